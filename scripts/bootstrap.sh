@@ -5,7 +5,7 @@
 SYSTEM_PACKAGES=(
     ca-certificates curl zstd gcc libc6-dev pkg-config python3-venv python3-dev
     libgirepository1.0-dev libcairo2-dev gir1.2-gstreamer-1.0 gir1.2-gst-plugins-base-1.0
-    gstreamer1.0-plugins-base gstreamer1.0-plugins-good libportaudio2 espeak-ng
+    gstreamer1.0-plugins-base gstreamer1.0-plugins-good libportaudio2 alsa-utils espeak-ng
 )
 
 ensure_system_packages() {
@@ -40,8 +40,9 @@ ensure_system_packages() {
 ensure_uv() {
     uv=$root/.tools/bin/uv
     [[ -x $uv ]] && return
-    python3 -m venv --clear "$root/.tools"
-    "$root/.tools/bin/python" -m pip install --quiet 'uv>=0.13,<0.14' </dev/null
+    # -I keeps Python from importing what lies in the current folder.
+    python3 -I -m venv --clear "$root/.tools"
+    "$root/.tools/bin/python" -I -m pip install --quiet 'uv>=0.13,<0.14' </dev/null
 }
 
 ensure_python_environment() {
@@ -54,7 +55,14 @@ ensure_python_environment() {
     ensure_uv
     [[ -x $root/.venv/bin/python ]] || (cd "$root" && "$uv" venv --quiet --clear .venv)
     install_requirements requirements.txt
+    # Elsewhere the SDK brings its own GStreamer. Outside the checkout, its own pin holds.
+    [[ $(uname) == Linux ]] || (cd / && "$uv" pip install --python "$root/.venv" reachy-mini </dev/null)
     echo "$wanted" >"$stamp"
+}
+
+exported_requirements() {
+    echo "# Written by scripts/lock.sh from uv.lock."
+    (cd "$root" && "$uv" export --quiet --frozen --no-header --no-hashes --no-annotate --no-dev --prune gstreamer-bundle)
 }
 
 install_requirements() {

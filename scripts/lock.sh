@@ -12,4 +12,4 @@ cd "$root"
 # With no manifest, uv knows to look the addresses up again when it needs them.
 sed -E -i -e 's#registry = "[^"]*"#registry = "index"#' \
     -e '/^sdist = /d' -e '/^wheels = \[/,/^\]/d' -e '/^\[manifest\]/,/^$/d' uv.lock
-"$uv" export --quiet --frozen --no-hashes --no-annotate --no-dev --output-file requirements.txt
+exported_requirements >requirements.txt

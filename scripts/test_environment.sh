@@ -12,15 +12,19 @@ export MODEL_SOURCE=huggingface
 export REACHY_TEST_MODELS=${REACHY_TEST_MODELS:-${XDG_CACHE_HOME:-$HOME/.cache}/hey-reachy-tests}
 export PATH=$root/.venv/bin:$PATH:/usr/sbin
 
-install_test_environment() {
+install_development_tools() {
     ensure_python_environment
-    ensure_system_packages mosquitto mosquitto-clients pulseaudio pulseaudio-utils \
-        libasound2-plugins iproute2 openssl flite strace libfaketime systemd git
-    command -v chromium chromium-browser >/dev/null || ensure_system_packages chromium
     ensure_uv
+    (cd "$root" && "$uv" export --quiet --frozen --no-hashes --only-dev) >"$root/.tools/dev.txt"
+    install_requirements "$root/.tools/dev.txt"
+}
+
+install_test_environment() {
+    install_development_tools
+    ensure_system_packages mosquitto mosquitto-clients pulseaudio pulseaudio-utils \
+        libasound2-plugins iproute2 procps openssl flite strace libfaketime systemd git
+    command -v chromium chromium-browser >/dev/null || ensure_system_packages chromium
     mkdir -p "$REACHY_TEST_MODELS"
-    (cd "$root" && "$uv" export --quiet --frozen --no-hashes --only-dev) >"$REACHY_TEST_MODELS/dev.txt"
-    install_requirements "$REACHY_TEST_MODELS/dev.txt"
     # Gradio needs an older MCP library than ours, so it has an environment of its own.
     local gradio=$REACHY_TEST_MODELS/gradio
     [[ -x $gradio/bin/python ]] || "$uv" venv --quiet --python "$root/.venv/bin/python" "$gradio"

@@ -3,8 +3,15 @@ from contextlib import closing
 import pytest
 
 from tests.support.product import Product
-from tests.support.scripted_model import MODEL, SCRIPT_DECIDES, ScriptedModel
+from tests.support.scripted_model import MODEL, ScriptedModel
 from tests.support.services import Mosquitto, Ollama, PulseAudio, Simulator
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "ollama" in item.fixturenames:
+            item.add_marker("alone")
 
 
 @pytest.fixture(scope="session")
@@ -39,9 +46,8 @@ def model():
 
 @pytest.fixture
 def product(tmp_path, simulator, model):
-    """With the simulator and the scripted model, and no microphone, speaker or camera."""
+    """The shipped defaults, on the simulator and the scripted model, with no sound or camera."""
     settings = {"REACHY_HOST": simulator.host, "OLLAMA_HOST": model.url, "OLLAMA_MODEL": MODEL}
-    settings |= SCRIPT_DECIDES | {"BREATHING": 0, "FACE_TRACK": 0}
     with closing(Product(tmp_path, **settings)) as made:
         yield made
 
@@ -50,13 +56,5 @@ def product(tmp_path, simulator, model):
 def real_product(product, ollama):
     """With a real model. Its first request on a slow machine may take minutes."""
     product.settings |= {"OLLAMA_HOST": ollama.url, "OLLAMA_MODEL": None}
-    product.settings |= dict.fromkeys(SCRIPT_DECIDES)
     product.settings["WAKE_TIMEOUT_SECONDS"] = 280
-    return product
-
-
-@pytest.fixture
-def everyday(product):
-    """With reflexes, early ends and history on, as they are by default."""
-    product.settings |= dict.fromkeys(SCRIPT_DECIDES)
     return product

@@ -11,7 +11,7 @@ import psutil
 
 from tests.support.processes import free_port, wait_for
 from tests.support.product import CHECKOUT, Product
-from tests.support.scripted_model import MODEL, SCRIPT_DECIDES, ScriptedModel, calls, says
+from tests.support.scripted_model import MODEL, ScriptedModel, calls, says
 from tests.support.services import Mosquitto, PulseAudio
 
 WAKES, WARM_UP, IDLE_SECONDS, STARTS = 200, 20, 30, 3
@@ -42,7 +42,7 @@ def megabytes(process):
 
 def many_wakes(product, model):
     product.program = [sys.executable, "-c", COUNTING_AGENTS]
-    settings = SCRIPT_DECIDES | {"SESSION_MEMORY": 1}
+    settings = {"REFLEXES": 0, "END_TURN_EARLY": 0}  # so that the script decides
     running = product.start(OLLAMA_HOST=model.url, OLLAMA_MODEL=MODEL, **settings)
     print(f"memory when ready: {megabytes(running.process):.0f} MB")
     for number in range(WAKES):

@@ -1,7 +1,8 @@
 """Network addresses, as users write them in settings."""
 
 import ipaddress
-from dataclasses import dataclass, field
+import socket
+from dataclasses import dataclass, field, replace
 from urllib.parse import unquote, urlsplit
 
 THIS_MACHINE = ("localhost", "127.0.0.1", "0.0.0.0", "::1")
@@ -60,6 +61,19 @@ def as_ip_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | 
         return None
 
 
-def is_loopback(host: str) -> bool:
-    address = as_ip_address(host)
-    return address.is_loopback if address else host == "localhost"
+def as_daemon_host(address: Address) -> Address:
+    """The robot daemon refuses any name but `localhost` and `*.local`, so look the others up."""
+    if address.is_local or as_ip_address(address.host) or address.host.endswith(".local"):
+        return address
+    return replace(address, host=socket.gethostbyname(address.host))
+
+
+def names_this_machine(host_header: str, bound_to: str) -> bool:
+    """For a server's `Host`. A stranger's domain can be pointed at us. An address cannot."""
+    try:
+        name = urlsplit(f"//{host_header}").hostname or ""
+    except ValueError:
+        return False
+    own = socket.gethostname().lower()
+    names = {"localhost", bound_to.lower(), own, f"{own.partition('.')[0]}.local"}
+    return "@" not in host_header and (name in names or as_ip_address(name) is not None)

@@ -9,8 +9,10 @@ import platform
 import random
 import re
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ from awscrt import exceptions, mqtt5
 from hey_reachy.errors import Unavailable, UsageError
 from hey_reachy.mqtt_clients import iot_core_client, plain_client
 from hey_reachy.settings import Settings
+from hey_reachy.threads import Pacer
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +30,8 @@ ACK_SECONDS = 10
 RESUBSCRIBE_SECONDS = 5
 FILTERS_A_PACKET = 8  # the most that AWS IoT Core takes
 MOST_PACKET_BYTES = 16 * 2**20  # a broker keeps a larger one to itself
+IOT_CORE_PACKET_BYTES = 149_504
+IOT_CORE_PAUSE_SECONDS = 1.1  # between an id's connections, and a topic's retained messages
 KEEP_ALIVE_SECONDS = 30
 KEEP_MISSED_SECONDS = 3600  # the most that AWS IoT Core allows by default
 
@@ -67,14 +72,17 @@ class Broker:
         """Why the broker cannot be used right now, or None when it can."""
         self._handlers: dict[str, Handler] = {}
         self._keeps_missed = keeps_missed
-        self._on_online: list[Callable[[], None]] = []
+        self._on_online: list[Callable[[], object]] = []
         self._settled = threading.Event()
         self._stopped = threading.Event()
         self._closing = False
         self._connection = 0
         self._was_named = False
         self._availability_topic = availability_topic
-        self._may_retain = not settings.iot_endpoint  # there it needs a right of its own
+        self._optional_topics: set[str] = set()
+        self.retains_availability = not settings.iot_endpoint  # there it needs a right of its own
+        self._pause_seconds = IOT_CORE_PAUSE_SECONDS if settings.iot_endpoint else 0.0
+        self._latest = Pacer(self._pause_seconds)
         options = mqtt5.ClientOptions(
             host_name=self.address.host,
             port=self.address.port,
@@ -84,7 +92,9 @@ class Broker:
                 username=self.address.user,
                 password=self.address.password,
                 session_expiry_interval_sec=KEEP_MISSED_SECONDS * keeps_missed,
-                maximum_packet_size=MOST_PACKET_BYTES,
+                maximum_packet_size=IOT_CORE_PACKET_BYTES
+                if settings.iot_endpoint
+                else MOST_PACKET_BYTES,
                 will=self._availability("offline"),
             ),
             session_behavior=mqtt5.ClientSessionBehaviorType[
@@ -92,8 +102,9 @@ class Broker:
             ],
             # The default would queue state without bound while offline.
             offline_queue_behavior=mqtt5.ClientOperationQueueBehaviorType.FAIL_ALL_ON_DISCONNECT,
-            # IoT Core allows an account only so many connections a second.
-            min_reconnect_delay_ms=1000 if settings.iot_endpoint else 500,
+            # The default jitter may choose a pause under the least one.
+            retry_jitter_mode=mqtt5.ExponentialBackoffJitterMode.DECORRELATED,
+            min_reconnect_delay_ms=round(1000 * self._pause_seconds) or 500,
             max_reconnect_delay_ms=120_000 if settings.iot_endpoint else 5000,
             connack_timeout_ms=CONNECT_SECONDS * 1000,
             ping_timeout_ms=ACK_SECONDS * 1000,
@@ -112,11 +123,13 @@ class Broker:
         except (RuntimeError, ValueError, OSError) as error:
             raise UsageError(f"Cannot use IOT_CERT, IOT_KEY or IOT_CA: {error}") from error
 
-    def subscribe(self, topic: str, handler: Handler) -> None:
+    def subscribe(self, topic: str, handler: Handler, *, is_needed: bool = True) -> None:
         """Call this before `connect`. The topic may be a filter."""
         self._handlers[topic] = handler
+        if not is_needed:
+            self._optional_topics.add(topic)
 
-    def when_online(self, callback: Callable[[], None]) -> None:
+    def when_online(self, callback: Callable[[], object]) -> None:
         self._on_online.append(callback)
 
     def connect(self) -> None:
@@ -132,6 +145,7 @@ class Broker:
         self._client.stop(mqtt5.DisconnectPacket())
         self._stopped.wait(CONNECT_SECONDS)
         self._stopped.clear()
+        time.sleep(self._pause_seconds)
         self._client.start()
 
     def stop_receiving(self) -> None:
@@ -140,6 +154,14 @@ class Broker:
     def publish(self, topic: str, payload: bytes, *, retain: bool = False) -> Future[Any]:
         sent: Future[Any] = self._client.publish(_packet(topic, payload, retain=retain))
         return sent
+
+    def publish_latest(self, topic: str, payload: bytes) -> None:
+        """Retained. Of those that come faster than the broker takes them, the last is sent."""
+        self._latest.run(partial(self.publish, topic, payload, retain=True))
+
+    def say_online(self) -> None:
+        if not (self.problem or self._closing) and (greeting := self._availability("online")):
+            self._client.publish(greeting)
 
     def confirm(self, sent: Future[Any]) -> None:
         """Wait until the broker has accepted a publish."""
@@ -159,7 +181,7 @@ class Broker:
 
     def _availability(self, word: str) -> mqtt5.PublishPacket | None:
         topic = self._availability_topic
-        return _packet(topic, word.encode(), retain=self._may_retain) if topic else None
+        return _packet(topic, word.encode(), retain=self.retains_availability) if topic else None
 
     def _connected(self, _: mqtt5.LifecycleConnectSuccessData) -> None:
         if not self._handlers:
@@ -170,8 +192,13 @@ class Broker:
 
     def _subscribe(self, topics: list[str], connection: int) -> None:
         def answered(answer: Future[mqtt5.SubackPacket]) -> None:
-            if answer.exception() or any(map(_is_refusal, answer.result().reason_codes)):
-                self._offline(f"it refused the subscription to {', '.join(batch)}")
+            codes = [] if answer.exception() else answer.result().reason_codes
+            granted = [t for t, code in zip(batch, codes, strict=False) if not _is_refusal(code)]
+            refused = [topic for topic in batch if topic not in granted]
+            for topic in self._optional_topics.intersection(refused):
+                log.warning("MQTT: the broker refused the subscription to %s.", topic)
+            if needed := [topic for topic in refused if topic not in self._optional_topics]:
+                self._offline(f"it refused the subscription to {', '.join(needed)}")
                 pause = RESUBSCRIBE_SECONDS * random.uniform(1, 3)
                 again = threading.Timer(pause, self._subscribe, (topics, connection))
                 again.daemon = True
@@ -188,8 +215,7 @@ class Broker:
 
     def _online(self) -> None:
         self.problem, self._was_named = None, False
-        if greeting := self._availability("online"):
-            self._client.publish(greeting)
+        self.say_online()
         log.log(
             logging.DEBUG if self._keeps_missed else logging.INFO,
             "MQTT: connected to %s.",

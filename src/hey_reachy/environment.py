@@ -9,6 +9,7 @@ import platformdirs
 from dotenv.parser import parse_stream
 
 from hey_reachy.errors import UsageError
+from hey_reachy.file_rights import keep_private
 from hey_reachy.settings import APP_FOLDER
 
 # Each of these libraries reports home unless told otherwise.
@@ -21,18 +22,35 @@ PRIVATE_DEFAULTS = {
 }
 
 
-def prepare_environment(*env_files: Path) -> None:
-    """Add the files' variables, then the private defaults. Whatever is set first wins."""
-    for path in env_files:
-        _load(path)
-    data = os.environ.get("REACHY_DATA_DIR") or platformdirs.user_data_path(APP_FOLDER)
-    _load(Path(data).expanduser() / ".env")  # which the robot's app launcher finds too
+# In a .env file these count from that file's folder, and never from the current one.
+PATH_SETTINGS = (
+    *("REACHY_DATA_DIR", "REACHY_MODELS_DIR", "SESSION_DIR", "SAVE_AUDIO_DIR", "EMOTIONS_DIR"),
+    *("REACHY_MINI_EXTERNAL_TOOLS_DIRECTORY", "REACHY_MINI_EXTERNAL_PROFILES_DIRECTORY"),
+    *("MCP_CONFIG", "REFLEXES_FILE", "VOSK_MODEL", "IOT_CERT", "IOT_KEY", "IOT_CA"),
+)
+
+
+def prepare_environment(checkout: Path | None) -> None:
+    """Add the .env files' variables, then the private defaults. Whatever is set first wins."""
+    os.umask(0o077)
+    if checkout:
+        _load(checkout / ".env")
+    named = os.environ.get("REACHY_DATA_DIR")
+    data = Path(named).expanduser() if named else platformdirs.user_data_path(APP_FOLDER)
+    _load(data / ".env")  # which the robot's app launcher finds too
+    keep_private(data)
+    if requests := os.environ.get("SAVE_AUDIO_DIR"):
+        keep_private(Path(requests).expanduser(), ["request-*.wav"])
     for name, value in PRIVATE_DEFAULTS.items():
         os.environ.setdefault(name, value)
 
 
 def _load(path: Path) -> None:
+    unset = [name for name in PATH_SETTINGS if name not in os.environ]
     dotenv.load_dotenv(stream=io.StringIO(_read_checked(path)))
+    for name in unset:
+        if value := os.environ.get(name, "").strip():
+            os.environ[name] = str(path.parent.absolute() / Path(value).expanduser())
 
 
 def _read_checked(path: Path) -> str:

@@ -19,6 +19,12 @@ class UsageError(AssistantError):
     """A wrong argument, setting or input file. A command exits with status 2."""
 
 
+class TooLong(UsageError):
+    """Half of it might mean something else, so none of it is acted on."""
+
+    apology = "Sorry, that was too long for me, so I did nothing."
+
+
 class Unavailable(AssistantError):
     """A part is missing or down, so its ability is lost until it returns."""
 
@@ -52,6 +58,12 @@ class Notice:
 
     def clear(self) -> None:
         self._last = ""
+
+
+def require_short(most_chars: int, **texts: str) -> None:
+    for name, text in texts.items():
+        if len(text) > most_chars:
+            raise TooLong(f"The {name} has {len(text)} characters, and the limit is {most_chars}.")
 
 
 def first_problem(error: ValidationError) -> str:

@@ -15,6 +15,7 @@ from typing import Any
 from filelock import FileLock
 
 from hey_reachy.errors import AssistantError, Unavailable
+from hey_reachy.installation import command
 from hey_reachy.settings import Settings
 
 MOST_LINE_BYTES = 2_000_000
@@ -81,7 +82,7 @@ def claim_robot(settings: Settings) -> Iterator[socket.socket]:
                     running.close()
                     raise AlreadyRunning(
                         f"An assistant already runs for {settings.robot_name}. "
-                        "Use `ask` to speak to it, or stop it first."
+                        f"Stop it first, or speak to it with {command('ask hello')}."
                     )
                 path.unlink(missing_ok=True)
                 server.bind(str(path))
@@ -103,7 +104,12 @@ def _socket_path(settings: Settings) -> Path:
         (found := folder.lstat()).st_uid != os.getuid() or found.st_mode & 0o77
     ):
         raise Unavailable(f"{folder} is open to other users. Delete it.")
+    return folder / instance_key(settings)
+
+
+def instance_key(settings: Settings) -> str:
+    """The same for all commands that mean the same robot."""
     host = settings.reachy_host
     robot = (settings.robot_name, "" if host.is_local else host.host, host.port)
     key = repr((str(settings.reachy_data_dir.resolve()), robot))
-    return folder / hashlib.sha256(key.encode()).hexdigest()[:16]
+    return hashlib.sha256(key.encode()).hexdigest()[:16]

@@ -24,7 +24,7 @@ log = logging.getLogger("hey_reachy.robot_app")
 class HeyReachyApp(ReachyMiniApp):  # type: ignore[misc]
     def run(self, reachy_mini: Any, stop_event: threading.Event) -> None:
         """On the main thread, as `wrapped_run` calls it."""
-        prepare_environment()
+        prepare_environment(checkout=None)
 
         from hey_reachy.app import Mode
         from hey_reachy.cli.running import run_live
@@ -34,7 +34,7 @@ class HeyReachyApp(ReachyMiniApp):  # type: ignore[misc]
         client = reachy_mini.client
         settings = load_settings(reachy_host=f"{client.host}:{client.port}")
         threading.Thread(target=_interrupt_when, args=(stop_event,), daemon=True).start()
-        assets = Assets(settings, Consent(), settings.reachy_data_dir)
+        assets = Assets(settings, Consent(), checkout=None)
         with suppress(KeyboardInterrupt), claim_robot(settings) as claim:
             run_live(assets, Report(json=False, debug=False), Mode(claim, lent_robot=reachy_mini))
 

@@ -19,11 +19,13 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from hey_reachy.addresses import Address, is_loopback
+from hey_reachy.addresses import Address
 from hey_reachy.errors import UsageError
 
 APP_FOLDER = "hey-reachy"
-DEFAULT_BEDROCK_MODEL = "us.amazon.nova-2-lite-v1:0"
+DEFAULT_BEDROCK_MODEL = "amazon.nova-2-lite-v1:0"
+# A model is called through the inference profile of the region's part of the world.
+BEDROCK_PROFILES = {"us-": "us", "ca-": "us", "eu-": "eu", "ap-northeast-1": "jp"}
 DAEMON_PORT = 8000
 DEFAULT_ROBOT_NAME = "reachy_mini"
 
@@ -100,7 +102,8 @@ class Settings(BaseSettings):
     # The language model
     llm_backend: BackendName = "ollama"
     llm_fallback: BackendName | None = None
-    daily_spend_limit_usd: float | None = Field(None, ge=0)
+    daily_spend_limit_usd: float = Field(5, ge=0)
+    daily_call_limit: int = Field(500, ge=0)
     ollama_host: OllamaAddress = Address("http", "localhost", 11434)
     ollama_model: str | None = Field(
         None, validation_alias=AliasChoices("ollama_model", "nemotron_model")
@@ -108,7 +111,7 @@ class Settings(BaseSettings):
     ollama_context_tokens: int = Field(8192, ge=2048)
     ollama_keep_alive: Annotated[int | str, BeforeValidator(_keep_alive)] = "1h"
     tool_calling: Annotated[Literal["auto", "native", "constrained"], Lowered] = "auto"
-    bedrock_model_id: str = DEFAULT_BEDROCK_MODEL
+    bedrock_model_id: str | None = None
     aws_region: str = Field("us-east-1", pattern=r"^[a-z0-9-]+$")
     openai_base_url: WebAddress | None = None
     openai_model: str | None = None
@@ -199,6 +202,7 @@ class Settings(BaseSettings):
 
     # MQTT
     mqtt_url: BrokerAddress | None = None
+    mqtt_trusted: bool = False
     iot_endpoint: Annotated[Address, _address(https=443)] | None = None
     iot_region: str | None = Field(None, pattern=r"^[a-z0-9-]+$")
     iot_client_id: str | None = Field(None, max_length=100)
@@ -247,8 +251,6 @@ class Settings(BaseSettings):
             raise ValueError("DATALAKE_BACKEND=athena needs ATHENA_CATALOG and ATHENA_DATABASE")
         if self.sensor_topics and not self.broker:
             raise ValueError("SENSOR_TOPICS needs a broker in MQTT_URL or IOT_ENDPOINT")
-        if self.ui and not (is_loopback(self.ui_host) or self.ui_token):
-            raise ValueError("UI_HOST is beyond this machine, so it needs a UI_TOKEN")
         if bool(self.iot_cert) != bool(self.iot_key):
             raise ValueError("IOT_CERT and IOT_KEY must be set together")
         if self.mqtt_url and self.iot_endpoint:
@@ -257,11 +259,23 @@ class Settings(BaseSettings):
             raise ValueError(
                 "IOT_TOPIC and IOT_GROUP_TOPICS must differ from IOT_STATE_TOPIC and the like"
             )
+        topics = (*self.own_topics, *self.sensor_topics) if self.iot_endpoint else ()
+        if long := [each for each in topics if each.count("/") > 7 or len(each.encode()) > 256]:
+            raise ValueError(
+                f"AWS IoT Core takes topics of up to 7 slashes and 256 bytes, not {long[0]}"
+            )
         return self
 
     @property
     def backends(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.llm_backend, self.llm_fallback)))
+
+    @property
+    def bedrock_model(self) -> str:
+        near = (
+            name for start, name in BEDROCK_PROFILES.items() if self.aws_region.startswith(start)
+        )
+        return self.bedrock_model_id or f"{next(near, 'global')}.{DEFAULT_BEDROCK_MODEL}"
 
     @property
     def action_topic(self) -> str:
@@ -301,9 +315,9 @@ class Settings(BaseSettings):
         return self.reachy_data_dir / "lake.duckdb"
 
     @property
-    def history_file(self) -> Path | None:
+    def history_file(self) -> Path:
         folder = self.session_dir or self.reachy_data_dir / "sessions"
-        return folder / f"{self.robot_name}.json" if self.session_memory else None
+        return folder / f"{self.robot_name}.json"
 
     @property
     def mute_marker(self) -> Path:

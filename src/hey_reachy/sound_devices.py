@@ -28,6 +28,11 @@ class SoundDevice:
     channels: int
 
     @property
+    def is_robots(self) -> bool:
+        names = (name for names in ROBOT_DEVICE_NAMES.values() for name in names)
+        return any(name in self.name.lower() for name in names)
+
+    @property
     def lasting_name(self) -> str:
         """Without the card's number, which may change when it is plugged in again."""
         return re.sub(r" \(hw:[\d,]+\)$", "", self.name)
@@ -49,6 +54,9 @@ class SoundCards:
     def wants_fresh_list(self) -> bool:
         """PortAudio lists the devices anew only while no stream is open."""
         return self._list_is_stale
+
+    def list_anew(self) -> None:
+        self._list_is_stale = True
 
     def find(self, direction: Direction, wanted: str | None) -> SoundDevice:
         """The `wanted` device, else ALSA's card, else the robot's, else the system's default."""
@@ -108,7 +116,7 @@ def _port_audio() -> Any:
     try:
         import sounddevice
     except OSError as error:
-        raise Unavailable(f"{error}. Install the libportaudio2 package.") from error
+        raise Unavailable(f"{error}. Run `sudo apt-get install libportaudio2`.") from error
     return sounddevice
 
 

@@ -42,6 +42,20 @@ def write_whole(file: Path, text: str) -> None:
         os.close(folder)
 
 
+class _Versioned(BaseModel):
+    version: float
+
+
+def refuse_newer(file: Path, known_version: int) -> None:
+    """Call it before a file is replaced or deleted. A missing or damaged one passes."""
+    try:
+        version = parse_file(file, _Versioned).version
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return
+    if version > known_version:
+        raise StorageUnavailable(f"{file} is from a newer release, and is left alone. Upgrade.")
+
+
 def keep_newest(written: Path, pattern: str, most: int) -> None:
     """By their names, which hold the time. The one just written stays, whatever the clock says."""
     for oldest in sorted(set(written.parent.glob(pattern)) - {written})[: 1 - most]:
@@ -96,10 +110,7 @@ class Document(Generic[Content]):
         except FileNotFoundError:
             return self._kind()
         except ValidationError as error:
-            if any(problem["loc"] == ("version",) for problem in error.errors()):
-                raise StorageUnavailable(
-                    f"{self.file} is from a newer release, and is left alone. Upgrade."
-                ) from None
+            refuse_newer(self.file, self._kind.model_fields["version"].default)
             damage = first_problem(error)
         except UnicodeDecodeError:
             damage = "it is not UTF-8"

@@ -7,9 +7,18 @@ from types import SimpleNamespace
 
 import duckdb
 import sqlglot
+from sqlglot import exp
+from sqlglot.optimizer.annotate_types import annotate_types
 
 PAGE_ROWS = 3
 ATHENA_TYPES = {"VARCHAR": "varchar", "TIMESTAMP WITH TIME ZONE": "timestamp"}
+COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.In, exp.Between, exp.Like)
+FAMILIES = (
+    exp.DataType.TEXT_TYPES,
+    exp.DataType.NUMERIC_TYPES,
+    exp.DataType.TEMPORAL_TYPES,
+    ["boolean"],
+)
 STACK = """<DescribeStacksResponse><DescribeStacksResult><Stacks><member><Outputs>
 <member><OutputKey>TableStatsFunctionName</OutputKey><OutputValue>stats</OutputValue></member>
 <member><OutputKey>QueryFunctionName</OutputKey><OutputValue>query</OutputValue></member>
@@ -20,7 +29,7 @@ class AwsLake:
     def __init__(self, tables):
         self.database = duckdb.connect()
         self.database.execute("SET TimeZone = 'UTC'")
-        self.tables = list(tables)
+        self.tables, self.denies_metadata = list(tables), False
         for name, rows in tables.items():
             self.database.execute(f"""
                 CREATE TABLE {name} AS {rows};
@@ -38,14 +47,33 @@ class AwsLake:
         self._server.shutdown()
         self._server.server_close()
 
-    def run(self, athena_sql):
+    def run(self, athena_sql, *, is_strict=True):
         """The columns, and every value as text."""
+        if is_strict:
+            self._refuse_as_athena_would(athena_sql)
         result = self.database.sql(sqlglot.transpile(athena_sql, "athena", "duckdb")[0])
         types = [ATHENA_TYPES.get(str(kind), str(kind).lower()) for kind in result.types]
         columns = [
             {"Name": name, "Type": kind} for name, kind in zip(result.columns, types, strict=True)
         ]
         return columns, [[_as_text(value) for value in row] for row in result.fetchall()]
+
+    def _refuse_as_athena_would(self, sql):
+        if self.denies_metadata and "$files" in sql:
+            raise duckdb.Error("Insufficient Lake Formation permission(s)")
+        columns = "SELECT column_name, column_type FROM (DESCRIBE {})"
+        schema = {
+            name: dict(self.database.sql(columns.format(name)).fetchall()) for name in self.tables
+        }
+        query = sqlglot.parse_one(sql, "athena")
+        for where in query.find_all(exp.Where):
+            for column in where.find_all(exp.Column):
+                known = (types[column.name] for types in schema.values() if column.name in types)
+                column.type = exp.DataType.build(next(known, "unknown"), dialect="duckdb")
+            for compared in annotate_types(where, overwrite_types=False).find_all(*COMPARISONS):
+                sides = list(compared.iter_expressions())
+                if sum(any(side.is_type(*types) for side in sides) for types in FAMILIES) > 1:
+                    raise duckdb.Error(f"TYPE_MISMATCH: {compared.sql()}")
 
     def botocore_handlers(self):
         """Athena is answered inside botocore, after its checks, so its wire format may change."""
@@ -70,7 +98,7 @@ class AwsLake:
     def query(self, event):
         where = event["where"] or "true"
         columns, rows = self.run(
-            f"SELECT * FROM {event['table']} WHERE {where} LIMIT {event['limit']}"
+            f"SELECT * FROM {event['table']} WHERE {where} LIMIT {event['limit']}", is_strict=False
         )
         return {
             "data": [

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -25,7 +26,8 @@ test_models.__test__ = False
 class Product:
     def __init__(self, folder, **settings):
         self.folder = Path(folder)
-        self.program = [sys.executable, "-m", "hey_reachy"]
+        # With the script in it, the folder is a checkout, and the developer's own stays out.
+        self.program = [sys.executable, shutil.copy(CHECKOUT / "reachy_assistant.py", self.folder)]
         self.settings = {
             "REACHY_DATA_DIR": self.folder / "data",
             "REACHY_MODELS_DIR": test_models(),

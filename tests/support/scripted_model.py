@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 MODEL = "scripted:latest"
-SCRIPT_DECIDES = {"REFLEXES": 0, "END_TURN_EARLY": 0, "SESSION_MEMORY": 0}
 TOKENS_IN, TOKENS_OUT = 1000, 100
 
 
@@ -41,6 +40,8 @@ class ScriptedModel:
         self.turns = deque()
         self.sees = "I see a grey wall."
         self.afterwards = says("Done.")
+        self.refuses = lambda body: None
+        """It may return the message with which a request is refused as bad."""
         self.stalled = threading.Event()
         self.closing = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -76,6 +77,9 @@ class _Handler(BaseHTTPRequestHandler):
         if (body.get("options") or {}).get("num_predict", body.get("max_tokens")) == 1:
             model.primings.append(body)
             return self._answer(200, {"message": {"role": "assistant"}, "done": True})
+        if refusal := model.refuses(body):
+            kind = {"x-amzn-ErrorType": "ValidationException"}
+            return self._answer(400, {"error": {"message": refusal}, "message": refusal}, kind)
         model.chats.append(body)
         model.last_headers = self.headers
         turn = model.turns.popleft() if model.turns else model.afterwards
@@ -93,8 +97,10 @@ class _Handler(BaseHTTPRequestHandler):
             model.closing.wait(120)
         return None
 
-    def _answer(self, status, body):
+    def _answer(self, status, body, headers=None):
         self.send_response(status)
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
         self.wfile.write(json.dumps(body).encode())

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+import numpy as np
 
 from tests.support.processes import Lines, end, free_port, is_listening, wait_for
 from tests.support.product import test_models
@@ -40,13 +41,15 @@ class Server:
 
 
 class Simulator(Server):
+    program = ("-m", "reachy_mini.daemon.app.main", "--mockup-sim")
+
     @property
     def host(self):
         return f"localhost:{self.port}"
 
     def start(self):
         self.launch(
-            *(sys.executable, "-m", "reachy_mini.daemon.app.main", "--mockup-sim", "--no-media"),
+            *(sys.executable, *self.program, "--no-media"),
             *("--no-wake-up-on-start", "--no-goto-sleep-on-stop", "--dataset-update-interval", "0"),
             *("--fastapi-port", str(self.port)),
         )
@@ -78,6 +81,18 @@ class Simulator(Server):
         finally:
             done.set()
             watcher.join()
+
+
+class WatchedSimulator(Simulator):
+    def __init__(self, folder, kind=("--mockup-sim",)):
+        super().__init__()
+        self._file = folder / "targets.jsonl"
+        self.program = ("-P", Path(__file__).with_name("watched_daemon.py"), self._file, *kind)
+
+    def targets(self):
+        """The time of each, and its nine angles in radians."""
+        rows = np.array([json.loads(line) for line in self._file.read_text().splitlines()])
+        return rows[:, 0], rows[:, 1:]
 
 
 def count_swings(values, low, high):

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -81,7 +82,12 @@ def assistant(
             stack.callback(stats.save)
         if broker:
             trigger = MqttTrigger(
-                router, worker, engines.mute, events, settings.mqtt_max_age_seconds
+                router,
+                worker,
+                engines.mute,
+                events,
+                settings.mqtt_max_age_seconds,
+                settings.mqtt_trusted,
             )
             wire_mqtt(settings, broker, trigger, engines.robot, clips, stack)
         elif clips:
@@ -101,6 +107,8 @@ def assistant(
             if settings.ui:
                 open_page(assets, engines, own, brain, router, worker, events, stack)
             in_background(brain.decider.recall.read_all)
+            in_background(brain.history.expire_until, stopping := threading.Event())
+            stack.callback(stopping.set)
         spoken = None
         if listener:
             spoken = _voice_trigger(settings, listener, engines, router, worker, events)
@@ -143,7 +151,7 @@ def _voice_trigger(
 ) -> VoiceTrigger:
     if engines.mute.muted:
         log.warning(
-            'Listening is muted. Send {"event": "unmute"}, or delete %s and start again.',
+            "Listening is muted. Unmute it on the page, or delete %s and start again.",
             settings.mute_marker,
         )
     events.subscribe(follow_ups := FollowUps(conversation_mode=settings.conversation_mode))

@@ -33,6 +33,7 @@ from hey_reachy.lake.queries import Lake
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.children import Children
 from hey_reachy.launcher.services import start_services
+from hey_reachy.launcher.vision_setup import ollama_vision_model
 from hey_reachy.settings import Settings, is_none
 from hey_reachy.sound_devices import SoundCards
 from hey_reachy.voice.speakers import DeviceSpeaker, RobotSpeaker, Speaker, open_speaker
@@ -64,7 +65,7 @@ def start_engines(assets: Assets, mode: Mode, stack: ExitStack) -> Engines:
     settings = assets.settings
     sight, cards = _sight(settings), SoundCards(settings.reachy_audio_card)
     stack.callback(sight.camera.close)
-    children = stack.enter_context(closing(Children(settings.log_folder)))
+    children = stack.enter_context(closing(Children(settings, may_adopt=mode.is_live)))
     services = start_services(assets, children, robot=not mode.dry_run, simulate=mode.simulate)
     is_silent = mode.dry_run or is_none(settings.audio_out)
     synthesisers = [] if is_silent else _synthesisers(assets)
@@ -87,6 +88,12 @@ def start_engines(assets: Assets, mode: Mode, stack: ExitStack) -> Engines:
     microphone = Microphone(
         RobotMicrophone(robot.media) if is_robots else cards, settings.mic_dev, mute
     )
+
+    def take_up_the_robots_devices() -> None:
+        microphone.choose_anew()
+        sight.camera.choose_anew()
+
+    children.on_replaced = take_up_the_robots_devices
     speaker = None if is_silent else _speaker(settings, cards, robot)
     volume = Volume(None if mode.dry_run else settings.reachy_data_dir / "volume.json")
     voice = Voice(synthesisers, speaker, volume)
@@ -136,8 +143,8 @@ def _speaker(settings: Settings, cards: SoundCards, robot: Robot) -> Speaker:
 
 def _sight(settings: Settings) -> Sight:
     camera = Camera(settings.reachy_camera, settings.look_seconds)
-    if settings.ollama_vision_model:
-        return Sight(camera, OllamaVision(settings.ollama_host, settings.ollama_vision_model))
+    if name := ollama_vision_model(settings):
+        return Sight(camera, OllamaVision(settings.ollama_host, name))
     return Sight(camera, VisionServer(settings.vision_server))
 
 

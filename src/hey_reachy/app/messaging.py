@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import ExitStack, closing
+from functools import partial
 
 from hey_reachy.body.robot import Robot
 from hey_reachy.broker import Broker, stable_client_id
@@ -52,6 +53,8 @@ def wire_mqtt(
     events.subscribe(report)
     if settings.home_assistant if settings.home_assistant is not None else settings.mqtt_url:
         events.subscribe(HomeAssistantOutput(settings, broker, runtime))
+    elif settings.mqtt_url:  # what an earlier start left there may hold a reply
+        broker.when_online(partial(broker.publish, settings.status_topic, b"", retain=True))
     for topic in (settings.action_topic, *settings.iot_group_topics):
         broker.subscribe(topic, trigger.receive)
     broker.when_online(lambda: events.publish(BrokerConnected()))

@@ -70,9 +70,7 @@ def build_registry(assets: Assets, engines: Engines, own: Belongings, mode: Mode
     )
     parts = RobotParts(body, engines.robot, camera, engines.tracker, settings.reachy_data_dir)
     external = settings.reachy_mini_external_tools_directory
-    ours = {
-        (folder / "tools").resolve(): None for folder in (assets.home, settings.reachy_data_dir)
-    }
+    ours = {(folder / "tools").resolve(): None for folder in assets.homes}
     is_ours = external is not None and external.resolve() in ours
     drop_ins = [tool for folder in ours for tool in load_drop_ins(folder, parts)]
     from_external = load_drop_ins(external, parts) if external and not is_ours else []

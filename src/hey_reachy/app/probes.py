@@ -7,6 +7,7 @@ from hey_reachy.app.engines import Engines
 from hey_reachy.doctor import senses
 from hey_reachy.doctor.exam import SWITCHED_OFF
 from hey_reachy.ears.audio import BLOCK_SECONDS
+from hey_reachy.installation import command
 from hey_reachy.settings import Settings, is_none
 
 
@@ -26,5 +27,5 @@ def probe_device(settings: Settings, engines: Engines, part: str) -> tuple[str, 
     if engines.mute.muted:
         return senses.MUTED
     if engines.microphone.level is None:
-        return "fail", "No sound comes. Plug in the robot, set MIC_DEV, or run `setup`."
+        return "fail", f"No sound comes. Plug in the robot, set MIC_DEV, or run {command('setup')}."
     return senses.level_of("The microphone", peaks())

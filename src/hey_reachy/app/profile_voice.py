@@ -5,6 +5,7 @@ import logging
 from hey_reachy.app.engines import Engines
 from hey_reachy.errors import carrying_on
 from hey_reachy.events import EventBus, ProfileChanged
+from hey_reachy.installation import command
 from hey_reachy.launcher.assets import PIPER_NAME, Assets
 from hey_reachy.profiles.choice import ProfileChoice
 from hey_reachy.profiles.profile import Profile
@@ -45,7 +46,7 @@ class _ProfileVoice:
         if not (file := PIPER_NAME.fullmatch(name) and self._assets.find(f"{name}.onnx")):
             log.warning(
                 "Profile %s: the voice %r is not installed, so the usual one speaks. "
-                "`setup` fetches a Piper voice that a profile names.",
+                f"{command('setup')} fetches a Piper voice that a profile names.",
                 profile.name,
                 name,
             )

@@ -53,16 +53,9 @@ def build_brain(assets: Assets, engines: Engines, own: Belongings, mode: Mode) -
     sensors = SensorQuestions(engines.lake, Vocabulary())
     decider = Decider(settings, reader, meaning, sensors, Recall(own.facts, meaning), emotions)
     first, *second = (_backend(assets, name, engines, personas) for name in settings.backends)
-    spending = Spending(settings.reachy_data_dir, settings.daily_spend_limit_usd)
-    if settings.daily_spend_limit_usd is not None and not any(
-        b.is_priced for b in (first, *second)
-    ):
-        log.warning(
-            "DAILY_SPEND_LIMIT_USD does nothing without PRICE_IN_PER_M and PRICE_OUT_PER_M."
-        )
-    backends = Failover(first, next(iter(second), None), spending)
-    file = settings.history_file
-    history = History(file, settings.session_ttl, settings.session_window, mode.dry_run)
+    backends = Failover(first, next(iter(second), None), Spending(settings))
+    ttl_seconds = settings.session_ttl if settings.session_memory else 0
+    history = History(settings.history_file, ttl_seconds, settings.session_window, mode.dry_run)
     return Brain(settings, backends, personas, decider, history, engines.body)
 
 

@@ -1,7 +1,7 @@
 """Works out the pose for each tick: one move at a time, plus the layers. No clock, and no I/O.
 
-Safety: every pose is within reach, but for the sleeping pose and the way there, and no axis moves
-faster than its limit.
+Safety: every aim is within reach, but on the way to and from sleep, and `Motors.step` has the
+last word on each of them.
 """
 
 from collections import deque
@@ -10,11 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hey_reachy.body.layers import Influences, Layers
+from hey_reachy.body.motors import Target
 from hey_reachy.body.moves import Move, Pose, travel
 from hey_reachy.body.reach import Reach
 
-# Millimetres or degrees a second, for each axis of `Pose`. Only glitches in recordings are faster.
-SPEED_LIMITS = np.array([500, 500, 500, 500, 500, 500, 600, 600, 300])
 SLEEPING = Pose(x=-21, z=-44, pitch=24.4, right_antenna=-174.8, left_antenna=174.8)
 RISE_SECONDS, LIE_DOWN_SECONDS, COME_BACK_SECONDS = 1.2, 2.0, 0.6
 HALT_SECONDS = 0.04
@@ -31,14 +30,14 @@ class _Part:
 
 
 class Composer:
-    def __init__(self, reach: Reach, pose: Pose) -> None:
-        self.rest = pose
+    def __init__(self, reach: Reach, start: Target) -> None:
+        self.rest = start.pose
         """The pose to hold when nothing plays. Moves are planned from it."""
-        self.pose = pose
+        self.target = start
         """The last that `tick` gave."""
         self._reach = reach
         self._layers = Layers()
-        self._primary = pose
+        self._primary = start.pose
         self._parts: deque[_Part] = deque()
         self._elapsed = self._halted_seconds = self._yielding_seconds = 0.0
         self._pace = 1.0
@@ -90,7 +89,7 @@ class Composer:
     def end_halt(self) -> None:
         self._halted_seconds = 0.0
 
-    def tick(self, seconds: float, wanted: Influences) -> Pose:
+    def tick(self, seconds: float, wanted: Influences) -> Target:
         if self._parts:
             self._play_on(seconds)
             wanted = replace(wanted, breathing=False, pondering=False)
@@ -98,9 +97,11 @@ class Composer:
             self._idle(seconds)
         wanted = wanted if self._is_trimmed and self._halted_seconds <= 0 else Influences()
         self._layers.advance(seconds, wanted, self._gaze_offset(wanted))
-        if (aim := self._layers.added_to(self._primary)) != self.pose:
-            self.pose = self._towards(aim, seconds)
-        return self.pose
+        aim = self._layers.added_to(self._primary)
+        aim = self._reach.nearest(aim) if self._is_trimmed else aim
+        if aim != self.target.pose:
+            self.target = self._reach.motors.step(self.target, aim, seconds)
+        return self.target
 
     def _begin(self, parts: list[_Part]) -> None:
         self._parts, self._elapsed, self._pace = deque(parts), 0.0, 1.0
@@ -137,21 +138,6 @@ class Composer:
         if self._parts or self._yielding_seconds > 0 or not wanted.gaze:
             return 0.0, 0.0
         return wanted.gaze[0] - self.rest.yaw, wanted.gaze[1] - self.rest.pitch
-
-    def _towards(self, aim: Pose, seconds: float) -> Pose:
-        aim = self._reach.nearest(aim) if self._is_trimmed else aim
-        step = np.subtract(aim, self.pose)
-        excess = np.abs(step) / (SPEED_LIMITS * seconds)
-        if excess.max() <= 1:
-            return aim
-        excess[:6] = excess[:6].max()  # the head keeps to a straight line
-        nearer = Pose(*(self.pose + step / np.maximum(excess, 1)).tolist())
-        if not self._is_trimmed or self._reach.allows(nearer):
-            return nearer
-        # What the neck can reach has dents, so go round by the middle.
-        inwards = -np.array(self.pose[:6])
-        inwards /= max(1, np.max(np.abs(inwards) / (SPEED_LIMITS[:6] * seconds)))
-        return Pose._make([*(self.pose[:6] + inwards).tolist(), *nearer[6:]])
 
 
 def _faces_front(pose: Pose, before: Pose) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 from hey_reachy.body.builtin_emotions import builtin_moves
 from hey_reachy.body.frames import pose_rows
 from hey_reachy.body.moves import Move
+from hey_reachy.installation import command
 
 log = logging.getLogger(__name__)
 
@@ -33,9 +34,10 @@ def load_emotions(folder: Path | None) -> dict[str, Emotion]:
     else:
         emotions = [Emotion(name, about, move) for name, about, move in builtin_moves()]
         log.warning(
-            "Emotions: %s, so %d built-in moves stand in. Run `setup`, or set EMOTIONS_DIR.",
+            "Emotions: %s, so %d built-in moves stand in. Run %s, or set EMOTIONS_DIR.",
             f"{folder} holds no moves" if folder else "Pollen's library is not on this machine",
             len(emotions),
+            command("setup"),
         )
     return {emotion.name: emotion for emotion in sorted(emotions, key=lambda e: e.name)}
 

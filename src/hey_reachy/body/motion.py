@@ -2,10 +2,12 @@
 
 Threads: only the "body" thread sends poses. A caller waits its turn, plans its move on its own
 thread, so that no tick is late, and waits for the end.
-Safety: motors go on before any move, and every move starts from where the robot really is.
+Safety: motors go on before any move, and every move starts from where the robot really is. No
+target is sent while the daemon is silent, or once something else has moved the robot.
 """
 
 import logging
+import math
 import threading
 import time
 from collections import deque
@@ -18,6 +20,7 @@ import numpy as np
 from hey_reachy.body import gestures
 from hey_reachy.body.composer import Composer
 from hey_reachy.body.layers import Influences
+from hey_reachy.body.motors import TICK_SECONDS, Target
 from hey_reachy.body.mover import MoveCancelled
 from hey_reachy.body.moves import Plan, Pose
 from hey_reachy.body.reach import Reach
@@ -27,15 +30,17 @@ from hey_reachy.priority import favour_this_thread
 
 log = logging.getLogger(__name__)
 
-TICK_SECONDS = 0.02
 LONGEST_TICK_SECONDS = 0.04  # after a longer stall the move is late, and does not leap
 PONDER_AFTER_SECONDS = 0.3  # a quicker model needs no sign of life
 LONGEST_WAIT_SECONDS = 180.0
 STUCK_SECONDS = CLOSE_SECONDS = 5.0
-SETTLED_SECONDS = 0.5
+# Targets pile up on the way to a stalled daemon, which would then leap to the last of them.
+STALLED_SECONDS = 0.1
+GONE_SECONDS = 2.0
+LAG_SECONDS = 1.0  # the most that a motor, and the news of it, may be behind its target
 JUST_ASLEEP_SECONDS = 30.0
-# Millimetres or degrees. Real servos settle a little off their target; more is someone's doing.
-HELD_TOLERANCE = 8.0
+# Real motors settle a little off their target, and overshoot it. More is someone's doing.
+HELD_TOLERANCE, MOVING_TOLERANCE = math.radians(9), math.radians(20)
 ASLEEP_BELOW_MM = -35.0
 
 
@@ -51,7 +56,9 @@ class Body:
         self._turn = threading.Lock()
         self._ticked = threading.Condition()  # guards the composer
         self._composer: Composer | None = None  # None while the robot is limp or out of touch
-        self._sent: deque[tuple[float, Pose]] = deque([(0.0, Pose())], maxlen=100)
+        neutral = Target(self._reach.motors.angles_for(Pose()), Pose())
+        self._sent: deque[tuple[float, Target]] = deque([(0.0, neutral)], maxlen=100)
+        self._unheard_seconds = 0.0
         self._thinking = (0.0, threading.Event())
         self._thinking[1].set()
         self._slept_at = -JUST_ASLEEP_SECONDS
@@ -72,7 +79,7 @@ class Body:
     def pose_at(self, moment: float) -> Pose:
         """The pose that was last sent by that monotonic time, up to 2 s ago."""
         sent = tuple(self._sent)
-        return next((pose for at, pose in reversed(sent) if at <= moment), sent[0][1])
+        return next((each for at, each in reversed(sent) if at <= moment), sent[0][1]).pose
 
     def play(
         self,
@@ -176,10 +183,10 @@ class Body:
         self._robot.connect()
         if cancel.is_set():  # connecting may have outlasted the wake
             raise MoveCancelled
-        were_on, actual = self._robot.motors_are_on(), self._robot.pose()
+        were_on, actual = self._robot.motors_are_on(), self._robot.position()
         self._robot.enable_motors()
         if (composer := self._composer) and self._is_as_left():
-            if not self._reach.allows(composer.pose):  # it is still rising
+            if not self._reach.allows(composer.target.pose):  # it is still rising
                 self._wait(composer, cancel, lambda: composer.is_playing)
             return composer
         needs_to_rise = self._was_mid_move or not (were_on and self.is_upright())
@@ -188,7 +195,8 @@ class Body:
             if needs_to_rise:
                 fresh.rise()
             self.was_lost = self._was_mid_move = False
-            self._sent.append((time.monotonic(), actual))
+            self._sent = deque([(time.monotonic(), actual)], self._sent.maxlen)
+            self._unheard_seconds = 0.0
             self._ticked.notify_all()
         # Halted half way, it could neither hold still nor move on, so rising goes on regardless.
         self._wait(fresh, self._closing, lambda: fresh.is_playing and not cancel.is_set())
@@ -197,10 +205,13 @@ class Body:
         return fresh
 
     def _is_as_left(self) -> bool:
-        """While it moves, the robot lags behind what was sent, so only a pause can tell."""
-        sent_at, sent = self._sent[-1]
-        is_moving = time.monotonic() - sent_at < SETTLED_SECONDS
-        return is_moving or np.allclose(self._robot.pose(), sent, rtol=0, atol=HELD_TOLERANCE)
+        """Whether each motor is near a target that it has lately had."""
+        sent, lately = tuple(self._sent), time.monotonic() - LAG_SECONDS
+        first = max(0, sum(at < lately for at, _ in sent) - 1)
+        targets = np.array([target.angles for _, target in sent[first:]])
+        actual = self._robot.angles()
+        beyond = np.maximum(targets.min(axis=0) - actual, actual - targets.max(axis=0))
+        return bool(beyond.max() <= (HELD_TOLERANCE if sent[-1][0] < lately else MOVING_TOLERANCE))
 
     def _wait(self, composer: Composer, cancel: threading.Event, busy: Callable[[], bool]) -> None:
         with self._ticked:
@@ -229,19 +240,17 @@ class Body:
                 self._tick(min(max(seconds, 0.001), LONGEST_TICK_SECONDS))
 
     def _tick(self, seconds: float) -> None:
-        since, until = self._thinking
-        pondering = time.monotonic() > since and not until.is_set()
-        wanted = replace(self.influences(), pondering=pondering)
-        with self._ticked:
-            if not (composer := self._composer):
-                return
-            was_playing, pose = composer.is_playing, composer.tick(seconds, wanted)
+        if not (composer := self._composer):
+            return
+        was_playing = composer.is_playing
         try:
-            if was_playing or pose != self._sent[-1][1]:
-                if not (was_playing or self._is_as_left()):
-                    raise RobotUnavailable("Something else has moved the robot.")
-                self._robot.send(pose)
-                self._sent.append((time.monotonic(), pose))
+            self._unheard_seconds = (
+                0.0 if self._robot.has_news() else self._unheard_seconds + seconds
+            )
+            if self._unheard_seconds > GONE_SECONDS:
+                raise self._robot.unavailable()
+            if self._unheard_seconds < STALLED_SECONDS:
+                self._send_next(composer, seconds)
         except Exception as error:  # whoever waits for a move reports it
             if not isinstance(error, RobotUnavailable):
                 log.exception("The motion loop failed in a way that should not happen.")
@@ -249,3 +258,17 @@ class Body:
                 self._composer, self.was_lost, self._was_mid_move = None, True, was_playing
         with self._ticked:
             self._ticked.notify_all()
+
+    def _send_next(self, composer: Composer, seconds: float) -> None:
+        since, until = self._thinking
+        pondering = time.monotonic() > since and not until.is_set()
+        wanted = replace(self.influences(), pondering=pondering)
+        with self._ticked:
+            if self._composer is not composer:
+                return
+            was_playing, target = composer.is_playing, composer.tick(seconds, wanted)
+        if was_playing or target.pose != self._sent[-1][1].pose:
+            if not self._is_as_left():
+                raise RobotUnavailable("Something else has moved the robot.")
+            self._robot.send(target)
+            self._sent.append((time.monotonic(), target))

@@ -3,23 +3,19 @@
 import math
 
 import numpy as np
-from reachy_mini.kinematics import AnalyticalKinematics
 
-from hey_reachy.body.frames import head_matrix
+from hey_reachy.body.motors import Motors, are_in_range
 from hey_reachy.body.moves import Move, Pose
 from hey_reachy.errors import AssistantError
 
 MAX_BODY_YAW = 160.0
 MAX_HEAD_YAW = 65.0  # beyond this the daemon drags the body along
+# Body and head together. At 180 the daemon's solver whips the body round, also in the moves
+# that it or another client starts from the pose that we leave.
+MAX_HEADING = 175.0
 MAX_TILT = 40.0
 MAX_ANTENNA = 180.0
 LIMITS = (*[math.inf] * 3, MAX_TILT, MAX_TILT, MAX_HEAD_YAW, MAX_ANTENNA, MAX_ANTENNA, MAX_BODY_YAW)
-
-# The six neck servos' limits in degrees, from the SDK's hardware_config.yaml. The solver alone
-# is not enough: it finds angles for a head 175 mm down, inside the body.
-SERVO_LOWEST = (-48, -80, -48, -80, -70, -80)
-SERVO_HIGHEST = (80, 70, 80, 48, 80, 48)
-
 # Pollen's recordings overshoot by less than this, in millimetres or degrees, and are trimmed.
 MAX_TRIM = 45.0
 CHECK_EVERY_SECONDS = 0.1
@@ -31,19 +27,19 @@ class OutOfReach(AssistantError):
 
 class Reach:
     def __init__(self) -> None:
-        self._kinematics = AnalyticalKinematics(automatic_body_yaw=False)
+        self.motors = Motors()
 
     def allows(self, pose: Pose) -> bool:
-        """Whether the neck's servos can put the head there."""
-        servos = self._kinematics.ik(head_matrix(pose._replace(body_yaw=0.0)))[1:].tolist()
-        ranges = zip(SERVO_LOWEST, servos, SERVO_HIGHEST, strict=True)
-        return all(lowest <= math.degrees(servo) <= highest for lowest, servo, highest in ranges)
+        """Whether the neck can put the head there. The solver alone would put it in the body."""
+        return are_in_range(self.motors.angles_for(Pose(*pose[:6])))
 
     def nearest(self, pose: Pose) -> Pose:
         """The pose itself, or the furthest that the robot gets on the way there from neutral."""
         pose = Pose._make(
             min(max(axis, -most), most) for axis, most in zip(pose, LIMITS, strict=True)
         )
+        rightmost, leftmost = -MAX_HEADING - pose.body_yaw, MAX_HEADING - pose.body_yaw
+        pose = pose._replace(yaw=min(max(pose.yaw, rightmost), leftmost))
         if self.allows(pose):
             return pose
         inside, outside = 0.0, 1.0
@@ -58,7 +54,7 @@ class Reach:
     def check(self, move: Move) -> None:
         """Refuse a move that trimming would turn into a different one."""
         for seconds in np.arange(0, move.duration, CHECK_EVERY_SECONDS):
-            pose = move.at(float(seconds))
+            pose = move.at(float(seconds))._replace(body_yaw=0.0)
             excess = np.max(np.abs(np.subtract(pose, self.nearest(pose))[:6]))
             if excess > MAX_TRIM:
                 raise OutOfReach(

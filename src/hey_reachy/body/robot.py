@@ -1,22 +1,24 @@
 """The connection to the robot daemon, through the reachy-mini SDK."""
 
 import logging
-import math
 import threading
 from contextlib import suppress
 from typing import Any
 
+import httpx
+import numpy as np
 from reachy_mini import ReachyMini
 
-from hey_reachy.addresses import Address
-from hey_reachy.body.frames import head_matrix, pose_rows, roll_pitch_yaw
+from hey_reachy.addresses import Address, as_daemon_host
+from hey_reachy.body.frames import pose_rows, roll_pitch_yaw
+from hey_reachy.body.motors import NAMES, Angles, Motors, Target
 from hey_reachy.body.moves import Pose
 from hey_reachy.errors import RobotUnavailable
+from hey_reachy.threads import in_background
 
 log = logging.getLogger(__name__)
 
 CONNECT_SECONDS = 3.0
-HEAD_SERVOS = ("body_rotation", *(f"stewart_{number}" for number in range(1, 7)))
 
 
 class Robot:
@@ -32,6 +34,8 @@ class Robot:
         self._lent = lent
         self._connecting = threading.Lock()
         self._had_media = False
+        self._motors = Motors()
+        self._report: object = None
         self.streams = bool(self.media()) or (not daemon.is_local and _can_stream())
         """Whether sound and pictures go through the SDK, as far as is known."""
 
@@ -105,10 +109,22 @@ class Robot:
         except (RobotUnavailable, AssertionError):  # another thread is connecting
             return None
 
-    def send(self, pose: Pose) -> None:
-        antennas = [math.radians(pose.right_antenna), math.radians(pose.left_antenna)]
+    def angles(self) -> Angles:
+        head, antennas = self._linked().get_current_joint_positions()
+        return np.array([*head, *antennas])
+
+    def position(self) -> Target:
+        return Target(self.angles(), self.pose())
+
+    def has_news(self) -> bool:
+        """Whether the daemon has reported since the last call. The SDK's own check would wait."""
+        known, self._report = self._report, self._linked().client._last_joint_positions
+        return self._report is not known
+
+    def send(self, target: Target) -> None:
         try:
-            self._linked().set_target(head_matrix(pose), antennas, math.radians(pose.body_yaw))
+            for command in self._motors.commands_for(target):
+                self._linked().client.send_command(command)
         except OSError as error:
             raise self.unavailable() from error
 
@@ -117,12 +133,11 @@ class Robot:
         mini = self._mini
         if mini is None or not mini.client.is_connected():
             return {"servos": None, "head_pose": None, "daemon": {"state": "unreachable"}}
-        head_servos, (right, left) = mini.get_current_joint_positions()
+        head_servos, antennas = mini.get_current_joint_positions()
         head = mini.get_current_head_pose()
         status = mini.client.get_status(wait=False)
         return {
-            "servos": dict(zip(HEAD_SERVOS, head_servos, strict=True))
-            | {"right_antenna": right, "left_antenna": left},
+            "servos": dict(zip(NAMES, [*head_servos, *antennas], strict=True)),
             "head_pose": {"position": head[:3, 3].tolist(), "rpy": roll_pitch_yaw(head).tolist()},
             "daemon": {
                 "state": status.state.value,
@@ -149,15 +164,33 @@ class Robot:
         return mini
 
     def _connected(self, media_backend: str) -> Any:
-        return ReachyMini(
-            host=self._daemon.host,
+        daemon = as_daemon_host(self._daemon)
+        mini = ReachyMini(
+            host=daemon.host,
             port=self._daemon.port,
             # The SDK's "auto" would go looking for any robot on the network.
             connection_mode="localhost_only" if self._daemon.is_local else "network",
             timeout=CONNECT_SECONDS,
             media_backend=media_backend,
+            automatic_body_yaw=False,  # we turn the body ourselves
             log_level="ERROR",
         )
+        status = mini.client.get_status(wait=False)
+        if not (status.mockup_sim_enabled or status.simulation_enabled):
+            in_background(_open_the_mixer, daemon)
+        return mini
+
+
+def _open_the_mixer(daemon: Address) -> None:
+    """The speaker is faint until the daemon raises a hidden ALSA control, which it does when it
+    is first asked for the volume.
+    """
+    try:
+        httpx.get(
+            f"{daemon.url}/api/volume/current", timeout=10, trust_env=False
+        ).raise_for_status()
+    except httpx.HTTPError as error:
+        log.warning("The robot's speaker may be faint, as its daemon gave no volume: %r.", error)
 
 
 def _can_stream() -> bool:

@@ -5,6 +5,9 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+
+from strands.models import Model
 
 from hey_reachy.body.mover import Mover
 from hey_reachy.brain.backends import Backend
@@ -17,10 +20,12 @@ from hey_reachy.brain.failover import Failover
 from hey_reachy.brain.history import History, Turn
 from hey_reachy.brain.persona import SWITCHED_OFF, Persona, Personas
 from hey_reachy.brain.pondering import Pondering
+from hey_reachy.brain.spending import MeteredModel
 from hey_reachy.brain.task import Task, Thought
 from hey_reachy.brain.verdict import explain, judge
 from hey_reachy.events import Outcome, ToolUse
 from hey_reachy.settings import Settings
+from hey_reachy.tools.notes import PRIVATE_TOOLS
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +54,7 @@ class Brain:
     def think(self, task: Task, wake: Wake) -> Thought:
         """The thought's reply is the last sentence, if `say` has not had them all."""
         persona, past = self.personas.current(task.profile), self.history.recent()
+        past = [turn for turn in past if turn.is_public or not task.is_guest]
         if task.one_emotion and not persona.name_for("play_emotion"):
             return Thought(Outcome.ANSWERED, SWITCHED_OFF)
         if self.settings.reflexes:
@@ -95,10 +101,10 @@ class Brain:
                 self.backends.note_down(backend)
         pondering.end()
         tools, usage = tuple(dialogue.tools.uses), dialogue.usage
-        self.backends.spending.add(backend.cost_usd(usage.tokens_in, usage.tokens_out))
         if outcome == Outcome.ANSWERED and not task.is_unasked:
             said = " ".join([*dialogue.said, reply]).strip()
-            self.history.add(past, task.words or task.prompt, tools, said)
+            is_public = task.is_guest and not any(use.name in PRIVATE_TOOLS for use in tools)
+            self.history.add(Turn(task.words or task.prompt, tools, said, is_public))
         thought = Thought(outcome, reply, tools, usage, dialogue.tools.first_action_at, backend)
         return thought, is_down and is_untouched()
 
@@ -111,23 +117,15 @@ class Brain:
         pondering: Pondering,
         wake: Wake,
     ) -> Dialogue:
-        def affords(tokens_in: int, tokens_out: int) -> bool:
-            return self.backends.spending.allows(backend, backend.cost_usd(tokens_in, tokens_out))
-
-        settings = self.settings
-        budget = ModelCallBudget(settings.max_model_calls, settings.max_tool_calls, affords)
+        settings, spending = self.settings, self.backends.spending
+        daily_limit = partial(spending.limit_reached, backend)
+        budget = ModelCallBudget(settings.max_model_calls, settings.max_tool_calls, daily_limit)
         if backend.is_constrained:
-            setting = ConstrainedModel(backend), persona.constrained_prompt, list(persona.offered)
-            return Dialogue(*setting, persona, budget, pondering, wake.say, wake.on_use)
-        recent = [use.name for turn in past[-1:] for use in turn.tools]
-        shown = persona.shown(task.words or task.prompt, recent)
-        return Dialogue(
-            backend.model,
-            persona.native_prompt,
-            shown,
-            persona,
-            budget,
-            pondering,
-            wake.say,
-            wake.on_use,
-        )
+            model: Model = ConstrainedModel(backend)
+            prompt, shown = persona.constrained_prompt, list(persona.offered)
+        else:
+            recent = [use.name for turn in past[-1:] for use in turn.tools]
+            model, prompt = backend.model, persona.native_prompt
+            shown = persona.shown(task.words or task.prompt, recent)
+        metered = MeteredModel(model, backend, spending)
+        return Dialogue(metered, prompt, shown, persona, budget, pondering, wake.say, wake.on_use)

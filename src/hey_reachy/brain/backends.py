@@ -2,7 +2,7 @@
 
 import copy
 import ssl
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -10,9 +10,9 @@ import botocore.config
 import botocore.exceptions
 import httpx
 from strands.models import BedrockModel, Model
-from strands.models.ollama import OllamaModel
 from strands.types.streaming import StreamEvent
 
+from hey_reachy.brain.providers import BROKE_OFF, NegotiatingModel, Option, WholeOllamaModel
 from hey_reachy.errors import UsageError
 from hey_reachy.settings import DEFAULT_BEDROCK_MODEL, Settings
 
@@ -21,9 +21,20 @@ TEMPERATURE = 0.0  # the same request should get the same tools
 OLLAMA_MAX_TOKENS = 300
 # Larger where thinking cannot be switched off, as it counts against the limit.
 REMOTE_MAX_TOKENS = 2048
-# Dollars for a million tokens in and out.
+# Ollama and OpenAI stop thinking by `reasoning_effort`, and llama.cpp and vLLM by the template's
+# switch. None stands for the call's limit on tokens.
+OPENAI_OPTIONS: tuple[tuple[Option, ...], ...] = (
+    (("temperature", TEMPERATURE),),
+    (("max_tokens", None), ("max_completion_tokens", None)),
+    (("reasoning_effort", "none"), ("reasoning_effort", "low")),
+    (("chat_template_kwargs", {"enable_thinking": False}),),
+)
+# Dollars for a million tokens in and out, in the United States.
 DEFAULT_BEDROCK_PRICES = (0.33, 2.75)
-BROKE_OFF = "the reply broke off before its end"
+# Against the daily limit, a price that is not known counts as that of a dear model.
+CAUTIOUS_PRICES = (5.0, 25.0)
+
+Prices = tuple[float | None, float | None]
 
 
 @dataclass(frozen=True)
@@ -36,35 +47,22 @@ class Backend:
     remedy: str
     limited: Callable[[int, dict[str, Any] | None], Model]
     """The same model with a limit on its tokens, and perhaps a JSON schema for its output."""
-    is_free: bool
-    """Whether a call costs nothing, so that priming is worth it."""
-    price_in_per_m: float = 0.0
-    price_out_per_m: float = 0.0
+    prices: Prices = (0.0, 0.0)
+    """Dollars for a million tokens in and out. None where that is not known."""
     is_constrained: bool = False
     """Whether code leads it, in place of its own tool calling."""
 
     @property
-    def is_priced(self) -> bool:
-        return bool(self.price_in_per_m or self.price_out_per_m)
+    def is_free(self) -> bool:
+        return self.prices == (0, 0)
 
-    def cost_usd(self, tokens_in: int, tokens_out: int) -> float:
-        return round((tokens_in * self.price_in_per_m + tokens_out * self.price_out_per_m) / 1e6, 8)
-
-
-class WholeReplyOllamaModel(OllamaModel):
-    """Strands takes a stream that breaks off for a whole reply. This one does not."""
-
-    def format_chunk(self, event: dict[str, Any]) -> StreamEvent:
-        if event["chunk_type"] == "metadata" and not event["data"].done:
-            raise ConnectionError(BROKE_OFF)
-        return super().format_chunk(event)
-
-    async def stream(self, *args: Any, **kwargs: Any) -> AsyncGenerator[StreamEvent, None]:
-        chunk: StreamEvent = {}
-        async for chunk in super().stream(*args, **kwargs):
-            yield chunk
-        if "metadata" not in chunk:
-            raise ConnectionError(BROKE_OFF)
+    def cost_usd(
+        self, tokens_in: int, tokens_out: int, unknown: tuple[float, float] = (0, 0)
+    ) -> float:
+        parts = zip((tokens_in, tokens_out), self.prices, unknown, strict=True)
+        return round(
+            sum(n * (guess if price is None else price) for n, price, guess in parts) / 1e6, 8
+        )
 
 
 def backend_named(name: str, settings: Settings, ollama_model: str) -> Backend:
@@ -75,7 +73,7 @@ def backend_named(name: str, settings: Settings, ollama_model: str) -> Backend:
 
 def ollama_backend(settings: Settings, model_id: str) -> Backend:
     host = settings.ollama_host
-    model = WholeReplyOllamaModel(
+    model = WholeOllamaModel(
         host.url,
         ollama_client_args={
             "timeout": httpx.Timeout(settings.wake_timeout_seconds + 1, connect=CONNECT_SECONDS),
@@ -101,18 +99,17 @@ def ollama_backend(settings: Settings, model_id: str) -> Backend:
 
     remedy = (
         f"Check that Ollama runs at {host.url} (`ollama serve`, OLLAMA_HOST) "
-        f"and has the model (`setup`, or `ollama pull {model_id}`)."
+        f"and has the model (`ollama pull {model_id}`)."
     )
-    return Backend("ollama", model_id, model, remedy, limited, is_free=True)
+    return Backend("ollama", model_id, model, remedy, limited)
 
 
 def bedrock_backend(settings: Settings) -> Backend:
-    model_id = settings.bedrock_model_id
+    model_id = settings.bedrock_model
     try:
         model = BedrockModel(
             model_id=model_id,
             region_name=settings.aws_region,
-            temperature=TEMPERATURE,
             max_tokens=REMOTE_MAX_TOKENS,
             boto_client_config=botocore.config.Config(
                 connect_timeout=CONNECT_SECONDS,
@@ -123,10 +120,12 @@ def bedrock_backend(settings: Settings) -> Backend:
     except botocore.exceptions.BotoCoreError as error:
         raise UsageError(f"LLM_BACKEND=bedrock: {error}. Check your AWS settings.") from error
     remedy = "Check your AWS credentials, AWS_REGION, BEDROCK_MODEL_ID and access to that model."
-    usual = DEFAULT_BEDROCK_PRICES if model_id == DEFAULT_BEDROCK_MODEL else (0.0, 0.0)
+    usual = DEFAULT_BEDROCK_PRICES if model_id.endswith(DEFAULT_BEDROCK_MODEL) else (None, None)
+    choices = [[("temperature", TEMPERATURE)]]
+    willing = NegotiatingModel(lambda options: _changed(model, **options), choices, refused=[])
     # Settings refuses constrained calling here, and a model that costs money is not primed.
     return Backend(
-        "bedrock", model_id, model, remedy, lambda *_: model, False, *_prices(settings, usual)
+        "bedrock", model_id, willing, remedy, lambda *_: willing, _prices(settings, usual)
     )
 
 
@@ -152,23 +151,40 @@ def openai_backend(settings: Settings) -> Backend:
             "max_retries": 0,
         },
         model_id=settings.openai_model,
-        params={"temperature": TEMPERATURE, "max_tokens": REMOTE_MAX_TOKENS},
     )
     remedy = f"Check the server at {url} (OPENAI_BASE_URL), OPENAI_MODEL and OPENAI_API_KEY."
+    refused: list[Option] = []
 
     def limited(tokens: int, schema: dict[str, Any] | None) -> Model:
-        params: dict[str, Any] = {"temperature": TEMPERATURE, "max_tokens": tokens}
-        if schema:
-            params["response_format"] = {
-                "type": "json_schema",
-                "json_schema": {"name": "choice", "schema": schema},
-            }
-        return _changed(model, params=params)
+        def build(options: dict[str, Any]) -> Model:
+            # Where thinking may not be off, it counts against the limit. Priming needs no answer.
+            may_think = options.get("reasoning_effort") != "none" and tokens > 1
+            most = REMOTE_MAX_TOKENS if may_think else tokens
+            body = {name: most if value is None else value for name, value in options.items()}
+            if schema:
+                form = {"name": "choice", "schema": schema}
+                body["response_format"] = {"type": "json_schema", "json_schema": form}
+            return _changed(model, params={"extra_body": body})
 
-    # Beside Bedrock, the prices are Bedrock's.
-    prices = (0.0, 0.0) if "bedrock" in settings.backends else _prices(settings, (0.0, 0.0))
-    is_free = settings.openai_base_url.is_local and not any(prices)
-    return Backend("openai", settings.openai_model, model, remedy, limited, is_free, *prices)
+        return NegotiatingModel(build, OPENAI_OPTIONS, refused)
+
+    whole = limited(REMOTE_MAX_TOKENS, None)
+    return Backend(
+        "openai", settings.openai_model, whole, remedy, limited, _openai_prices(settings)
+    )
+
+
+def _openai_prices(settings: Settings) -> Prices:
+    """Only a server on this machine that needs no key is taken to be free."""
+    is_own = (
+        settings.openai_base_url
+        and settings.openai_base_url.is_local
+        and not settings.openai_api_key
+    )
+    if "bedrock" in settings.backends:  # the settings' prices are then Bedrock's
+        return (0.0, 0.0) if is_own else (None, None)
+    has_own_limit = "daily_spend_limit_usd" in settings.model_fields_set
+    return _prices(settings, (0.0, 0.0) if is_own and not has_own_limit else (None, None))
 
 
 def _changed(model: Model, **config: Any) -> Model:
@@ -177,7 +193,7 @@ def _changed(model: Model, **config: Any) -> Model:
     return cast(Model, changed)
 
 
-def _prices(settings: Settings, usual: tuple[float, float]) -> tuple[float, float]:
+def _prices(settings: Settings, usual: Prices) -> Prices:
     return (
         usual[0] if settings.price_in_per_m is None else settings.price_in_per_m,
         usual[1] if settings.price_out_per_m is None else settings.price_out_per_m,

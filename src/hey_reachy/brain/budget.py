@@ -14,17 +14,16 @@ from strands.hooks import (
     HookRegistry,
 )
 
-SPENDING_LIMIT = "DAILY_SPEND_LIMIT_USD"
-
 
 class ModelCallBudget(HookProvider):
     """Caps model calls, and tool calls too: one model call can ask for any number of them."""
 
     def __init__(
-        self, max_model_calls: int, max_tool_calls: int, affords: Callable[[int, int], bool]
+        self, max_model_calls: int, max_tool_calls: int, daily_limit: Callable[[], str | None]
     ) -> None:
-        """`affords` takes the wake's tokens so far, in and out."""
-        self._affords = affords
+        """`daily_limit` names the limit that today's spending has reached, if it has."""
+        self._daily_limit = daily_limit
+        self.is_out_of_money = False
         self._max_model_calls = max_model_calls
         self._max_tool_calls = max_tool_calls
         self._tool_calls = 0
@@ -45,9 +44,8 @@ class ModelCallBudget(HookProvider):
         self._call_started = time.monotonic()
         if self.model_calls >= self._max_model_calls:
             self.exceeded = self.exceeded or f"MAX_MODEL_CALLS={self._max_model_calls}"
-        used = event.agent.event_loop_metrics.accumulated_usage
-        if not self._affords(used["inputTokens"], used["outputTokens"]):
-            self.exceeded = SPENDING_LIMIT
+        if limit := self._daily_limit():
+            self.exceeded, self.is_out_of_money = limit, True
         if self.exceeded:
             event.cancel = True
         else:

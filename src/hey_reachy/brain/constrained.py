@@ -10,7 +10,7 @@ from collections.abc import AsyncGenerator, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from strands.models import Model
+from pydantic_core import from_json
 from strands.types.content import Messages
 from strands.types.streaming import StreamEvent
 from strands.types.tools import ToolSpec
@@ -18,6 +18,7 @@ from strands.types.tools import ToolSpec
 from hey_reachy.brain.backends import Backend
 from hey_reachy.brain.history import said_by
 from hey_reachy.brain.prompt import examples
+from hey_reachy.brain.providers import WrappedModel
 
 CHOICE_TOKENS = 160
 SENTENCE_TOKENS = 64
@@ -77,18 +78,10 @@ def schema_of(menu: Menu) -> Schema:
     return choices[0] if len(choices) == 1 else {"anyOf": choices}
 
 
-class ConstrainedModel(Model):
+class ConstrainedModel(WrappedModel):
     def __init__(self, backend: Backend) -> None:
+        super().__init__(backend.model)
         self._backend = backend
-
-    def update_config(self, **model_config: Any) -> None:
-        self._backend.model.update_config(**model_config)
-
-    def get_config(self) -> Any:
-        return self._backend.model.get_config()
-
-    def structured_output(self, *args: Any, **kwargs: Any) -> AsyncGenerator[Any, None]:
-        return self._backend.model.structured_output(*args, **kwargs)
 
     async def stream(
         self,
@@ -112,8 +105,6 @@ class ConstrainedModel(Model):
             if "messageStop" in event and menu:
                 for each in _as_events(written, asking, event):
                     yield each
-            elif "messageStop" in event and written.strip() and "<think" not in written:
-                yield {"messageStop": {"stopReason": "end_turn"}}  # only its start is spoken
             elif (
                 not menu or "messageStart" in event or "metadata" in event or "messageStop" in event
             ):
@@ -127,7 +118,7 @@ def _as_events(written: str, asking: Asking, stop: StreamEvent) -> Iterator[Stre
         option = asking.menu[name]
     except (ValueError, LookupError, TypeError):
         # The server ignored the schema, or met the token limit. It is judged as any other text.
-        yield from _text(written, stop)
+        yield from _text(_begun_answer(written) or written, stop)
         return
     if option.delegated:
         asking.delegated = name
@@ -142,6 +133,14 @@ def _as_events(written: str, asking: Asking, stop: StreamEvent) -> Iterator[Stre
     yield {"contentBlockDelta": {"delta": {"toolUse": {"input": json.dumps(arguments)}}}}
     yield {"contentBlockStop": {}}
     yield {"messageStop": {"stopReason": "tool_use"}}
+
+
+def _begun_answer(written: str) -> str:
+    try:
+        choice = from_json(written, allow_partial="trailing-strings")
+        return str(choice["say"]) if choice["action"] == ANSWER else ""
+    except (ValueError, LookupError, TypeError):
+        return ""
 
 
 def _text(text: str, stop: StreamEvent) -> Iterator[StreamEvent]:

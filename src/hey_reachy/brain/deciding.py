@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from strands.hooks import HookProvider
 
@@ -50,25 +51,25 @@ class Decider:
         if match := await self._plain_sensor_question(task, steps, past, dialogue, is_small):
             await self.sensors.answer(match, dialogue)
         elif is_small:
-            await self._conductor(dialogue.persona).conduct(task, steps, past, dialogue)
+            await self._conductor(task, dialogue.persona).conduct(task, steps, past, dialogue)
         else:
             await self._leave_to_model(task, steps, past, dialogue)
 
-    def _conductor(self, persona: Persona) -> Conductor:
+    def _conductor(self, task: Task, persona: Persona) -> Conductor:
         return Conductor(
             persona,
             self.reader.instinct.feelings,
             self.meaning,
             self.sensors,
-            self._facts_on,
+            partial(self._facts_on, task),
             self.emotions,
             always_ask=not self.settings.reflexes,
             end_early=self.settings.end_turn_early,
         )
 
-    def _facts_on(self, words: str) -> list[tuple[float, str]]:
+    def _facts_on(self, task: Task, words: str) -> list[tuple[float, str]]:
         try:
-            return self.recall.relevant(words)
+            return [] if task.is_guest else self.recall.relevant(words)
         except Unavailable as error:
             log.warning("The model was told no facts. %s", error)
             return []
@@ -117,7 +118,7 @@ class Decider:
         messages = [
             message for number, turn in enumerate(past) for message in turn.messages(number)
         ]
-        facts = [] if task.one_emotion else self._facts_on(task.words or task.prompt)
+        facts = [] if task.one_emotion else self._facts_on(task, task.words or task.prompt)
         asked = with_facts(with_clock(task.prompt), [fact for _, fact in facts])
         messages.append(said_by("user", asked))
         await dialogue.converse(messages, hooks, needs_emotion=task.one_emotion)

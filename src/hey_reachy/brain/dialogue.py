@@ -8,9 +8,9 @@ from typing import Any
 from strands import Agent
 from strands.agent import AgentResult
 from strands.hooks import AfterToolsEvent, HookProvider
-from strands.models import Model
 from strands.tools.executors import SequentialToolExecutor
-from strands.types.content import Message
+from strands.types.content import ContentBlock, Message
+from strands.types.exceptions import MaxTokensReachedException
 
 from hey_reachy.brain.budget import ModelCallBudget, end_turn_silently
 from hey_reachy.brain.constrained import Asking, Menu
@@ -19,6 +19,7 @@ from hey_reachy.brain.grounding import LAKE_TOOLS, USE_RESULTS, is_grounded, tex
 from hey_reachy.brain.history import said_by
 from hey_reachy.brain.persona import Persona
 from hey_reachy.brain.reports import report_of
+from hey_reachy.brain.spending import MeteredModel
 from hey_reachy.brain.task import Act, ToolCall, Usage
 from hey_reachy.brain.tool_log import ToolLog
 from hey_reachy.brain.written_calls import written_calls
@@ -37,7 +38,7 @@ class Dialogue:
 
     def __init__(
         self,
-        model: Model,
+        model: MeteredModel,
         system_prompt: str,
         shown: Sequence[str],
         persona: Persona,
@@ -51,6 +52,7 @@ class Dialogue:
         self._unshown = {**persona.offered, **persona.reflex_only}
         tools = [self._unshown.pop(name) for name in shown]
         self.budget = budget
+        self._model = model
         self.tools = ToolLog(on_use)
         self.said: list[str] = []
         self.chose_silence = False
@@ -73,12 +75,11 @@ class Dialogue:
 
     @property
     def usage(self) -> Usage:
-        metrics = self._agent.event_loop_metrics
         return Usage(
             self.budget.model_calls,
-            metrics.cycle_count,
-            metrics.accumulated_usage["inputTokens"],
-            metrics.accumulated_usage["outputTokens"],
+            self._agent.event_loop_metrics.cycle_count,
+            self._model.tokens_in,
+            self._model.tokens_out,
             round(self.budget.model_seconds * 1000),
         )
 
@@ -138,8 +139,8 @@ class Dialogue:
         self._agent.messages[:] = messages
         was_corrected = False
         while True:
-            result = await self._invoke_agent(state)
-            text = "".join(block.get("text", "") for block in result.message["content"])
+            content = await self._next_reply(state)
+            text = "".join(block.get("text", "") for block in content)
             if calls := written_calls(without_reasoning(text)):
                 self._agent.messages[-1] = _calling(calls)
             elif self._is_grounded(clean_reply(text), messages):
@@ -151,12 +152,22 @@ class Dialogue:
                 self._agent.messages.append(said_by("user", USE_RESULTS))
         if self.budget.exceeded or not self._may_speak():
             return
-        reasoned = any("reasoningContent" in block for block in result.message["content"])
+        reasoned = any("reasoningContent" in block for block in content)
         if reply := self._trimmed(clean_reply(text)):
             self.say(self._early.rest_of(reply))
             self.skip_report()
         elif not self._needs_emotion and (reasoned or any(map(str.isalnum, text))):
             raise NoAnswer("The model wrote only reasoning, data or markup, which is never spoken.")
+
+    async def _next_reply(self, state: dict[str, Any]) -> list[ContentBlock]:
+        """Of one that the token limit cuts, the whole sentences."""
+        try:
+            return (await self._invoke_agent(state)).message["content"]
+        except MaxTokensReachedException:
+            if not (sentences := self._early.whole_sentences()):
+                raise
+            self._agent.messages[-1] = said_by("assistant", sentences)
+            return self._agent.messages[-1]["content"]
 
     async def _invoke_agent(self, state: dict[str, Any]) -> AgentResult:
         state = state | {WAKE_OVER: self.cancel}

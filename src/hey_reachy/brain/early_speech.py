@@ -10,7 +10,7 @@ from typing import Any
 
 from strands.hooks import AfterModelCallEvent, BeforeModelCallEvent, HookProvider, HookRegistry
 
-from hey_reachy.voice.text import clean_reply, sentences_of
+from hey_reachy.voice.text import clean_reply, plain_prose, sentences_of
 
 # A moment for a closing think tag, or a tool call, to show that a sentence was no reply.
 SETTLE_SECONDS = 0.08
@@ -55,17 +55,20 @@ class EarlySpeech(HookProvider):
     def _begin(self, event: BeforeModelCallEvent) -> None:
         self._written = self._said = ""
 
-    def _pass_on(self) -> None:
-        self._timer = None
+    def whole_sentences(self) -> str:
+        """Of what the model has written so far. Empty where that may be reasoning or markup."""
         written = re.sub(r"(?s)^\s*<think>.*?</think>", "", self._written)
-        if _MARKUP.search(written) or _THINKING_ALOUD.search(written) or not self._allowed():
-            return
+        if _MARKUP.search(written) or _THINKING_ALOUD.search(written):
+            return ""
         # "21." may be the start of "21.5", unless a space has followed it.
         last_may_go_on = re.search(r"\d\.$", written) is not None
-        prose = clean_reply(written)
-        finished = self._trim(
-            " ".join(sentences_of(prose if last_may_go_on else f"{prose} And")[:-1])
-        )
+        prose = plain_prose(written)
+        whole = sentences_of(prose if last_may_go_on else f"{prose} And")[:-1]
+        return clean_reply(" ".join(whole))
+
+    def _pass_on(self) -> None:
+        self._timer = None
+        finished = self._trim(self.whole_sentences()) if self._allowed() else ""
         if finished.startswith(self._said) and (new := self.rest_of(finished)):
             self._said = finished
             self._say(new)

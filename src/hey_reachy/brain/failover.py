@@ -24,7 +24,9 @@ class Failover:
         backends = [self.first, self._second] if self._second else [self.first]
         if time.monotonic() < self._rests_until:
             backends.reverse()
-        return [backend for backend in backends if self.spending.allows(backend)] or [self.first]
+        return [backend for backend in backends if not self.spending.limit_reached(backend)] or [
+            self.first
+        ]
 
     def note_down(self, backend: Backend) -> None:
         self.on_down()

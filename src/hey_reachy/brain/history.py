@@ -1,9 +1,11 @@
-"""The last few turns, kept in a file, since every wake's agent is new. The worker owns it."""
+"""The last few turns, kept in a file, since every wake's agent is new."""
 
 import json
+import threading
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -13,8 +15,10 @@ from strands.types.content import ContentBlock, Message
 from hey_reachy.brain.task import ToolCall
 from hey_reachy.errors import Notice
 from hey_reachy.events import ToolUse
-from hey_reachy.storage import write_whole
+from hey_reachy.storage import StorageUnavailable, refuse_newer, write_whole
 
+VERSION = 1
+EXPIRY_CHECK_SECONDS = 2.0
 MOST_REQUEST_CHARS = 400
 MOST_RESULT_CHARS = 300
 MOST_CHARS = 5000  # of all turns together, so that they fit the model's context
@@ -25,6 +29,8 @@ class Turn:
     request: str
     tools: tuple[ToolUse, ...]
     reply: str
+    is_public: bool = False
+    """Whether the broker has seen it, so that a guest's wake may be shown it."""
 
     @property
     def calls(self) -> tuple[ToolCall, ...]:
@@ -73,47 +79,51 @@ class _Stored(BaseModel):
 
 @dataclass(frozen=True)
 class History:
-    file: Path | None
-    """None switches it off."""
+    file: Path
     ttl_seconds: float
+    """0 keeps nothing."""
     most_messages: int
     read_only: bool = False
+    _changing: threading.RLock = field(default_factory=threading.RLock)
     _notice: Notice = field(default_factory=Notice)
 
     def recent(self) -> list[Turn]:
-        if self.file is None:
-            return []
-        try:
-            stored = _Stored.model_validate_json(self.file.read_bytes())
-            if abs(time.time() - stored.saved_at) <= self.ttl_seconds:
-                return self._newest(stored.turns)
-            if not self.read_only:
+        """It deletes a conversation that is past its time, or damaged."""
+        with self._changing, self._explained("Cannot read"):
+            refuse_newer(self.file, VERSION)
+            with suppress(FileNotFoundError, ValidationError):
+                stored = _Stored.model_validate_json(self.file.read_bytes())
+                if abs(time.time() - stored.saved_at) < self.ttl_seconds:
+                    return self._newest(stored.turns)
+            if not self.read_only and self.file.exists():
                 self.file.unlink()
-        except FileNotFoundError:
-            return []
-        except (OSError, ValidationError) as error:
-            cause = type(error).__name__
-            self._notice.warn(
-                f"Cannot read {self.file} ({cause}), so the conversation starts afresh."
-            )
         return []
 
-    def add(
-        self, earlier: Sequence[Turn], request: str, tools: Sequence[ToolUse], reply: str
-    ) -> None:
-        if self.file is None or self.read_only:
+    def add(self, turn: Turn) -> None:
+        if self.read_only or not self.ttl_seconds:
             return
-        kept = [
-            ToolUse(use.name, use.input, True, use.result[:MOST_RESULT_CHARS])
-            for use in tools
-            if use.ok
-        ]
-        turn = Turn(request[:MOST_REQUEST_CHARS], tuple(kept), reply)
-        stored = _Stored(version=1, saved_at=time.time(), turns=self._newest([*earlier, turn]))
-        try:
+        kept = [replace(use, result=use.result[:MOST_RESULT_CHARS]) for use in turn.tools if use.ok]
+        turn = replace(turn, request=turn.request[:MOST_REQUEST_CHARS], tools=tuple(kept))
+        with self._changing, self._explained("Cannot keep"):
+            refuse_newer(self.file, VERSION)
+            # A fact that was to be forgotten would live on in the turns about it.
+            turns = [] if any(use.name == "forget" for use in kept) else [*self.recent(), turn]
+            stored = _Stored(version=1, saved_at=time.time(), turns=self._newest(turns))
             write_whole(self.file, json.dumps(stored.model_dump()))
+
+    def expire_until(self, closing: threading.Event) -> None:
+        """For a thread of its own, so that an idle robot forgets in time too."""
+        while not closing.wait(EXPIRY_CHECK_SECONDS):
+            self.recent()
+
+    @contextmanager
+    def _explained(self, failure: str) -> Iterator[None]:
+        try:
+            yield
+        except StorageUnavailable as error:
+            self._notice.warn(f"{error} Until then no conversation is kept.")
         except OSError as error:
-            self._notice.warn(f"Cannot keep the conversation: {error}. Check SESSION_DIR.")
+            self._notice.warn(f"{failure} the conversation: {error}. Check SESSION_DIR.")
 
     def _newest(self, turns: list[Turn]) -> list[Turn]:
         """Whole turns only: a result without its call is an error to most servers."""

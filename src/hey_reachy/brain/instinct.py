@@ -1,7 +1,7 @@
 """What needs no model at all: reflexes, and the emotion move for a sentence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from hey_reachy.brain.history import Turn
@@ -50,7 +50,7 @@ class Instinct:
         if past and any(use.name == "query_iot_data" for use in past[-1].tools):
             steps = [] if task.one_emotion else self.reflexes.steps(task.words)
             if steps and steps[0].reflex.does == "repeat":
-                return Task(past[-1].request, past[-1].request)
+                return replace(task, prompt=past[-1].request, words=past[-1].request)
         return task
 
     def acts_of(self, steps: Sequence[Step]) -> list[Act]:

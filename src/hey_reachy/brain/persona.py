@@ -10,16 +10,16 @@ from hey_reachy.brain.task import Act
 from hey_reachy.brain.tool_finder import ToolFinder
 from hey_reachy.errors import Notice, Unavailable
 from hey_reachy.extensions.registry import Registry
+from hey_reachy.installation import command
 from hey_reachy.language.meaning import Meaning
 from hey_reachy.language.wording import some_of
-from hey_reachy.profiles.access import Access, ToolAccess
+from hey_reachy.profiles.access import Access, ToolAccess, twins_of
 from hey_reachy.profiles.choice import ProfileChoice
 from hey_reachy.profiles.profile import Profile
 from hey_reachy.tools.toolbox import specs_of
 
 SWITCHED_OFF = "Sorry, that's switched off in this profile."
 WORTH_SHOWING = 0.2
-TWINS = {"look_and_describe": "camera"}
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,9 @@ class Persona:
 
     def name_for(self, tool: str) -> str | None:
         """The tool itself or its twin, if the profile permits one."""
-        names = (tool, TWINS.get(tool))
-        return next((name for name in names if name in {**self.offered, **self.reflex_only}), None)
+        return next(
+            (name for name in twins_of(tool) if name in {**self.offered, **self.reflex_only}), None
+        )
 
     def bound(self, acts: Sequence[Act], *, quietly: bool = False) -> list[Act]:
         """The acts that the profile permits, and a word on the rest."""
@@ -95,12 +96,12 @@ class Personas:
         if lacking := [each for each in access.permitted if each not in entries]:
             self._notice.warn(
                 f"Profile {profile.name}: no tool is installed as {some_of(lacking, 10)}. "
-                "The rest works. `tool-spaces add` installs a Space's tools."
+                f"The rest works. For a Space's tools, run {command('tool-spaces add NAME')}."
             )
         offered = {each: entry.tool for each, entry in entries.items() if each in access.offered}
         reflex_only = [entries[each].tool for each in access.reflex_only if each in entries]
         specs, settings = specs_of(list(offered.values())), self.registry.settings
-        twelve = {tool.tool_name for tool in self.registry.twelve} | {*TWINS.values()}
+        twelve = {name for tool in self.registry.twelve for name in twins_of(tool.tool_name)}
         persona = Persona(
             profile,
             offered,

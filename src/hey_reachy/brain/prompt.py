@@ -145,7 +145,7 @@ def emotion_prompt(sentence: str) -> str:
 
 
 def steps_prompt(steps: str) -> str:
-    return f"Do every step, in order: {fitted(steps, MAX_REQUEST_CHARS)}"
+    return f"Do every step, in order: {steps}"
 
 
 def message_prompt(payload: str) -> str:

@@ -28,6 +28,8 @@ class Task:
     """The task is done by exactly one emotion move, which suits `words`."""
     is_unasked: bool = False
     """Such as a greeting. It is not remembered, and does without a tool that is switched off."""
+    is_guest: bool = False
+    """It comes from a broker that is not trusted, so it is told no facts and no private turns."""
     profile: str | None = None
     """In place of the active one, for this task alone."""
 

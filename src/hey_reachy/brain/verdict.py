@@ -5,12 +5,12 @@ import logging
 from strands.types.exceptions import EventLoopException, MaxTokensReachedException
 
 from hey_reachy.brain.backends import Backend
-from hey_reachy.brain.budget import SPENDING_LIMIT
 from hey_reachy.brain.deadline import DeadlinePassed, Stopped
 from hey_reachy.brain.dialogue import Dialogue, NoAnswer
 from hey_reachy.brain.task import Task
 from hey_reachy.errors import AssistantError, ModelUnavailable
 from hey_reachy.events import Outcome
+from hey_reachy.installation import command
 from hey_reachy.language.arguments import MOVES, OTHER_MOVES
 
 log = logging.getLogger(__name__)
@@ -20,8 +20,9 @@ Verdict = tuple[Outcome, str]
 
 def judge(task: Task, dialogue: Dialogue) -> Verdict:
     """For a wake that ran to its end."""
-    if (limit := dialogue.budget.exceeded) == SPENDING_LIMIT:
-        log.error("Today's model calls have cost %s. Plain commands still work.", limit)
+    limit = dialogue.budget.exceeded
+    if dialogue.budget.is_out_of_money:
+        log.error("Today's model calls have reached %s. Plain commands still work.", limit)
         return Outcome.BUDGET_EXCEEDED, "Sorry, I've reached today's spending limit."
     if limit:
         log.error(
@@ -48,7 +49,7 @@ def explain(error: Exception, backend: Backend, dialogue: Dialogue) -> Verdict:
         tool = "".join(f"the tool {use.name}" for use in dialogue.tools.uses[-1:])
         log.error(
             "The wake passed its deadline, waiting for %s. "
-            "Raise WAKE_TIMEOUT_SECONDS, or run `doctor`.",
+            f"Raise WAKE_TIMEOUT_SECONDS, or run {command('doctor')}.",
             f"the {backend.name} back end" if model_was_busy else tool or "the sensor tables",
         )
         return Outcome.TIMED_OUT, "Sorry, that took too long."

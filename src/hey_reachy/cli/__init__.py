@@ -12,6 +12,7 @@ from hey_reachy.cli.terminal import prepare_terminal
 from hey_reachy.environment import prepare_environment
 from hey_reachy.errors import AssistantError, UsageError
 from hey_reachy.heap import use_one_heap
+from hey_reachy.installation import own_checkout
 
 __all__ = ["main"]
 
@@ -19,17 +20,17 @@ log = logging.getLogger(__name__)
 
 
 def main(checkout: Path | None = None) -> None:
-    """Run the command in `sys.argv`, and exit. `checkout` may hold a .env and a models/ folder."""
+    """Run the command in `sys.argv`, and exit. `checkout` may supply settings, tools and models."""
     use_one_heap()
     prepare_terminal()
     handle_signals()
-    home = checkout or Path.cwd()
+    checkout = checkout or own_checkout()
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "-h")):
         arguments.insert(0, "run")
     try:
-        prepare_environment(Path(".env"), home / ".env")
-        _commands()(arguments, prog_name="reachy-assistant", obj=home)
+        prepare_environment(checkout)
+        _commands()(arguments, prog_name="reachy-assistant", obj=checkout)
     except AssistantError as error:
         log.error("%s", error)
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -11,6 +11,7 @@ import typer
 from hey_reachy.cli.terminal import JsonFlag, claim_stdout, print_rows
 from hey_reachy.cli.wakes import RobotName
 from hey_reachy.errors import VisionUnavailable
+from hey_reachy.installation import command
 from hey_reachy.outputs.json_lines import to_json
 from hey_reachy.settings import load_settings
 
@@ -31,7 +32,7 @@ def setup(
 
     settings = load_settings()
     assets = Assets(settings, Consent(yes, may_read_input=True), context.obj)
-    with closing(Children(settings.log_folder)) as children:
+    with closing(Children(settings)) as children:
         complete = set_up(assets, children, vision=vision)
     log.info("Set-up is complete." if complete else "Set-up is not complete: see the warnings.")
     raise typer.Exit(0 if complete else 1)
@@ -83,7 +84,7 @@ def vision_server(context: typer.Context) -> None:
     settings = load_settings()
     assets = Assets(settings, Consent(may_read_input=os.isatty(0)), context.obj)
     if not vision_setup.libraries_installed():
-        raise VisionUnavailable("Vision is not installed. Run `setup`.")
+        raise VisionUnavailable(f"Vision is not installed. Run {command('setup')}.")
     model = vision_setup.install_vision(assets)
 
     from hey_reachy.eyes.server import serve

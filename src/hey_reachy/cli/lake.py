@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from hey_reachy.cli.terminal import JsonFlag, print_rows
+from hey_reachy.installation import command
 from hey_reachy.outputs.json_lines import to_json
 from hey_reachy.settings import load_settings
 
@@ -37,8 +38,9 @@ def import_(
     from hey_reachy.lake.importing import import_file
 
     with _progress() as on_stage:
+        settings, hints = load_settings(), Hints(date_format, decimal)
         added = import_file(
-            load_settings().lake_file, file, table, Hints(date_format, decimal), on_stage
+            settings.lake_file, file, table, hints, on_stage, settings.sensor_limit_mb
         )
     print(f"Added {added} rows to {table}.")
 
@@ -62,7 +64,7 @@ def tables(*, json: JsonFlag = False) -> None:
     if json:
         print(to_json(result))
     else:
-        print_rows(result["tables"], "No tables yet. Try `lake import` or `lake demo`.")
+        print_rows(result["tables"], f"No tables yet. Try {command('lake demo')}.")
 
 
 def query(

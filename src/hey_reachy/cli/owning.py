@@ -8,6 +8,7 @@ import typer
 from platformdirs.unix import Unix
 
 from hey_reachy.cli.terminal import print_rows
+from hey_reachy.installation import command
 from hey_reachy.settings import load_settings
 
 log = logging.getLogger(__name__)
@@ -90,7 +91,7 @@ def list_spaces() -> None:
 
     spaces = Spaces(load_settings().reachy_data_dir).all()
     rows = [{"space": each.slug, "tools": ", ".join(each.tool_ids)} for each in spaces]
-    print_rows(rows, "No Space is installed. Try: tool-spaces add weather")
+    print_rows(rows, f"No Space is installed. Try {command('tool-spaces add weather')}.")
 
 
 def remove_space(space: SpaceName) -> None:

@@ -17,6 +17,7 @@ from hey_reachy.settings import Settings, is_none
 
 log = logging.getLogger(__name__)
 
+MOST_TYPED_AHEAD = 16  # half of the queue
 PRIME_SECONDS = 0.3  # a slower model goes on warming up while reflexes already work
 
 
@@ -47,7 +48,7 @@ def run_live(assets: Assets, report: Report, mode: Mode) -> None:
         typed = 0
         if not mode.lent_robot:  # its input is the daemon's
             with suppress(OSError):  # a background job may not read its terminal
-                typed = assistant.typed.run(typed_lines(sys.stdin))
+                typed = assistant.typed.run(typed_lines(sys.stdin), most_ahead=MOST_TYPED_AHEAD)
         # The end of the input ends the run only where typing was the one way in.
         has_other_way = listening or settings.broker or settings.ui or mode.lent_robot
         if has_other_way or not (typed or sys.stdin.isatty()):

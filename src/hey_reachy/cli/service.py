@@ -35,10 +35,15 @@ def install(
         "REACHY_DATA_DIR": str(settings.reachy_data_dir.absolute()),
         "REACHY_MODELS_DIR": str(settings.reachy_models_dir.absolute()),
     }
-    command = [*assets_for(context, settings).program, "run", *(flags or ())]
+    assets = assets_for(context, settings)
+    command = [*assets.program, "run", *(flags or ())]
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(unit_text(command, Path.cwd(), environment, "root" if is_root else None))
+        for needed in (file.parent, settings.reachy_data_dir):
+            needed.mkdir(parents=True, exist_ok=True)
+        file.write_text(
+            unit_text(command, assets.homes[0], environment, "root" if is_root else None)
+        )
+        file.chmod(0o644)
     except OSError as error:
         raise Unavailable(f"Cannot write {file}: {error.strerror}.") from error
     systemctl = "systemctl" if is_root else "systemctl --user"

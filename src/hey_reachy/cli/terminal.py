@@ -14,8 +14,6 @@ from rich.text import Text
 
 from hey_reachy.redaction import without_secrets
 
-log = logging.getLogger(__name__)
-
 MAX_LINE_CHARS = 128 * 1024
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print only JSON lines on standard output.")]
@@ -72,12 +70,10 @@ def print_rows(rows: list[dict[str, Any]], if_none: str) -> None:
 
 
 def typed_lines(stream: TextIO) -> Iterator[str]:
-    """The lines that hold something."""
+    """The lines that hold something. Of an endless one only the start is kept, to be refused."""
     while line := stream.readline(MAX_LINE_CHARS):
-        if len(line) == MAX_LINE_CHARS:
-            log.warning("A typed line was cut at %d characters.", MAX_LINE_CHARS)
-            rest = line
-            while rest and not rest.endswith("\n"):
-                rest = stream.readline(MAX_LINE_CHARS)
+        rest = line
+        while len(rest) == MAX_LINE_CHARS and not rest.endswith("\n"):
+            rest = stream.readline(MAX_LINE_CHARS)
         if line.strip():
             yield line

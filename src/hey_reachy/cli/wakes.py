@@ -14,6 +14,7 @@ from hey_reachy.cli.report import Report
 from hey_reachy.cli.terminal import DebugFlag, JsonFlag, typed_lines
 from hey_reachy.errors import Unavailable, UsageError
 from hey_reachy.events import Event, ToolFinished
+from hey_reachy.installation import command
 from hey_reachy.instance import claim_robot, reach_running
 from hey_reachy.settings import Settings, load_settings
 
@@ -103,7 +104,7 @@ def ask(
 
 def _warn_of_timers(event: Event) -> None:
     if isinstance(event, ToolFinished) and event.tool.name == "set_timer" and event.tool.ok:
-        log.warning("The timer is stored, but it rings only while `run` is going.")
+        log.warning(f"The timer is stored, but it rings only while {command('run')} is going.")
 
 
 def send(

@@ -33,7 +33,7 @@ class Finding:
 def examine(assets: Assets) -> Generator[Finding]:
     settings = assets.settings
     with ExitStack() as stack:
-        children = stack.enter_context(closing(Children(settings.log_folder)))
+        children = stack.enter_context(closing(Children(settings)))
         exam = Exam(assets, children, SoundCards(settings.reachy_audio_card))
         try:
             if running := reach_running(settings):

@@ -15,11 +15,14 @@ from hey_reachy.extensions.mcp_connection import McpConnection
 from hey_reachy.extensions.mcp_servers import read_servers
 from hey_reachy.extensions.spaces import Spaces
 from hey_reachy.lake.choice import open_lake
+from hey_reachy.lake.retention import coming_pruning
 from hey_reachy.outputs.clip_store import s3_client
 
 
 def lake(exam: Exam) -> Result:
     lake = open_lake(exam.settings)
+    if coming := coming_pruning(exam.settings.lake_file):
+        return "warn", " ".join(coming)
     return "ok", f"{len(lake.tables()['tables'])} sensor tables in {lake.store.description}."
 
 

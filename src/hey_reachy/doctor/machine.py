@@ -10,6 +10,7 @@ from rich.filesize import decimal
 from hey_reachy.addresses import Address
 from hey_reachy.body.emotions import load_emotions
 from hey_reachy.doctor.exam import Exam, Result
+from hey_reachy.installation import command
 from hey_reachy.launcher.robot_daemon import daemon_status, find_or_start_daemon, is_simulated
 from hey_reachy.profiles.choice import ProfileChoice
 
@@ -35,8 +36,9 @@ def usb_rights(devices: Path, dev: Path) -> Result:
     for node, part in nodes.items():
         if not os.access(node, os.R_OK | os.W_OK):
             return "fail", (
-                f"You may not use {node}, the robot's {part}. Install "
-                "scripts/99-reachy-mini.rules, join the dialout group, and log in again."
+                f"You may not use {node}, the robot's {part}. In the checkout, run "
+                "`sudo cp scripts/99-reachy-mini.rules /etc/udev/rules.d/ && sudo udevadm trigger "
+                "&& sudo usermod -aG dialout $USER`, and log in again."
             )
     found = " and ".join(nodes.values())
     return "ok", f"You may use the robot's {found}." if nodes else "No robot is on USB."
@@ -67,7 +69,7 @@ def emotions(exam: Exam) -> Result:
     folder = exam.assets.emotions()
     emotions = load_emotions(folder)
     if any(emotion.move.eased for emotion in emotions.values()):
-        return "warn", "Only the built-in moves. Run `setup`, or set EMOTIONS_DIR."
+        return "warn", f"Only the built-in moves. Run {command('setup')}, or set EMOTIONS_DIR."
     return "ok", f"{len(emotions)} moves in {folder}."
 
 

@@ -20,6 +20,7 @@ from hey_reachy.ears.phrase import Phrase
 from hey_reachy.errors import Unavailable
 from hey_reachy.eyes.camera import Camera, Frame
 from hey_reachy.eyes.sight import Sight, VisionServer
+from hey_reachy.installation import command
 from hey_reachy.launcher import vision_setup
 from hey_reachy.launcher.language_model import OLLAMA_ERRORS, LanguageModels
 from hey_reachy.launcher.processes import probe
@@ -30,7 +31,10 @@ from hey_reachy.voice.synthesis import Piper
 
 FAINT_DBFS, CLIPPED = -75.0, 0.99
 LEVEL_SECONDS = 1.0
-MUTED: Result = ("warn", 'Muted. Unmute it on the page, or send {"event": "unmute"}.')
+MUTED: Result = (
+    "warn",
+    "Muted. Unmute it on the page, or delete the file `muted` in the data folder.",
+)
 
 
 def microphone(exam: Exam) -> Result:
@@ -71,13 +75,16 @@ def listening(exam: Exam) -> Result:
     if is_none(exam.settings.mic_dev):
         return SWITCHED_OFF
     if (folder := exam.assets.vosk_model()) is None:
-        return "fail", "Vosk's model is missing. Run `setup`, or set VOSK_MODEL."
+        return "fail", f"Vosk's model is missing. Run {command('setup')}, or set VOSK_MODEL."
     Phrase.checked(exam.settings.wake_phrase, VoskModel(folder))
     if exam.settings.transcriber == "whisper":
         from hey_reachy.ears.whisper import Whisper
 
         if (folder := exam.assets.whisper_model()) is None:
-            return "warn", "Whisper's model is missing, so Vosk transcribes. Run `setup`."
+            return (
+                "warn",
+                f"Whisper's model is missing, so Vosk transcribes. Run {command('setup')}.",
+            )
         Whisper(folder, hints="")
     return "ok", f"Vosk can hear {exam.settings.wake_phrase!r}."
 
@@ -103,8 +110,8 @@ def voice(exam: Exam) -> Result:
         Piper(voice).synthesise("Hello.")
         return "ok", f"Piper speaks with {voice.name}."
     if shutil.which("espeak-ng"):
-        return "warn", "Piper's voice is missing, so espeak-ng speaks. Run `setup`."
-    return "fail", "Neither Piper's voice nor espeak-ng is here. Run `setup`."
+        return "warn", f"Piper's voice is missing, so espeak-ng speaks. Run {command('setup')}."
+    return "fail", f"Neither Piper's voice nor espeak-ng is here. Run {command('setup')}."
 
 
 def camera(exam: Exam) -> Result:
@@ -124,7 +131,7 @@ def vision(exam: Exam) -> Result:
     settings = exam.settings
     if is_none(settings.reachy_camera):
         return SWITCHED_OFF
-    if name := settings.ollama_vision_model:
+    if name := vision_setup.ollama_vision_model(settings):
         try:
             sees = LanguageModels(exam.assets).client(10).show(name).capabilities or []
         except OLLAMA_ERRORS as error:
@@ -134,7 +141,7 @@ def vision(exam: Exam) -> Result:
         return "ok", f"Ollama has {name}."
     if not (settings.cosmos_url or probe(settings.vision_server, "/health")):
         if not (vision_setup.libraries_installed() and vision_setup.vision_model(exam.assets)):
-            return "warn", "Not installed, so the robot cannot see. Run `setup`."
+            return "warn", f"Not installed, so the robot cannot see. Run {command('setup')}."
         if server := vision_setup.start_vision_server(exam.assets, exam.children):
             server.wait_until_ready()
     grey, began = Frame(np.full((64, 64, 3), 128, np.uint8), 0), time.monotonic()

@@ -9,11 +9,13 @@ from rich.filesize import decimal
 from hey_reachy.brain.backends import backend_named
 from hey_reachy.brain.deadline import run_until
 from hey_reachy.brain.history import said_by
+from hey_reachy.brain.spending import MeteredModel, Spending
 from hey_reachy.doctor.exam import SWITCHED_OFF, Exam, Result
+from hey_reachy.installation import command
 from hey_reachy.language.meaning import Meaning
 from hey_reachy.launcher.assets import MEANING_NAME
-from hey_reachy.launcher.language_model import OLLAMA_ERRORS, LanguageModels
-from hey_reachy.launcher.memory import this_machine_has_cuda
+from hey_reachy.launcher.language_model import IMPORTED_NAME, OLLAMA_ERRORS, LanguageModels
+from hey_reachy.launcher.memory import LANGUAGE_MODELS, Machine
 from hey_reachy.launcher.ollama_server import ensure_ollama
 
 MODEL_LOAD_SECONDS = 180.0
@@ -21,9 +23,17 @@ LITTLE_MEMORY_BYTES = 1_000_000_000  # speech and hearing need about this
 SLOW_TOKENS_A_SECOND = 2.0
 
 
+def _smaller() -> str:
+    name = LANGUAGE_MODELS[-1].name
+    return f"For the smallest model, set OLLAMA_MODEL={name} in .env, and run {command('setup')}."
+
+
 def meaning(exam: Exam) -> Result:
     if (folder := exam.assets.find(MEANING_NAME)) is None:
-        return "warn", "MiniLM is missing, so requests are told by words alone. Run `setup`."
+        return (
+            "warn",
+            f"MiniLM is missing, so requests are told by words alone. Run {command('setup')}.",
+        )
     Meaning(folder).vector("hello")
     return "ok", f"{MEANING_NAME} reads sentences."
 
@@ -42,8 +52,13 @@ def _backend(exam: Exam, name: str) -> Result:
         return _ollama(exam)
     backend, began = backend_named(name, exam.settings, ""), time.monotonic()
 
+    spending = Spending(exam.settings)
+    if limit := spending.limit_reached(backend):
+        return "warn", f"Today's calls have reached {limit}. Raise it in .env, or wait a day."
+
     async def say_a_word() -> None:
-        async for _ in backend.limited(8, None).stream([said_by("user", "Say only: hi")]):
+        model = MeteredModel(backend.limited(8, None), backend, spending)
+        async for _ in model.stream([said_by("user", "Say only: hi")]):
             pass
 
     try:
@@ -57,7 +72,7 @@ def _ollama(exam: Exam) -> Result:
     ensure_ollama(exam.assets, exam.children, install=False)
     models = LanguageModels(exam.assets)
     if (name := models.installed()) is None:
-        return "fail", f"Ollama does not have {models.wanted}. Run `setup`."
+        return "fail", f"Ollama does not have {models.wanted}. Run {command('setup')}."
     client = models.client(MODEL_LOAD_SECONDS)
     try:
         can_call = "tools" in (client.show(name).capabilities or ["tools"])
@@ -69,16 +84,18 @@ def _ollama(exam: Exam) -> Result:
             m for m in client.ps().models if str(m.model).lower().startswith(name.lower())
         )
     except (*OLLAMA_ERRORS, StopIteration) as error:
-        return "fail", f"Ollama cannot load {name} ({error!r}). Choose a smaller model."
+        return "fail", f"Ollama cannot load {name} ({error!r}). {_smaller()}"
     share = (loaded.size_vram or 0) / (loaded.size or 1)
-    status, where = placement(name, share, has_gpu=this_machine_has_cuda())
+    status, where = placement(name, share, has_gpu=Machine.this_one().has_gpu)
     speed = (written.eval_count or 0) / ((written.eval_duration or 1) / 1e9)
     size, free = loaded.size or 0, psutil.virtual_memory().available
     detail = f"{where} It takes {decimal(size)}, and writes {speed:.0f} tokens a second."
     if exam.settings.ollama_host.is_local and free < LITTLE_MEMORY_BYTES:
-        return "warn", f"{detail} Only {decimal(free)} of memory is left: choose a smaller model."
+        return "warn", f"{detail} Only {decimal(free)} of memory is left. {_smaller()}"
+    if name != models.wanted and name == IMPORTED_NAME and exam.settings.model_source == "auto":
+        return "warn", f"{detail} It stands in for {models.wanted}. Run {command('setup')}."
     if speed < SLOW_TOKENS_A_SECOND:
-        return "warn", f"{detail} A sentence takes many seconds: choose a smaller model."
+        return "warn", f"{detail} A sentence takes many seconds. {_smaller()}"
     return status, detail
 
 
@@ -86,7 +103,7 @@ def placement(model: str, gpu_share: float, *, has_gpu: bool) -> Result:
     if gpu_share >= 0.99:
         return "ok", f"{model} runs on the GPU."
     if gpu_share > 0:
-        return "warn", f"Only {gpu_share:.0%} of {model} is on the GPU. Choose a smaller model."
+        return "warn", f"Only {gpu_share:.0%} of {model} is on the GPU. {_smaller()}"
     if has_gpu:
         return "warn", (
             f"{model} runs on the CPU, though this machine has a GPU. "

@@ -10,12 +10,19 @@ from hey_reachy.ears.phrase import Phrase
 from hey_reachy.ears.spotter import Candidate
 from hey_reachy.ears.transcriber import MARGIN_SECONDS, Transcriber
 from hey_reachy.ears.voice_activity import FRAME_SECONDS
+from hey_reachy.errors import AssistantError, TooLong
 
 WAIT_FOR_SPEECH_SECONDS = 5.0
+LONGEST_REQUEST_SECONDS = 60.0
 PHRASE_TAIL_SECONDS = 0.15  # the voice model lags by this much
 ONE_BREATH_SECONDS = 0.45
+SURE_PAUSE_SECONDS = 1.5  # where the sound ends after this much silence, the speech had ended
 # Transcribing starts this far into a pause, so the words are ready when the pause proves final.
 HEAD_START_SECONDS = 0.15
+
+
+class EndNotHeard(AssistantError):
+    apology = "Sorry, I didn't hear the end of that, so I did nothing."
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +33,14 @@ class Heard:
     """How long ago the speech ended."""
     samples: Samples
     follow_up: bool
+    refusal: AssistantError | None = None
+    """Set where the end of the speech was not heard. There is then no text."""
 
 
 @dataclass(frozen=True)
 class Patience:
-    longest_request_seconds: float
+    usual_request_seconds: float
+    """Whoever speaks for longer is dictating, and gets twice the pause."""
     end_pause_seconds: float
 
 
@@ -52,11 +62,17 @@ class Dictation:
         speech = self._speech
         self._take(block)
         if speech.began is None:
-            wait = min(WAIT_FOR_SPEECH_SECONDS, self._patience.longest_request_seconds)
+            wait = min(WAIT_FOR_SPEECH_SECONDS, self._patience.usual_request_seconds)
             return self.finish() if speech.now - self._start >= wait else None
-        if speech.now - speech.began >= self._patience.longest_request_seconds:
-            return self.finish()
-        if speech.silence < HEAD_START_SECONDS:
+        if speech.ended - speech.began >= LONGEST_REQUEST_SECONDS:
+            return self._refused(
+                TooLong(f"The speech went on for {LONGEST_REQUEST_SECONDS:.0f} s.")
+            )
+        # Transcribing a long request at each breath would fall behind the microphone.
+        is_long = speech.ended - speech.began > self._patience.usual_request_seconds
+        if speech.silence < (
+            2 * self._patience.end_pause_seconds if is_long else HEAD_START_SECONDS
+        ):
             return None
         words = self._words_so_far()
         if speech.silence < pause_needed(words, self._patience.end_pause_seconds):
@@ -68,8 +84,15 @@ class Dictation:
 
     def finish(self) -> Heard:
         speech = self._speech
+        if speech.began is not None and speech.silence < min(
+            self._patience.end_pause_seconds, SURE_PAUSE_SECONDS
+        ):
+            return self._refused(EndNotHeard("The sound broke off in the middle of a request."))
         words = "" if speech.began is None else self._words_so_far()
         return Heard(words, speech.silence if words else 0.0, self._samples, self._call is None)
+
+    def _refused(self, refusal: AssistantError) -> Heard:
+        return Heard("", 0.0, self._samples, self._call is None, refusal)
 
     def _take(self, block: Samples) -> None:
         if not len(self._samples):  # put off until now, so as not to delay the listening cue

@@ -35,7 +35,7 @@ class Microphone:
         self, cards: SoundCards | RobotMicrophone, wanted: str | None, mute: MuteSwitch
     ) -> None:
         self._cards = cards
-        self._wanted = wanted
+        self._setting = self._wanted = wanted
         self._mute = mute
         self._closed = threading.Event()
         self._lost = False
@@ -62,6 +62,12 @@ class Microphone:
         if self._wanted is None or self._wanted.isdecimal():
             self._wanted = device.lasting_name
         return device.name
+
+    def choose_anew(self) -> None:
+        """The robot has been plugged in, and its microphone wins over the one that stood in."""
+        if isinstance(self._cards, SoundCards):
+            self._wanted = self._setting
+            self._cards.list_anew()
 
     def spells(self) -> Iterator[Iterator[Samples]]:
         """The sound of each unbroken spell of listening, until `close`."""

@@ -23,7 +23,8 @@ class Transcriber:
     def words_in(self, speech: Samples, opening: Candidate | None = None) -> str:
         first, *rest = _pieces([speech])
         texts = [self.recogniser.transcribe(first, opening), *map(self.recogniser.transcribe, rest)]
-        return repair_slips(" ".join(text for text in texts if any(map(str.isalnum, text))))
+        is_whole = all(any(map(str.isalnum, text)) for text in texts)
+        return repair_slips(" ".join(texts)) if is_whole else ""
 
     def words_in_recording(self, blocks: Iterable[Samples]) -> str:
         return " ".join(filter(None, map(self._words_if_voiced, _pieces(blocks))))

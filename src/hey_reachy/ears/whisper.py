@@ -14,6 +14,7 @@ from hey_reachy.ears.audio import RATE, Samples
 from hey_reachy.ears.evidence import TokenOdds
 from hey_reachy.ears.spotter import Candidate, Found
 from hey_reachy.errors import Unavailable
+from hey_reachy.installation import command
 
 # Whisper learned on 30 s. A shorter window is as right and far quicker, down to about 10 s.
 FULL_WINDOW_SECONDS = 30
@@ -36,7 +37,7 @@ class Whisper:
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # tokenizers raises nothing narrower
             raise Unavailable(
-                f"Whisper cannot load {folder} ({error}). Delete it and run `setup`."
+                f"Whisper cannot load {folder} ({error}). Delete it and run {command('setup')}."
             ) from error
         self._features = FeatureExtractor(feature_size=self._model.n_mels)
         self._hints = hints

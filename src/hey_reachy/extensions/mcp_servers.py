@@ -34,6 +34,8 @@ def read_servers(file: Path | None) -> dict[str, dict[str, Any]]:
     for name, server in servers.items():
         if not (server.get("command") or server.get("url")):
             raise UsageError(f"{file}: the server {name} needs a command or a url.")
+        if file and server.get("command"):  # so that "server.py" is not some other folder's
+            server.setdefault("cwd", str(file.absolute().parent))
         if server.get("type") == "sse":  # as other programs write it
             server.setdefault("transport", "sse")
     return {name: server for name, server in servers.items() if not server.get("disabled")}

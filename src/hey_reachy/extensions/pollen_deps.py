@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from reachy_mini import ReachyMini
 
 from hey_reachy.body.foreign_moves import pose_with, sampled
 from hey_reachy.body.frames import head_matrix
@@ -25,6 +26,7 @@ from hey_reachy.threads import in_background
 
 MOST_QUEUED_MOVES = 64
 MOST_RESULT_CHARS = 20_000
+MOVING_METHODS = ("look_at_world", "look_at_image")
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,8 @@ class _Mini:
         self.media = _Media(parts)
 
     def __getattr__(self, name: str) -> Any:
+        if name in MOVING_METHODS:  # as ours, so that they move through the methods below
+            return getattr(ReachyMini, name).__get__(self)
         return getattr(self._parts.robot.sdk(), name)
 
     def get_current_head_pose(self) -> Any:
@@ -127,9 +131,28 @@ class _Mini:
     def set_target(self, head: Any = None, antennas: Any = None, body_yaw: Any = None) -> None:
         self.goto_target(head, antennas, 0.02, body_yaw=body_yaw)
 
+    def set_target_head_pose(self, pose: Any) -> None:
+        self.set_target(head=pose)
+
+    def set_target_antenna_joint_positions(self, antennas: Any) -> None:
+        self.set_target(antennas=antennas)
+
+    def set_target_body_yaw(self, body_yaw: float) -> None:
+        self.set_target(body_yaw=body_yaw)
+
     def play_move(self, move: Any, *_: Any, **__: Any) -> None:
         self._moves.queue_move(move)
         self._moves.finish()
+
+    async def async_play_move(self, move: Any, *_: Any, **__: Any) -> None:
+        await asyncio.to_thread(self.play_move, move)
+
+    def wake_up(self) -> None:
+        self._parts.body.rouse()
+
+    def goto_sleep(self) -> None:
+        self._moves.finish()
+        self._parts.body.sleep(threading.Event())
 
 
 @dataclass(frozen=True)

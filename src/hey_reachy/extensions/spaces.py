@@ -14,6 +14,7 @@ from hey_reachy.addresses import THIS_MACHINE
 from hey_reachy.errors import Unavailable, UsageError
 from hey_reachy.extensions.extension import Extension, name_part, tool_id
 from hey_reachy.extensions.mcp_connection import McpConnection
+from hey_reachy.installation import command
 from hey_reachy.storage import Document
 from hey_reachy.threads import in_background
 
@@ -111,7 +112,7 @@ class Spaces:
         slug = slug_of(name)
         with self._document.editing() as stored:
             if not (found := next((each for each in stored.spaces if each.slug == slug), None)):
-                raise UsageError(f"{slug} is not installed. See `tool-spaces list`.")
+                raise UsageError(f"{slug} is not installed. Run {command('tool-spaces list')}.")
             stored.spaces.remove(found)
         return found
 

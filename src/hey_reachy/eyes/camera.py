@@ -94,6 +94,11 @@ class Camera:
             "Check its cable, that no other program uses it, and REACHY_CAMERA."
         )
 
+    def choose_anew(self) -> None:
+        """The robot has been plugged in. The next one to ask gets a new reader, which finds it."""
+        with self._changed:
+            self._reader = None
+
     def close(self) -> None:
         """OpenCV aborts the process if a thread is inside it at exit."""
         self.is_off, self._reader = True, None

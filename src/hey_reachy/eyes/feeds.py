@@ -1,12 +1,18 @@
 """Where pictures come from: a device, a video file at its real pace, or a still."""
 
+import json
+import logging
+import subprocess
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
-ROBOT_CAMERA_NAMES = ("Reachy", "Arducam_12MP")
+log = logging.getLogger(__name__)
+
+ROBOT_CAMERA_SIZES = {"Reachy": (1920, 1080), "Arducam_12MP": (1280, 720)}  # as the SDK opens them
+VIDEO_DEVICES = Path("/sys/class/video4linux")
 SETTLING_FRAMES = 4  # a camera's first frames are dark while its exposure adjusts
 STILL_SECONDS = 1 / 15
 ROBOT_FRAME_SECONDS = 0.5
@@ -37,20 +43,43 @@ def open_feed(setting: str | None, file: Path | None, began: float, fallback: st
         return _Still(file)
     if file:
         return _Video(cv2.VideoCapture(str(file), cv2.CAP_ANY, [cv2.CAP_PROP_N_THREADS, 1]), began)
-    robots = _robot_cameras()
+    robots = robot_cameras()
     device = setting or next(iter(robots), fallback)
-    path = Path(f"/dev/video{device}" if device.isdecimal() else device).resolve()
+    if not device.isdecimal():  # it may be a link, as in /dev/v4l/by-id
+        device = str(Path(device).resolve()).removeprefix("/dev/video")
     capture = cv2.VideoCapture(int(device) if device.isdecimal() else device)
-    return _Device(capture, on_head=str(path) in robots)
+    if size := robots.get(device):
+        # Left to itself, the robot's camera may send raw pictures, at a few a second.
+        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
+    return _Device(capture, on_head=device in robots)
 
 
-def _robot_cameras() -> list[str]:
-    names = Path("/sys/class/video4linux").glob("video*/name") if sys.platform == "linux" else ()
-    return [
-        f"/dev/{name.parent.name}"
-        for name in sorted(names)
-        if any(known in name.read_text() for known in ROBOT_CAMERA_NAMES)
-    ]
+def robot_cameras() -> dict[str, tuple[int, int]]:
+    """The picture size of each, by the number that OpenCV has for it."""
+    names = _mac_camera_names() if sys.platform == "darwin" else _linux_camera_names()
+    sizes = ROBOT_CAMERA_SIZES.items()
+    return {
+        str(n): size for n, name in sorted(names.items()) for known, size in sizes if known in name
+    }
+
+
+def _linux_camera_names() -> dict[int, str]:
+    files = VIDEO_DEVICES.glob("video*/name")
+    return {int(file.parent.name.removeprefix("video")): file.read_text() for file in files}
+
+
+def _mac_camera_names() -> dict[int, str]:
+    """OpenCV numbers them in the order of their ids."""
+    try:
+        listing = ["system_profiler", "-json", "SPCameraDataType"]
+        cameras = json.loads(subprocess.check_output(listing, timeout=10))["SPCameraDataType"]
+        cameras.sort(key=lambda camera: camera["spcamera_unique-id"])
+        return {number: camera["_name"] for number, camera in enumerate(cameras)}
+    except (OSError, subprocess.SubprocessError, ValueError, LookupError) as error:
+        log.warning("Cannot list the cameras (%r). Set REACHY_CAMERA to the robot's.", error)
+        return {}
 
 
 class RobotFeed:

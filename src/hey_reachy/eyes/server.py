@@ -15,7 +15,9 @@ from fastapi.responses import JSONResponse
 from PIL import Image
 from pydantic import BaseModel, Field
 
+from hey_reachy.addresses import names_this_machine
 from hey_reachy.errors import VisionUnavailable
+from hey_reachy.installation import command
 
 if TYPE_CHECKING:
     from hey_reachy.eyes.vision_model import TransformersModel
@@ -86,9 +88,10 @@ def _decode(image_b64: str) -> Image.Image:
         raise HTTPException(400, "image_b64 is not a JPEG in base64.") from error
 
 
-async def _limit_body(
-    request: Request, proceed: Callable[[Request], Awaitable[Response]]
-) -> Response:
+async def _guard(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
+    host = request.headers.get("host", "")
+    if not names_this_machine(host, "127.0.0.1") or "origin" in request.headers:
+        return JSONResponse({"detail": "No web page may use this server."}, status_code=403)
     if "transfer-encoding" in request.headers:
         return JSONResponse({"detail": "Send a Content-Length."}, status_code=411)
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
@@ -100,7 +103,7 @@ def serve(model_name: str, port: int) -> None:
     """Answer /health at once, load the model meanwhile, and serve until interrupted."""
     service = VisionService(model_name)
     api = FastAPI(openapi_url=None)
-    api.middleware("http")(_limit_body)
+    api.middleware("http")(_guard)
     api.get("/health")(service.health)
     api.post("/look")(service.look)
     server = uvicorn.Server(uvicorn.Config(api, "127.0.0.1", port, log_level="warning"))
@@ -110,7 +113,8 @@ def serve(model_name: str, port: int) -> None:
         service.load()
     except (OSError, ValueError, ImportError, RuntimeError) as error:
         raise VisionUnavailable(
-            f"Cannot load the vision model {model_name}: {error} Run `setup`, or set COSMOS_MODEL."
+            f"Cannot load the vision model {model_name}: {error} "
+            f"Run {command('setup')}, or set COSMOS_MODEL."
         ) from error
     web.join()
     raise VisionUnavailable(f"Cannot serve on port {port}. Free it, or set COSMOS_PORT.")

@@ -10,6 +10,7 @@ import httpx
 from hey_reachy.addresses import Address
 from hey_reachy.errors import VisionUnavailable
 from hey_reachy.eyes.camera import Camera, Frame
+from hey_reachy.installation import command
 
 ANSWER_SECONDS = 90.0
 ANSWER_TOKENS = 96
@@ -41,7 +42,9 @@ class VisionServer:
 
     async def answer(self, question: str, image_b64: str) -> str:
         body = {"question": question, "image_b64": image_b64, "max_new_tokens": ANSWER_TOKENS}
-        remedy = "Run `setup` to install vision, or set COSMOS_URL or OLLAMA_VISION_MODEL."
+        remedy = (
+            f"Run {command('setup')} to install vision, or set COSMOS_URL or OLLAMA_VISION_MODEL."
+        )
         return await _ask(self.address, "/look", body, "answer", remedy)
 
 

@@ -1,8 +1,9 @@
 """The back end for a fleet: Athena over S3 Tables. Times without a zone are taken as UTC."""
 
+import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -17,9 +18,15 @@ from hey_reachy.lake.sql_session import SqlSession
 from hey_reachy.lake.store import Table
 from hey_reachy.settings import Settings
 
+log = logging.getLogger(__name__)
+
 LONGEST_POLL_SECONDS = 1.0
 _TYPES = {"string": "VARCHAR", "char": "VARCHAR", "timestamp": "TIMESTAMP WITH TIME ZONE"}
 _TYPES["timestamptz"] = _TYPES["timestamp"]
+
+
+class QueryFailed(LakeError):
+    pass
 
 
 class AthenaStore:
@@ -46,23 +53,18 @@ class AthenaSession(SqlSession):
     cancel: threading.Event
 
     def listing(self) -> list[dict[str, Any]]:
-        """Iceberg's metadata tables give both figures without a scan of the rows."""
-        parts = [
-            exp.select(
-                exp.Literal.string(name),
-                exp.select("coalesce(sum(record_count), 0)")
-                .from_(exp.table_(f"{name}$files", quoted=True))
-                .subquery(),
-                exp.select("max(committed_at)")
-                .from_(exp.table_(f"{name}$snapshots", quoted=True))
-                .subquery(),
-            ).sql("athena")
-            for name in self._tables
-        ]
-        rows = sorted(self._run(" UNION ALL ".join(parts))) if parts else []
+        try:
+            rows = self._for_each_table(_figures_from_metadata)
+        except QueryFailed as error:  # Lake Formation may deny those, and allow the rows
+            log.debug("Counting the rows in place of Iceberg's metadata: %s", error)
+            rows = self._for_each_table(_figures_from_rows)
         return [
             dict(zip(("table", "row_count", "last_ingestion"), row, strict=True)) for row in rows
         ]
+
+    def _for_each_table(self, select: Callable[[str], exp.Select]) -> list[tuple[Any, ...]]:
+        parts = [select(name).sql("athena") for name in self._tables]
+        return sorted(self._run(" UNION ALL ".join(parts))) if parts else []
 
     def names(self) -> list[str]:
         return sorted(self._tables)
@@ -131,7 +133,7 @@ class AthenaSession(SqlSession):
             if status["State"] == "SUCCEEDED":
                 return
             if status["State"] in ("FAILED", "CANCELLED"):
-                raise LakeError(
+                raise QueryFailed(
                     f"The query failed: {status.get('StateChangeReason', status['State'])}"
                 )
             scanned_mb = query.get("Statistics", {}).get("DataScannedInBytes", 0) / 1e6
@@ -145,6 +147,24 @@ class AthenaSession(SqlSession):
                 continue
             self.client.stop_query_execution(QueryExecutionId=query_id)
             raise LakeError(f"The query was stopped, as {why}. Narrow it to a period.")
+
+
+def _figures_from_metadata(name: str) -> exp.Select:
+    """Iceberg's metadata tables give both figures without a scan of the rows."""
+    files, snapshots = (
+        exp.table_(f"{name}${kind}", quoted=True) for kind in ("files", "snapshots")
+    )
+    return exp.select(
+        exp.Literal.string(name),
+        exp.select("coalesce(sum(record_count), 0)").from_(files).subquery(),
+        exp.select("max(committed_at)").from_(snapshots).subquery(),
+    )
+
+
+def _figures_from_rows(name: str) -> exp.Select:
+    return exp.select(exp.Literal.string(name), "count(*)", "NULL").from_(
+        exp.table_(name, quoted=True)
+    )
 
 
 def _duckdb_type(athena_type: str) -> str:

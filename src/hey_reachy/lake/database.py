@@ -5,6 +5,7 @@ so a held connection would lock the `lake` commands out while the assistant runs
 """
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -17,8 +18,9 @@ from sqlglot import exp
 
 from hey_reachy.errors import LakeUnavailable, UsageError
 
-# Version 1: sensor tables in the schema `main`, and the tables below in `reachy`.
-FORMAT_VERSION = 1
+# Sensor tables are in the schema `main`, and the tables below in `reachy`. Version 2 added the
+# last two, so running this is also the migration.
+FORMAT_VERSION = 2
 _CREATE_FORMAT = f"""
     CREATE SCHEMA IF NOT EXISTS reachy;
     CREATE TABLE IF NOT EXISTS reachy.format AS SELECT {FORMAT_VERSION} AS version;
@@ -27,9 +29,16 @@ _CREATE_FORMAT = f"""
     );
     CREATE TABLE IF NOT EXISTS reachy.recorded_tables (table_name VARCHAR);
     CREATE TABLE IF NOT EXISTS reachy.inboxes (inbox BIGINT PRIMARY KEY, last_message BIGINT);
+    CREATE TABLE IF NOT EXISTS reachy.imported_spans (
+        table_name VARCHAR, earliest TIMESTAMPTZ, latest TIMESTAMPTZ
+    );
+    CREATE TABLE IF NOT EXISTS reachy.pruning (setting VARCHAR PRIMARY KEY, begins_at DOUBLE);
+    UPDATE reachy.format SET version = {FORMAT_VERSION} WHERE version < {FORMAT_VERSION};
 """
 LOCK_WAIT_SECONDS = 15.0
 MEMORY_LIMIT = "600MB"  # past this DuckDB uses the disk
+
+_LIMITS: dict[str, Any] = {"memory_limit": MEMORY_LIMIT, "autoinstall_known_extensions": False}
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -46,6 +55,33 @@ def quoted(name: str) -> str:
 
 def literal(text: str) -> str:
     return exp.Literal.string(text).sql("duckdb")
+
+
+def used_mb(connection: Connection, database: str = "lake") -> float:
+    """The file never shrinks, but its free blocks are used again."""
+    size = (
+        "SELECT used_blocks * block_size / 1e6 FROM pragma_database_size() WHERE database_name = ?"
+    )
+    return float(connection.execute(size, [database]).fetchall()[0][0])
+
+
+@contextmanager
+def scratch_database(lake_file: Path) -> Iterator[tuple[Connection, Path]]:
+    """Beside the lake, where there is room for as much. It is named `staged`."""
+    with ExitStack() as stack:
+        try:
+            lake_file.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(lake_file.with_suffix(".import-lock"), LOCK_WAIT_SECONDS))
+            shutil.rmtree(folder := lake_file.with_suffix(".import"), ignore_errors=True)
+            folder.mkdir()  # under one name, so that the next import clears what a kill has left
+            stack.callback(shutil.rmtree, folder, ignore_errors=True)
+            file = folder / "staged.duckdb"
+            connection = stack.enter_context(duckdb.connect(file, config=_LIMITS))
+        except Timeout as error:
+            raise LakeUnavailable("Another import is running. Wait for its end.") from error
+        except (OSError, duckdb.Error) as error:
+            raise LakeUnavailable(f"Cannot import: {error}. Check REACHY_DATA_DIR.") from error
+        yield connection, file
 
 
 def local_zone() -> str:
@@ -77,11 +113,7 @@ def writing(path: Path) -> Iterator[Connection]:
 
 @contextmanager
 def _connect(path: Path, *, read_only: bool) -> Iterator[Connection]:
-    config: dict[str, Any] = {
-        "enable_external_access": not read_only,
-        "memory_limit": MEMORY_LIMIT,
-        "autoinstall_known_extensions": False,
-    }
+    config = _LIMITS | {"enable_external_access": not read_only}
     with ExitStack() as stack:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

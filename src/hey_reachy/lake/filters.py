@@ -4,6 +4,7 @@ from datetime import datetime
 
 import sqlglot
 from sqlglot import exp
+from sqlglot.optimizer.annotate_types import annotate_types
 
 from hey_reachy.lake.database import LakeError
 from hey_reachy.lake.names import nearest
@@ -12,6 +13,7 @@ from hey_reachy.lake.store import Table
 MAX_FILTER_CHARS = 4000
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.In, exp.Between)
+_SQL_TYPES = {"time": "timestamp", "number": "double", "boolean": "boolean", "text": "varchar"}
 ALLOWED = frozenset(
     {
         *(exp.Column, exp.Identifier, exp.Literal, exp.Boolean, exp.Null, exp.Paren),
@@ -48,14 +50,44 @@ def parse_filter(where: str, table: Table) -> exp.Expr:
     for column in list(condition.find_all(exp.Column)):
         name = next(name for name in table.types if name.lower() == column.name.lower())
         column.set("this", exp.to_identifier(name, quoted=True))
-        compared = column.parent if isinstance(column.parent, _COMPARISONS) else None
-        sides = list(compared.iter_expressions()) if compared else []
-        if table.kind(name) == "text" and any(side.is_number for side in sides):
-            column.replace(as_number(column.copy()))  # Home Assistant keeps every state as text
-        for side in sides if table.kind(name) == "time" else ():
-            if side.is_string:
-                side.replace(time_literal(_moment(side.name), table.types[name]))
+    for comparison in reversed(list(condition.find_all(*_COMPARISONS, exp.Like, exp.ILike))):
+        _match_types(comparison, table)
     return exp.paren(condition)
+
+
+def _match_types(comparison: exp.Expr, table: Table) -> None:
+    """DuckDB would cast by itself, but Athena refuses to."""
+    sides = [(side, _kind_of(side, table)) for side in comparison.iter_expressions()]
+    kinds = {kind for _, kind in sides}
+    if isinstance(comparison, exp.Like | exp.ILike):
+        wanted = "text"
+    else:  # Home Assistant keeps every state as text, so text gives way
+        wanted = next((kind for kind in ("time", "number", "boolean") if kind in kinds), "text")
+    for side, kind in sides:
+        if kind in (wanted, None):
+            continue
+        if wanted == "time" and side.is_string:
+            types = (table.types[each.name] for each in comparison.find_all(exp.Column))
+            side.replace(time_literal(_moment(side.name), next(types, "TIME ZONE")))
+        elif wanted == "time" and kind != "text":
+            raise LakeError(f"{side.sql('duckdb')} is no time like '2026-03-01 18:00'.")
+        else:
+            side.replace(exp.TryCast(this=side.copy(), to=exp.DataType.build(_SQL_TYPES[wanted])))
+
+
+def _kind_of(value: exp.Expr, table: Table) -> str | None:
+    """None where it cannot be told, as for NULL."""
+    typed = value.copy()
+    for column in typed.find_all(exp.Column):
+        column.type = exp.DataType.build(_SQL_TYPES[table.kind(column.name)])
+    found = annotate_types(typed, dialect="duckdb", overwrite_types=False)
+    families = {
+        "time": exp.DataType.TEMPORAL_TYPES,
+        "number": exp.DataType.NUMERIC_TYPES,
+        "text": exp.DataType.TEXT_TYPES,
+        "boolean": {exp.DataType.Type.BOOLEAN},
+    }
+    return next((kind for kind, types in families.items() if found.is_type(*types)), None)
 
 
 def _moment(text: str) -> datetime:

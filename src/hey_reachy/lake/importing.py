@@ -1,6 +1,7 @@
 """Puts files into sensor tables. DuckDB's readers do the parsing."""
 
 import glob
+import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,8 +11,17 @@ import duckdb
 
 from hey_reachy.lake.column_types import Hints, typed_select
 from hey_reachy.lake.csv_layout import layout_of
-from hey_reachy.lake.database import Connection, LakeError, literal, quoted, writing
-from hey_reachy.lake.tables import add_new_rows
+from hey_reachy.lake.database import (
+    Connection,
+    LakeError,
+    literal,
+    quoted,
+    scratch_database,
+    used_mb,
+    writing,
+)
+from hey_reachy.lake.retention import protect_import
+from hey_reachy.lake.tables import insert, new_rows
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
@@ -22,6 +32,7 @@ def import_file(
     table: str,
     hints: Hints | None = None,
     on_stage: Callable[[str, Connection], None] = lambda *_: None,
+    limit_mb: float = math.inf,
 ) -> int:
     """Add the file's rows that the table lacks, and return how many those were."""
     if not re.fullmatch(r"[^\W\d]\w{0,62}", table):
@@ -29,23 +40,44 @@ def import_file(
     if not source.is_file():
         raise LakeError(f"{source}: there is no such file.")
     rows, hints = _rows_of(source, hints or Hints())
-    with writing(lake_file) as lake:
-        try:
-            on_stage("Reading", lake)
-            lake.execute(f"CREATE TEMP VIEW given AS {rows}")
-            if not lake.execute("FROM given LIMIT 1").fetchall():
+    try:
+        # Only DuckDB knows how large the rows become, so they go into a file of their own first.
+        with scratch_database(lake_file) as (staged, staged_file):
+            on_stage("Reading", staged)
+            staged.execute(f"CREATE TEMP VIEW given AS {rows}")
+            if not staged.execute("FROM given LIMIT 1").fetchall():
                 raise LakeError("it has no rows")
-            lake.execute(f"CREATE TEMP VIEW incoming AS {typed_select(lake, 'given', hints)}")
-            on_stage("Storing", lake)
-            return add_new_rows(lake, table)
-        except LakeError as error:
-            raise LakeError(f"Cannot import {source}: {error}.") from error
-        except duckdb.Error as error:
-            cause = " ".join(str(error).split("\n\n")[0].splitlines()[:3])[:400]
+            staged.execute(f"CREATE TABLE rows AS {typed_select(staged, 'given', hints)}")
+            size_mb = used_mb(staged.execute("CHECKPOINT"), "staged")
+            staged.close()
+            with writing(lake_file) as lake:
+                lake.execute(f"ATTACH {literal(str(staged_file))} AS staged (READ_ONLY)")
+                lake.execute("CREATE TEMP VIEW incoming AS FROM staged.rows")
+                on_stage("Storing", lake)
+                return _store(lake, table, size_mb, limit_mb)
+    except LakeError as error:
+        raise LakeError(f"Cannot import {source}: {error}.") from error
+    except duckdb.Error as error:
+        cause = " ".join(str(error).split("\n\n")[0].splitlines()[:3])[:400]
+        raise LakeError(
+            f"Cannot import {source}: {cause} It must be CSV in UTF-8, JSON Lines or Parquet, "
+            "with times where an earlier import to that table had them."
+        ) from error
+
+
+def _store(lake: Connection, table: str, size_mb: float, limit_mb: float) -> int:
+    rows, taken_mb = new_rows(lake, table), used_mb(lake)
+    if taken_mb + size_mb > limit_mb:
+        counts = f"SELECT (SELECT count(*) FROM {rows}) / count(*) FROM temp.incoming"
+        needed_mb = size_mb * lake.execute(counts).fetchall()[0][0]
+        if needed_mb and taken_mb + needed_mb > limit_mb:
             raise LakeError(
-                f"Cannot import {source}: {cause} It must be CSV in UTF-8, JSON Lines or Parquet, "
-                "with times where an earlier import to that table had them."
-            ) from error
+                f"the lake holds {taken_mb:.1f} MB, and {needed_mb:.1f} MB more would pass "
+                f"SENSOR_LIMIT_MB={limit_mb:g}. Nothing was added. To make room, set "
+                f"SENSOR_LIMIT_MB={math.ceil(2 * (taken_mb + needed_mb))} in .env"
+            )
+    protect_import(lake, table, rows)
+    return insert(lake, table, rows)
 
 
 def _rows_of(source: Path, hints: Hints) -> tuple[str, Hints]:

@@ -22,6 +22,7 @@ from hey_reachy.lake.tables import add_all_rows, stored, types_of
 
 log = logging.getLogger(__name__)
 
+FORMAT_VERSION = 1  # SQLite's user_version. A file that has none has the same tables
 MOST_PAGES = 250_000  # 1 GB
 BATCH_ROWS = 50_000
 MOST_TABLES = 1000
@@ -38,6 +39,11 @@ class Inbox:
     def open(self) -> sqlite3.Connection:
         self._file.parent.mkdir(parents=True, exist_ok=True)
         inbox = sqlite3.connect(self._file, isolation_level=None, check_same_thread=False)
+        if inbox.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+            inbox.close()
+            raise LakeUnavailable(
+                f"{self._file} is from a newer release, and is left alone. Upgrade."
+            )
         inbox.executescript(f"""
             PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
             PRAGMA max_page_count = {MOST_PAGES};
@@ -46,6 +52,8 @@ class Inbox:
                 number INTEGER PRIMARY KEY AUTOINCREMENT, at REAL, topic TEXT, payload BLOB
             );
         """)
+        if not inbox.execute("PRAGMA user_version").fetchone()[0]:
+            inbox.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         return inbox
 
     @staticmethod

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Collection
 
+from hey_reachy.installation import command
 from hey_reachy.lake.database import LakeError
 
 MOST_SUGGESTED = 12
@@ -16,7 +17,10 @@ def resolve(wanted: str, names: Collection[str], what: str) -> str:
     if same := [name for name in names if _bare(name) == _bare(wanted)]:
         return same[0]
     if not names:
-        raise LakeError(f"There is no {what} {wanted[:60]!r}. Add one with `lake import`.")
+        raise LakeError(
+            f"There is no {what} {wanted[:60]!r}. "
+            f"Add one with {command('lake import FILE --table NAME')}."
+        )
     which = f"The {what}s are" if len(names) <= MOST_SUGGESTED else "The nearest are"
     raise LakeError(
         f"There is no {what} {wanted[:60]!r}. {which}: {', '.join(nearest(wanted, names))}."

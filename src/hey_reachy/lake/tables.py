@@ -4,19 +4,19 @@ from hey_reachy.lake.database import Connection, quoted
 from hey_reachy.lake.store import Table
 
 
-def add_new_rows(lake: Connection, name: str) -> int:
-    """Only those that the table lacks. Returns how many those were."""
+def new_rows(lake: Connection, name: str) -> str:
+    """A relation with those that the table lacks."""
     target = _fitted_table(lake, name)
-    if lake.execute(f"FROM {target} LIMIT 1").fetchall():
-        lake.execute(f"CREATE OR REPLACE TEMP TABLE aligned AS FROM {target} LIMIT 0")
-        lake.execute("INSERT INTO temp.aligned BY NAME FROM temp.incoming")
-        return _insert(lake, name, f"(FROM temp.aligned EXCEPT ALL FROM {target})")
-    return add_all_rows(lake, name)
+    if not lake.execute(f"FROM {target} LIMIT 1").fetchall():
+        return "temp.incoming"
+    lake.execute(f"CREATE OR REPLACE TEMP TABLE aligned AS FROM {target} LIMIT 0")
+    lake.execute("INSERT INTO temp.aligned BY NAME FROM temp.incoming")
+    return f"(FROM temp.aligned EXCEPT ALL FROM {target})"
 
 
 def add_all_rows(lake: Connection, name: str) -> int:
     _fitted_table(lake, name)
-    return _insert(lake, name, "BY NAME FROM temp.incoming")
+    return insert(lake, name, "temp.incoming")
 
 
 def types_of(lake: Connection, relation: str) -> dict[str, str]:
@@ -28,8 +28,8 @@ def stored(name: str) -> str:
     return f"lake.main.{quoted(name)}"
 
 
-def _insert(lake: Connection, name: str, rows: str) -> int:
-    [(added,)] = lake.execute(f"INSERT INTO {stored(name)} {rows}").fetchall()
+def insert(lake: Connection, name: str, rows: str) -> int:
+    [(added,)] = lake.execute(f"INSERT INTO {stored(name)} BY NAME FROM {rows}").fetchall()
     lake.execute("INSERT OR REPLACE INTO reachy.ingestions VALUES (lower(?), now())", [name])
     return int(added)
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from hey_reachy.language.timer_requests import Errand, completed, reminder_request, timer_request
 from hey_reachy.language.wording import plain, some_of
 
-MOST_WORDS = 70
 ONE_BY_ONE = "I forget one fact at a time. The page lists them all."
 
 _POLITE_START = re.compile(
@@ -55,8 +54,6 @@ class Errands:
 
     def read(self, request: str) -> Errand | str | None:
         """A call, words to say back, or None where the request is no errand."""
-        if len(request.split()) > MOST_WORDS:
-            return None
         said = _bare(request)
         command = re.sub(r"(?i)[ ,]+(?:for me|reachy)$", "", said)
         return (

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from hey_reachy.errors import Unavailable
+from hey_reachy.installation import command
 from hey_reachy.onnx_models import light_session
 
 SIZE = 384
@@ -28,7 +29,7 @@ class Meaning:
             self._model = light_session(folder / "model_quantized.onnx")
         except Exception as error:  # neither library raises anything narrower
             raise Unavailable(
-                f"Cannot load {folder} ({error}). Delete it and run `setup`."
+                f"Cannot load {folder} ({error}). Delete it and run {command('setup')}."
             ) from error
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MOST_TOKENS)

@@ -10,11 +10,13 @@ from pathlib import Path
 
 from hey_reachy.body.emotions import SOUND_SUFFIXES
 from hey_reachy.errors import Unavailable, UsageError
+from hey_reachy.installation import SCRIPT, command, python_module
 from hey_reachy.launcher import hub
 from hey_reachy.launcher.consent import Consent
 from hey_reachy.launcher.downloads import RemoteFile, download
-from hey_reachy.launcher.processes import run_installer
+from hey_reachy.launcher.processes import INSTALL_SECONDS, run_installer
 from hey_reachy.settings import Settings
+from hey_reachy.threads import in_background
 
 log = logging.getLogger(__name__)
 
@@ -39,13 +41,18 @@ EMOTIONS_SECONDS = 90.0
 class Assets:
     settings: Settings
     consent: Consent
-    home: Path
-    """The checkout, or the current folder for an installed package."""
+    checkout: Path | None
+    """None for a package that was installed as a copy."""
+
+    @property
+    def homes(self) -> list[Path]:
+        """The only folders that may supply code, settings and models. The first wins."""
+        return [*filter(None, [self.checkout]), self.settings.reachy_data_dir.absolute()]
 
     @property
     def hand_copied(self) -> Path:
         """What is here wins over downloads."""
-        return self.home / "models"
+        return self.homes[0] / "models"
 
     @property
     def downloads(self) -> Path:
@@ -54,15 +61,18 @@ class Assets:
     @property
     def program(self) -> list[str]:
         """The command line that runs this installation."""
-        script = self.home / "reachy_assistant.py"
-        return [sys.executable, *([str(script)] if script.is_file() else ["-m", "hey_reachy"])]
+        return (
+            [sys.executable, str(self.checkout / SCRIPT)]
+            if self.checkout
+            else python_module("hey_reachy")
+        )
 
     def find(self, name: str) -> Path | None:
         places = (self.hand_copied / name, self.downloads / name)
         return next((path for path in places if path.exists()), None)
 
     def mcp_config(self) -> Path | None:
-        files = (self.home / "mcp.json", self.settings.reachy_data_dir / "mcp.json")
+        files = (home / "mcp.json" for home in self.homes)
         return self.settings.mcp_config or next(filter(Path.is_file, files), None)
 
     def require_hub(self, what: str) -> None:
@@ -117,7 +127,7 @@ class Assets:
         partial = source / "converted"
         partial.mkdir(exist_ok=True)
         # In a process of its own, so that the memory for the weights goes back to the system.
-        converter = [sys.executable, "-m", "hey_reachy.launcher.whisper_conversion"]
+        converter = python_module("hey_reachy.launcher.whisper_conversion")
         run_installer(name, [*converter, str(source), str(partial)])
         partial.replace(target)
         shutil.rmtree(source)
@@ -129,7 +139,7 @@ class Assets:
         what = f"The model {MEANING_NAME}"
         self.require_hub(what)
         if self._was_tried(MEANING_NAME) and not again:
-            raise Unavailable(f"{what} is missing. Run `setup`.")
+            raise Unavailable(f"{what} is missing. Run {command('setup')}.")
         files = [
             *hub.list_files(MEANING_REPO, ("tokenizer.json",)),
             *hub.list_files(MEANING_REPO, ("/model_quantized.onnx",), folder="onnx"),
@@ -177,7 +187,11 @@ class Assets:
             return None
         files = hub.list_files(EMOTIONS_REPO, (".json", *SOUND_SUFFIXES), kind="dataset")
         self.consent.require_download(what, sum(file.size for file in files), self.downloads)
-        hub.download_folder(what, files, self.downloads / EMOTIONS_NAME, EMOTIONS_SECONDS)
+        fetching = in_background(hub.download_folder, what, files, self.downloads / EMOTIONS_NAME)
+        try:
+            fetching.result(INSTALL_SECONDS if again else EMOTIONS_SECONDS)
+        except TimeoutError:
+            raise Unavailable(f"{what} is slow to download. A later start will use it.") from None
         return self.downloads / EMOTIONS_NAME
 
     def _was_tried(self, name: str) -> bool:

@@ -11,11 +11,17 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 from hey_reachy.errors import Unavailable, carrying_on
+from hey_reachy.instance import instance_key
+from hey_reachy.launcher.processes import wait_until
+from hey_reachy.settings import Settings
 
 log = logging.getLogger(__name__)
 
-START_SECONDS = 30.0
+START_SECONDS = 45.0  # Ollama has its port at once, but may look for GPUs for 30 s
+MARK = "HEY_REACHY_CHILD"  # in a child's environment, so that a later start can find it
 STOP_SECONDS = 10.0  # a real robot takes five to go to sleep
 CHECK_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 300.0
@@ -32,14 +38,23 @@ class Child:
     answers: Callable[[], object]
     is_well: Callable[[], object] = lambda: True
     """For one that can answer, and yet have failed."""
-    process: subprocess.Popen[bytes] | None = None
+    better_command: Callable[[], Sequence[str] | None] = lambda: None
+    """Asked every second. With an answer, the process is replaced."""
+    process: psutil.Process | None = None
     started_at: float = 0.0
     pause_seconds: float = 0.0
     """The least time between two starts. It grows while it keeps dying."""
 
     @property
     def is_running(self) -> bool:
-        return self.process is not None and self.process.poll() is None
+        try:
+            return bool(
+                self.process
+                and self.process.is_running()
+                and self.process.status() != psutil.STATUS_ZOMBIE
+            )
+        except psutil.NoSuchProcess:
+            return False
 
     def start(self) -> None:
         self.started_at = time.monotonic()
@@ -49,7 +64,7 @@ class Child:
                 self.log_file.parent.mkdir(parents=True, exist_ok=True)
                 output = stack.enter_context(self.log_file.open("ab"))
             try:
-                self.process = subprocess.Popen(
+                self.process = psutil.Popen(
                     self.command,
                     stdin=subprocess.DEVNULL,
                     stdout=output or subprocess.DEVNULL,
@@ -73,6 +88,15 @@ class Child:
             with suppress(ProcessLookupError, PermissionError):  # they have all ended
                 os.killpg(self.process.pid, number)
 
+    def end(self, seconds: float) -> None:
+        """Give it so long to end by itself, and then kill it."""
+        wait_until(lambda: not self.is_running, seconds)
+        self.signal(signal.SIGKILL)
+        if self.process:
+            with suppress(psutil.TimeoutExpired):  # stuck in a driver, or not ours to reap
+                self.process.wait(STOP_SECONDS if isinstance(self.process, psutil.Popen) else 1)
+        self.process = None
+
     def trim_log(self) -> None:
         with suppress(OSError):  # it has none
             if self.log_file.stat().st_size > MOST_LOG_BYTES:
@@ -80,8 +104,12 @@ class Child:
 
 
 class Children:
-    def __init__(self, log_folder: Path) -> None:
-        self._log_folder = log_folder
+    def __init__(self, settings: Settings, *, may_adopt: bool = False) -> None:
+        """Only the one assistant that has claimed the robot may adopt."""
+        self.on_replaced: Callable[[], None] = lambda: None
+        self._log_folder = settings.log_folder
+        self._key = instance_key(settings)
+        self._may_adopt = may_adopt
         self._started: list[Child] = []
         self._changing = threading.Lock()
         self._closing = threading.Event()
@@ -94,11 +122,36 @@ class Children:
         answers: Callable[[], object],
         env: Mapping[str, str] = {},
     ) -> Child:
-        log_file = self._log_folder / f"{name.replace(' ', '-').lower()}.log"
-        child = Child(name, command, env, log_file, answers)
+        marked = {**env, MARK: f"{self._key} {name} {os.getpid()}"}
+        child = Child(name, command, marked, self._log_file(name), answers)
         child.start()
         self._started.append(child)
         return child
+
+    def adopt(self, name: str) -> Child | None:
+        """The one of this name that a killed assistant left running. Set its `answers`."""
+        for process in psutil.process_iter() if self._may_adopt else ():
+            with suppress(psutil.Error, OSError):  # it has ended, or is another user's
+                if process.uids().real != os.getuid() or os.getpgid(process.pid) != process.pid:
+                    continue
+                env = process.environ()
+                what, _, starter = env.get(MARK, "").rpartition(" ")
+                if what == f"{self._key} {name}" and starter != str(process.ppid()):
+                    env[MARK] = f"{what} {os.getpid()}"
+                    child = Child(name, process.cmdline(), env, self._log_file(name), lambda: True)
+                    child.process, child.started_at = process, time.monotonic()
+                    self._started.append(child)
+                    log.info("The %s was left running, and is looked after again.", name)
+                    return child
+        return None
+
+    def replace(self, child: Child, command: Sequence[str]) -> None:
+        with self._changing:
+            if not self._closing.is_set():
+                child.signal(signal.SIGTERM)
+                child.end(STOP_SECONDS)
+                child.command = command
+                child.start()
 
     def watch(self) -> None:
         threading.Thread(target=self._watch, name="children", daemon=True).start()
@@ -115,20 +168,22 @@ class Children:
             child.signal(signal.SIGTERM)
         deadline = time.monotonic() + STOP_SECONDS
         for child in running:
-            assert child.process
-            with suppress(subprocess.TimeoutExpired):
-                child.process.wait(max(0.0, deadline - time.monotonic()))
-            if child.is_running:
-                child.signal(signal.SIGKILL)
-                with suppress(subprocess.TimeoutExpired):  # stuck in a driver
-                    child.process.wait(STOP_SECONDS)
+            child.end(deadline - time.monotonic())
+
+    def _log_file(self, name: str) -> Path:
+        return self._log_folder / f"{name.replace(' ', '-').lower()}.log"
 
     def _watch(self) -> None:
         while not self._closing.wait(CHECK_SECONDS):
             should_probe, self._is_suspicious = self._is_suspicious, False
             for child in self._started:
                 child.trim_log()
-                if not child.is_running:
+                if command := child.better_command():
+                    with carrying_on():
+                        self.replace(child, command)
+                        child.wait_until_ready()
+                        self.on_replaced()
+                elif not child.is_running:
                     self._revive(child, "has ended")
                 elif should_probe and self._is_frozen(child):
                     self._revive(child, "does not answer")
@@ -146,10 +201,7 @@ class Children:
         with self._changing:
             lasted = time.monotonic() - child.started_at
             if child.process:
-                child.signal(signal.SIGKILL)
-                with suppress(subprocess.TimeoutExpired):  # stuck in a driver
-                    child.process.wait(STOP_SECONDS)
-                child.process = None
+                child.end(0)
                 if lasted > LONGEST_PAUSE_SECONDS:
                     child.pause_seconds = 0.0
                 if child.pause_seconds < LONGEST_PAUSE_SECONDS:

@@ -1,6 +1,7 @@
 """Asks before anything large or privileged."""
 
 import logging
+import os
 import shutil
 import sys
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from pathlib import Path
 from rich.filesize import decimal
 
 from hey_reachy.errors import Unavailable
+from hey_reachy.installation import command
 
 log = logging.getLogger(__name__)
 
@@ -31,20 +33,30 @@ class Consent:
             log.info("%s Yes.", question)
             return
         if not self.may_read_input:
-            raise Declined(f"{question} There is no terminal to ask at: run `setup --yes`.")
+            raise Declined(
+                f"{question} There is no terminal to ask at: run {command('setup --yes')}."
+            )
         print(f"{question} [Y/n] ", end="", file=sys.stderr, flush=True)
         answer = sys.stdin.readline()
         if not answer or answer.strip().lower() not in ("", "y", "yes"):
-            raise Declined("Skipped. `setup` asks again, and `setup --yes` does not ask.")
+            raise Declined(f"Skipped. To be asked again, run {command('setup')}.")
 
     def require_download(self, what: str, size: int, folder: Path, disk: int | None = None) -> None:
         """Check the disk, and ask if the download is large. `disk` is the most that it takes up."""
-        needed = (disk or size) + SPARE_DISK_BYTES
-        existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-        if (free := shutil.disk_usage(existing).free) < needed:
-            raise Unavailable(
-                f"{what} needs {decimal(needed)} in {folder}, and only {decimal(free)} is free. "
-                "Make room, then run `setup`."
-            )
+        free = require_room(what, disk or size, folder)
         if size >= LARGE_BYTES:
             self.require(f"Download {what} ({decimal(size)}; {decimal(free)} is free)?")
+
+
+def require_room(what: str, size: int, folder: Path) -> int:
+    """Returns the bytes that are free."""
+    needed = size + SPARE_DISK_BYTES
+    existing = next(
+        path for path in (folder, *folder.absolute().parents) if os.access(path, os.F_OK)
+    )
+    if (free := shutil.disk_usage(existing).free) < needed:
+        raise Unavailable(
+            f"{what} needs {decimal(needed)} in {folder}, and only {decimal(free)} is free. "
+            f"Make room, then run {command('setup')}."
+        )
+    return free

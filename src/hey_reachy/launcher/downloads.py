@@ -1,20 +1,18 @@
-"""Downloads with a progress bar, a checksum and a deadline. A file is whole or it is absent."""
+"""Downloads that resume, with a checksum. A file is whole, or it has the suffix `.part`."""
 
 import hashlib
-import math
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, BinaryIO, cast
 
 import httpx
-from rich.console import Console
-from rich.progress import DownloadColumn, Progress
+from huggingface_hub.file_download import http_get
 
 from hey_reachy.errors import Unavailable
+from hey_reachy.installation import command
 
-CONNECT_SECONDS = 10.0
-STALL_SECONDS = 120.0
+NETWORK_ERRORS = (httpx.HTTPError, OSError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -27,57 +25,66 @@ class RemoteFile:
     headers: dict[str, str] = field(default_factory=dict, repr=False)
 
 
-def progress_bar() -> Progress:
-    return Progress(*Progress.get_default_columns(), DownloadColumn(), console=Console(stderr=True))
-
-
-def download(
-    what: str, files: Sequence[RemoteFile], folder: Path, within_seconds: float = math.inf
-) -> None:
+def download(what: str, files: Sequence[RemoteFile], folder: Path) -> None:
     """Fetch the files that `folder` lacks."""
-    deadline = time.monotonic() + within_seconds
-    timeout = httpx.Timeout(min(STALL_SECONDS, within_seconds / 4), connect=CONNECT_SECONDS)
-    with progress_bar() as progress, httpx.Client(timeout=timeout, follow_redirects=True) as client:
-        bar = progress.add_task(what, total=sum(file.size for file in files))
+    try:
         for file in files:
-            target = folder / file.name
-            if target.exists():
-                progress.advance(bar, file.size)
-                continue
-            partial = target.with_name(target.name + ".part")
-            digest = _new_digest(file)
-            try:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with (
-                    client.stream("GET", file.url, headers=file.headers) as response,
-                    partial.open("wb") as out,
-                ):
-                    for chunk in response.raise_for_status().iter_bytes():
-                        if time.monotonic() > deadline:
-                            raise TimeoutError(f"it took over {within_seconds:.0f} s")
-                        if out.tell() + len(chunk) > file.size:
-                            raise OSError(f"{file.name} is larger than it should be")
-                        out.write(chunk)
-                        digest.update(chunk)
-                        progress.advance(bar, len(chunk))
-                if digest.hexdigest() != file.checksum:
-                    raise OSError(f"{file.name} has the wrong checksum")
-                partial.replace(target)
-            except (httpx.HTTPError, OSError) as error:
-                raise download_failed(what, error) from error
-            finally:
-                if partial.exists():
-                    partial.unlink()
+            if not (folder / file.name).exists():
+                _fetch(file, folder / file.name)
+    except NETWORK_ERRORS as error:
+        raise download_failed(what, error) from error
 
 
 def download_failed(what: str, error: Exception) -> Unavailable:
-    if isinstance(error, httpx.HTTPStatusError):
-        cause = f"{error.request.url.host} answered {error.response.status_code}"
+    if isinstance(response := getattr(error, "response", None), httpx.Response):
+        cause = f"{response.url.host} answered {response.status_code}"
     else:
-        cause = str(error) or type(error).__name__
-    return Unavailable(f"Could not download {what}: {cause}.")
+        cause = str(error).rstrip(".") or type(error).__name__
+    return Unavailable(f"Could not download {what}: {cause}. {command('setup')} carries on.")
 
 
-def _new_digest(file: RemoteFile) -> "hashlib._Hash":
+def _fetch(file: RemoteFile, target: Path) -> None:
+    """By the hub library's downloader. Its `hf_hub_download` would throw a cut file away."""
+    partial = target.with_name(target.name + ".part")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with partial.open("ab") as out:
+        if (had := out.tell()) < file.size:
+            http_get(
+                file.url,
+                cast(BinaryIO, _Bounded(out, file)),
+                resume_size=had,
+                headers=file.headers,
+                expected_size=file.size,
+                displayed_filename=file.name,
+            )
+    if _checksum(partial, file) == file.checksum:
+        partial.replace(target)
+        return
+    partial.unlink()
+    if not had:
+        raise ValueError(f"{file.name} has the wrong checksum")
+    _fetch(file, target)  # what was there before may have been of another version
+
+
+@dataclass(frozen=True)
+class _Bounded:
+    """A file that a server cannot make larger than it should be."""
+
+    out: BinaryIO
+    file: RemoteFile
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.out, name)
+
+    def write(self, chunk: bytes) -> int:
+        if self.out.tell() + len(chunk) > self.file.size:
+            Path(self.out.name).unlink()
+            raise ValueError(f"{self.file.name} is larger than it should be")
+        return self.out.write(chunk)
+
+
+def _checksum(path: Path, file: RemoteFile) -> str:
     is_sha256 = len(file.checksum) == 64
-    return hashlib.sha256() if is_sha256 else hashlib.sha1(f"blob {file.size}\0".encode())
+    digest = hashlib.sha256() if is_sha256 else hashlib.sha1(f"blob {file.size}\0".encode())
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, lambda: digest).hexdigest()

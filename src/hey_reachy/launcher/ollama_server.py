@@ -5,18 +5,24 @@ import os
 import shutil
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import httpx
 
 from hey_reachy.errors import ModelUnavailable
+from hey_reachy.installation import command
 from hey_reachy.launcher.assets import Assets
-from hey_reachy.launcher.children import Children
-from hey_reachy.launcher.processes import probe, run_installer
+from hey_reachy.launcher.children import START_SECONDS, Children
+from hey_reachy.launcher.processes import is_bound, probe, run_installer, wait_until
 
 log = logging.getLogger(__name__)
 
+NAME = "Ollama server"
 INSTALLER_URL = "https://ollama.com/install.sh"
+BIND_SECONDS = 10.0
+SYSTEMD_MARK = Path("/run/systemd/system")
+SERVICE_SETTINGS = Path("/etc/systemd/system/ollama.service.d/hey-reachy.conf")
 
 
 def ollama_program(assets: Assets) -> str | None:
@@ -26,26 +32,28 @@ def ollama_program(assets: Assets) -> str | None:
 
 def ensure_ollama(assets: Assets, children: Children, *, install: bool) -> None:
     host = assets.settings.ollama_host
-    if probe(host, "/api/version"):
+
+    def answers() -> object:
+        return probe(host, "/api/version")
+
+    if left := children.adopt(NAME):
+        left.answers = answers
+        left.wait_until_ready()
+    if answers():
         return
-    if not host.is_local:
+    if host.is_local and install and not ollama_program(assets):
+        _install(assets)
+    if host.is_local and not is_bound(host.port):
+        if (program := ollama_program(assets)) is None:
+            raise ModelUnavailable(f"Ollama is not installed. Run {command('setup')}.")
+        log.info("Model: starting Ollama at %s.", host.url)
+        children.start(
+            NAME, [program, "serve"], answers, {"OLLAMA_HOST": host.url}
+        ).wait_until_ready()
+    elif not (host.is_local and wait_until(answers, START_SECONDS)):
         raise ModelUnavailable(
             f"Ollama does not answer at {host.url}. Start it, or check OLLAMA_HOST."
         )
-    if install and not ollama_program(assets):
-        _install(assets)
-        if probe(host, "/api/version"):  # its installer starts it as a system service
-            return
-    program = ollama_program(assets)
-    if program is None:
-        raise ModelUnavailable("Ollama is not installed. Run `setup`.")
-    log.info("Model: starting Ollama at %s.", host.url)
-    children.start(
-        "Ollama server",
-        [program, "serve"],
-        lambda: probe(host, "/api/version"),
-        {"OLLAMA_HOST": host.url},
-    ).wait_until_ready()
 
 
 def _install(assets: Assets) -> None:
@@ -66,7 +74,7 @@ def _install(assets: Assets) -> None:
 
 def _official_installer(assets: Assets) -> str | None:
     """Ollama's own script comes first: only it brings the GPU libraries, JetPack's included."""
-    if assets.settings.model_source != "auto" or sys.platform != "linux":
+    if assets.settings.model_source != "auto" or sys.platform not in ("linux", "darwin"):
         return None
     try:
         return httpx.get(INSTALLER_URL, timeout=10, follow_redirects=True).raise_for_status().text
@@ -78,7 +86,7 @@ def _official_installer(assets: Assets) -> str | None:
 def _run_official_installer(assets: Assets, script: str) -> None:
     if os.geteuid() != 0 and not sys.stdin.isatty():
         raise ModelUnavailable(
-            f"Ollama needs root to install. Run: curl -fsSL {INSTALLER_URL} | sh"
+            f"Ollama needs root to install. Run {command('setup')} in a terminal."
         )
     assets.consent.require_download(
         "and install Ollama, with its own script, which uses sudo",
@@ -89,4 +97,19 @@ def _run_official_installer(assets: Assets, script: str) -> None:
     with tempfile.NamedTemporaryFile("w", suffix=".sh") as file:
         file.write(script)
         file.flush()
-        run_installer("Ollama", ["sh", file.name])
+        _keep_service_local()
+        # On macOS it would open its app, which our settings cannot reach. We start the server.
+        run_installer("Ollama", ["sh", file.name], {"OLLAMA_NO_START": "1"})
+    if sys.platform == "linux":  # it has just started its service, which must get the port
+        wait_until(partial(is_bound, assets.settings.ollama_host.port), BIND_SECONDS)
+
+
+def _keep_service_local() -> None:
+    """A service does not inherit our environment. The installer has systemd read this file."""
+    if not SYSTEMD_MARK.exists() or os.environ.get("OLLAMA_NO_CLOUD") != "1":
+        return
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.write('[Service]\nEnvironment="OLLAMA_NO_CLOUD=1"\n')
+        file.flush()
+        copy = ["install", "-D", "-m", "644", file.name, str(SERVICE_SETTINGS)]
+        run_installer("Ollama's settings", copy if os.geteuid() == 0 else ["sudo", *copy])

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from hey_reachy.errors import AssistantError, UsageError, first_problem
 from hey_reachy.extensions.spaces import SPACES_FILE, InstalledSpaces, Spaces
+from hey_reachy.installation import command
 from hey_reachy.memory.facts import FACTS_FILE, Facts, StoredFacts
 from hey_reachy.profiles.access import TOOLSETS_FILE, ToolAccess, Toolsets
 from hey_reachy.profiles.choice import STARTUP_FILE, ProfileChoice, Startup
@@ -66,7 +67,8 @@ class PollenImport:
             spaces.keep(space)
             if not space.tools:
                 log.warning(
-                    "To learn its tools, run: tool-spaces add %s --install-only", space.slug
+                    "To learn its tools, run %s.",
+                    command(f"tool-spaces add {space.slug} --install-only"),
                 )
         return f"Tool Spaces: imported {len(new)}."
 

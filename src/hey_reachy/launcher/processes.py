@@ -1,9 +1,11 @@
 """Runs an installer, and knocks at a service."""
 
 import os
+import socket
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 
 import httpx
 
@@ -25,12 +27,29 @@ def run_installer(what: str, command: Sequence[str], env: Mapping[str, str] = {}
             env={**os.environ, **env},
             errors="replace",
             timeout=INSTALL_SECONDS,
+            umask=0o022,  # ours would hide a system service's files from its own user
         )
     except (OSError, subprocess.SubprocessError) as error:
         raise Unavailable(f"Could not install {what}: {error}") from error
     if finished.returncode:
         last_words = (finished.stdout or "see above.").strip()[-1000:]
         raise Unavailable(f"Could not install {what}: {last_words}")
+
+
+def is_bound(port: int) -> bool:
+    """Whether something on this machine has the port, though it may not answer yet."""
+    with socket.socket() as knock:
+        knock.settimeout(1)
+        return knock.connect_ex(("127.0.0.1", port)) == 0
+
+
+def wait_until(condition: Callable[[], object], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.1)
+    return True
 
 
 def probe(address: Address, route: str) -> httpx.Response | None:

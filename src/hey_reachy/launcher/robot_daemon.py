@@ -2,7 +2,6 @@
 
 import logging
 import socket
-import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,13 +9,15 @@ from reachy_mini.utils.daemon import find_serial_port
 from reachy_mini.utils.discovery import SERVICE_TYPE
 from zeroconf import ServiceInfo, Zeroconf
 
-from hey_reachy.addresses import Address
+from hey_reachy.addresses import Address, as_daemon_host
+from hey_reachy.installation import python_module
 from hey_reachy.launcher.children import Child, Children
-from hey_reachy.launcher.processes import probe
+from hey_reachy.launcher.processes import is_bound, probe
 from hey_reachy.settings import DAEMON_PORT, DEFAULT_ROBOT_NAME, Settings
 
 log = logging.getLogger(__name__)
 
+NAME = "robot daemon"
 ASK_MS = 2000
 
 
@@ -28,7 +29,10 @@ class Daemon:
 
 def daemon_status(address: Address) -> dict[str, Any]:
     """Empty when no daemon answers there."""
-    response = probe(address, "/api/daemon/status")
+    try:
+        response = probe(as_daemon_host(address), "/api/daemon/status")
+    except OSError:  # its name is unknown
+        return {}
     if response and response.is_success and "json" in response.headers.get("content-type", ""):
         return dict(response.json())
     return {}
@@ -41,6 +45,14 @@ def is_simulated(status: dict[str, Any]) -> bool:
 def find_or_start_daemon(settings: Settings, children: Children, *, simulate: bool) -> Daemon:
     address = settings.reachy_host
     is_named = not address.is_local or address.port != DAEMON_PORT
+    if left := children.adopt(NAME):
+        port = int(left.command[left.command.index("--fastapi-port") + 1])
+        if simulate or not is_named or (address.is_local and port == address.port):
+            if ("--mockup-sim" in left.command) != (
+                is_simulator := simulate or not find_serial_port()
+            ):
+                children.replace(left, _command(settings, port, is_simulator=is_simulator))
+            return _supervised(settings, left, port, simulate=simulate)
     status = daemon_status(address) if address.is_local or not simulate else {}
     is_here = status.get("robot_name") == settings.robot_name
     if not (is_named or simulate or is_here) and (found := _on_the_network(settings.robot_name)):
@@ -54,24 +66,36 @@ def find_or_start_daemon(settings: Settings, children: Children, *, simulate: bo
     if is_named and not simulate:
         return Daemon(address)
 
-    address = Address("http", "localhost", _free_port(address.port))
-    command = [
-        *(sys.executable, "-m", "reachy_mini.daemon.app.main"),
-        *("--no-media", "--no-wake-up-on-start", "--dataset-update-interval", "0"),
-        *("--fastapi-port", str(address.port), "--robot-name", settings.robot_name),
-    ]
-    if simulate or not find_serial_port():
+    if is_simulator := simulate or not find_serial_port():
         reason = "--sim was given" if simulate else "no robot is attached or named in REACHY_HOST"
         log.info("Robot: %s, so the SIMULATOR stands in. Nothing real will move.", reason)
-        command += ["--mockup-sim", "--no-goto-sleep-on-stop"]
     else:
         log.info("Robot: found on USB. Starting its daemon.")
+    port = _free_port(address.port)
+    child = children.start(NAME, _command(settings, port, is_simulator=is_simulator), lambda: False)
+    return _supervised(settings, child, port, simulate=simulate)
 
-    def is_ready() -> bool:
-        return daemon_status(address).get("state") in ("running", "error")
 
-    child = children.start("robot daemon", command, is_ready)
+def _command(settings: Settings, port: int, *, is_simulator: bool) -> list[str]:
+    return [
+        *python_module("reachy_mini.daemon.app.main"),
+        *("--no-media", "--no-wake-up-on-start", "--dataset-update-interval", "0"),
+        *("--fastapi-port", str(port), "--robot-name", settings.robot_name),
+        *(("--mockup-sim", "--no-goto-sleep-on-stop") if is_simulator else ()),
+    ]
+
+
+def _supervised(settings: Settings, child: Child, port: int, *, simulate: bool) -> Daemon:
+    def for_a_robot_just_plugged_in() -> list[str] | None:
+        if simulate or "--mockup-sim" not in child.command or not find_serial_port():
+            return None
+        log.info("Robot: found on USB. Its daemon takes the simulator's place.")
+        return _command(settings, port, is_simulator=False)
+
+    address = Address("http", "localhost", port)
+    child.answers = lambda: daemon_status(address).get("state") in ("running", "error")
     child.is_well = lambda: daemon_status(address).get("state") != "error"  # as with its power off
+    child.better_command = for_a_robot_just_plugged_in
     return Daemon(address, child)
 
 
@@ -93,9 +117,7 @@ def _on_the_network(name: str) -> Address | None:
 
 
 def _free_port(preferred: int) -> int:
-    with socket.socket() as knock:
-        knock.settimeout(1)
-        if knock.connect_ex(("127.0.0.1", preferred)) != 0:
-            return preferred
+    if not is_bound(preferred):
+        return preferred
     with socket.create_server(("127.0.0.1", 0)) as any_free:
         return int(any_free.getsockname()[1])

@@ -8,7 +8,7 @@ from hey_reachy.launcher.children import Child, Children
 from hey_reachy.launcher.language_model import LanguageModels
 from hey_reachy.launcher.ollama_server import ensure_ollama
 from hey_reachy.launcher.robot_daemon import Daemon, find_or_start_daemon
-from hey_reachy.launcher.vision_setup import start_vision_server
+from hey_reachy.launcher.vision_setup import ollama_vision_model, start_vision_server
 from hey_reachy.settings import is_none
 
 
@@ -36,8 +36,8 @@ def start_services(assets: Assets, children: Children, *, robot: bool, simulate:
     if "ollama" in settings.backends:
         with carrying_on("Until then, requests that need the model will fail."):
             ensure_ollama(assets, children, install=True)
-            model = models.fetch()
-    elif settings.ollama_vision_model:
+            model = models.fetch(again=False)
+    elif ollama_vision_model(settings):
         with carrying_on():
             ensure_ollama(assets, children, install=True)
     vision = None

@@ -9,7 +9,7 @@ from hey_reachy.launcher.assets import PIPER_NAME, Assets
 from hey_reachy.launcher.children import Children
 from hey_reachy.launcher.language_model import LanguageModels
 from hey_reachy.launcher.ollama_server import ensure_ollama
-from hey_reachy.launcher.vision_setup import install_vision
+from hey_reachy.launcher.vision_setup import install_vision, ollama_vision_model, pull_vision
 from hey_reachy.profiles.shelf import Shelf
 from hey_reachy.settings import is_none
 
@@ -22,7 +22,7 @@ def set_up(assets: Assets, children: Children, *, vision: bool) -> bool:
 
     def language_model() -> str:
         ensure_ollama(assets, children, install=True)
-        return LanguageModels(assets).fetch()
+        return LanguageModels(assets).fetch(again=True)
 
     needed = [_step("Sentence meaning", assets.fetch_meaning_model)]
     if not is_none(settings.mic_dev):
@@ -37,7 +37,9 @@ def set_up(assets: Assets, children: Children, *, vision: bool) -> bool:
     _step("Emotion library (optional)", lambda: assets.fetch_emotions(again=True))
     if "ollama" in settings.backends:
         needed.append(_step("Language model", language_model))
-    if vision and not (settings.cosmos_url or settings.ollama_vision_model):
+    if vision and (in_ollama := ollama_vision_model(settings)):
+        _step("Vision (optional)", partial(pull_vision, assets, children, in_ollama))
+    elif vision and not settings.cosmos_url:
         _step("Vision (optional)", lambda: install_vision(assets))
     return all(needed)
 

@@ -4,17 +4,24 @@ import importlib
 import importlib.metadata
 import importlib.util
 import logging
+import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from hey_reachy.errors import Unavailable, VisionUnavailable
+from hey_reachy.installation import command, python_module
 from hey_reachy.launcher import hub, memory
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.children import Child, Children
-from hey_reachy.launcher.processes import probe, run_installer
+from hey_reachy.launcher.language_model import LanguageModels
+from hey_reachy.launcher.ollama_server import ensure_ollama
+from hey_reachy.launcher.processes import INSTALL_SECONDS, probe, run_installer
+from hey_reachy.settings import Settings
 
 log = logging.getLogger(__name__)
 
+NAME = "vision server"
 LIBRARIES = ("torch", "transformers", "PIL")
 TESTED_TORCH = "torch==2.13.0"
 LIBRARY_BYTES = 3 * memory.GB  # PyTorch with its CUDA libraries; a CPU build is far smaller
@@ -24,23 +31,37 @@ def libraries_installed() -> bool:
     return all(map(importlib.util.find_spec, LIBRARIES))
 
 
+def ollama_vision_model(settings: Settings) -> str | None:
+    """The model, where sight goes through Ollama and not through the vision server."""
+    if settings.ollama_vision_model or settings.cosmos_model or settings.cosmos_url:
+        return settings.ollama_vision_model
+    return memory.JETSON_VISION_MODEL.name if memory.JETSON_MARK.exists() else None
+
+
 def _candidates(assets: Assets) -> list[str]:
     if assets.settings.cosmos_model:
         return [assets.settings.cosmos_model]
-    best = memory.fitting_vision_model(
-        memory.this_machine_memory(), cuda=memory.this_machine_has_cuda()
-    )
-    return list(dict.fromkeys([best.name, memory.SMALL_VISION_MODEL.name]))
+    is_large = memory.Machine.this_one().vision_model() == memory.CUDA_VISION_MODEL
+    return [*[memory.CUDA_VISION_MODEL.name] * is_large, memory.SMALL_VISION_MODEL.name]
 
 
 def vision_model(assets: Assets) -> Path | None:
     """The folder of the best vision model that is on this machine."""
     for name in _candidates(assets):
-        if (folder := Path(name).expanduser()).is_dir():
+        if assets.settings.cosmos_model and (folder := Path(name).expanduser()).is_dir():
             return folder
         if found := assets.find(Path(name).name) or hub.cached_copy(name):
             return found
     return None
+
+
+def pull_vision(assets: Assets, children: Children, name: str) -> str:
+    ensure_ollama(assets, children, install=True)
+    if (models := LanguageModels(assets)).first_present([name]):
+        return name
+    if name != memory.JETSON_VISION_MODEL.name or assets.settings.model_source != "auto":
+        raise VisionUnavailable(f"Ollama does not have {name}. Run `ollama pull {name}`.")
+    return models.pull(memory.JETSON_VISION_MODEL)
 
 
 def install_vision(assets: Assets) -> Path:
@@ -51,11 +72,16 @@ def install_vision(assets: Assets) -> Path:
     *preferred, last_resort = _candidates(assets)
     for name in preferred:
         try:
+            _prepare_for_cosmos()
             return _fetch_model(assets, name)
         except Unavailable as error:
             log.warning(
-                "%s To use %s, accept its licence on Hugging Face and set HF_TOKEN.", error, name
+                "%s %s needs a GPU, HF_TOKEN, and its licence accepted on Hugging Face.",
+                error,
+                name,
             )
+    if last_resort == memory.CUDA_VISION_MODEL.name:
+        _prepare_for_cosmos()
     return _fetch_model(assets, last_resort)
 
 
@@ -69,14 +95,27 @@ def _install_libraries(assets: Assets) -> None:
     )
     # With the base requirements named too, pip upgrades nothing past what they allow.
     extra = [r.partition(";")[0] for r in importlib.metadata.requires("hey-reachy") or []]
-    # A Jetson's owner brings JetPack's own PyTorch, which must stay.
-    if not importlib.util.find_spec("torch"):
-        extra.append(TESTED_TORCH)
-    if memory.this_machine_has_cuda():
-        extra.append("torchvision")  # Cosmos's processor needs it
     log.info("Installing PyTorch and transformers. This takes a few minutes.")
-    run_installer("vision", [sys.executable, "-m", "pip", "install", *extra])
+    _pip_install(extra)
+
+
+def _pip_install(requirements: list[str]) -> None:
+    """The owner's PyTorch may be built for their GPU. Pinned, it stays, and the rest must fit."""
+    try:
+        torch = f"torch=={importlib.metadata.version('torch')}"
+    except importlib.metadata.PackageNotFoundError:
+        torch = TESTED_TORCH
+    run_installer("vision", [*python_module("pip"), "install", torch, *requirements])
     importlib.invalidate_caches()
+
+
+def _prepare_for_cosmos() -> None:
+    """On a CPU it would load as float32, which takes 10 GB."""
+    check = "import sys, torch; sys.exit(not torch.cuda.is_available())"
+    if subprocess.run([sys.executable, "-P", "-c", check], timeout=INSTALL_SECONDS).returncode:
+        raise VisionUnavailable("The PyTorch that is installed cannot use this machine's GPU.")
+    if not importlib.util.find_spec("torchvision"):  # its processor needs that
+        _pip_install(["torchvision"])
 
 
 def _fetch_model(assets: Assets, name: str) -> Path:
@@ -92,7 +131,11 @@ def _fetch_model(assets: Assets, name: str) -> Path:
 def start_vision_server(assets: Assets, children: Children) -> Child | None:
     """Start it unless vision comes from elsewhere. Its model loads in the background."""
     settings = assets.settings
-    if settings.ollama_vision_model or probe(settings.vision_server, "/health"):
+    answers = partial(probe, settings.vision_server, "/health")
+    if left := children.adopt(NAME):
+        left.answers = answers
+        return left
+    if ollama_vision_model(settings) or answers():
         return None
     if settings.cosmos_url:
         raise VisionUnavailable(
@@ -100,11 +143,13 @@ def start_vision_server(assets: Assets, children: Children) -> Child | None:
         )
     model = vision_model(assets) if libraries_installed() else None
     if model is None:
-        raise VisionUnavailable("Vision is not installed, so the robot cannot see. Run `setup`.")
+        raise VisionUnavailable(
+            f"Vision is not installed, so the robot cannot see. Run {command('setup')}."
+        )
     log.info("Vision: starting the server, with %s.", model)
     return children.start(
-        "vision server",
-        [sys.executable, "-m", "hey_reachy", "vision-server"],
-        lambda: probe(settings.vision_server, "/health"),
+        NAME,
+        [*assets.program, "vision-server"],
+        answers,
         {"COSMOS_MODEL": str(model), "HF_HUB_OFFLINE": "1"},
     )

@@ -4,9 +4,11 @@ import math
 import threading
 import time
 import uuid
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from hey_reachy.brain.task import Task
+from hey_reachy.errors import AssistantError
 from hey_reachy.events import Source
 
 
@@ -24,8 +26,8 @@ class Stop:
     then: Task | None = None
 
 
-Action = Task | Say | Stop | None
-"""None when there were no words to act on."""
+Action = Task | Say | Stop | AssistantError | None
+"""An error is a refusal, which is said. None is for no words at all."""
 
 
 def new_request_id() -> str:
@@ -43,6 +45,8 @@ class Request:
     """When the speech ended or the message came. Every reported time counts from here."""
     expires_at: float = math.inf
     """Monotonic. If its turn comes later, it is dropped."""
+    is_wanted: Callable[[], bool] = lambda: True
+    """Asked when its turn comes. If it is no longer wanted, it is dropped."""
     started: threading.Event = field(default_factory=threading.Event)
     stop: threading.Event = field(default_factory=threading.Event)
     finished: threading.Event = field(default_factory=threading.Event)

@@ -55,6 +55,8 @@ class Wakes:
     def _think(self, request: Request, reply: Reply) -> Thought:
         if request.action is None:
             return Thought(Outcome.NOTHING_HEARD)
+        if isinstance(request.action, AssistantError):
+            raise request.action
         if isinstance(request.action, Say):
             return Thought(Outcome.ANSWERED, request.action.text)
         task = request.action.then if isinstance(request.action, Stop) else request.action

@@ -113,8 +113,10 @@ class Worker:
                 if time.monotonic() > request.expires_at:
                     log.warning("Dropped a stale request. Check the clocks and its sender.")
                     self._wakes.drop(request)
-                else:
+                elif request.is_wanted():
                     self._wakes.run(request)
+                else:
+                    self._wakes.drop(request)
             except Exception:
                 log.exception("A wake raised after its closing event.")
             return_free_memory()

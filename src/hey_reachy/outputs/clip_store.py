@@ -1,6 +1,7 @@
 """Keeps clips in a folder under a size limit, or moves them to S3 on a thread of its own."""
 
 import logging
+import os
 import queue
 import threading
 import time
@@ -92,8 +93,11 @@ class ClipStore:
 
 
 def s3_client(settings: Settings) -> Any:
+    has_own_server = any(map(os.environ.get, ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")))
     limits = botocore.config.Config(
         signature_version="s3v4",
+        # Else a link names S3's global host, which serves other regions only by redirect.
+        s3={"addressing_style": "auto" if has_own_server else "virtual"},
         connect_timeout=5,
         read_timeout=60,
         retries={"total_max_attempts": 2},

@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
@@ -15,8 +16,10 @@ from hey_reachy.events import (
     SleepChanged,
     WakeFinished,
 )
+from hey_reachy.outputs.discretion import Discretion
 from hey_reachy.settings import Settings
 
+SUBSCRIBING_SECONDS = 2.0  # from its reading of the discovery messages
 MOST_STATE_CHARS = 255  # Home Assistant's limit
 
 
@@ -33,7 +36,10 @@ def discovery_messages(settings: Settings) -> dict[str, dict[str, Any]]:
     switch |= {"state_on": "ON", "state_off": "OFF"}
     entities = {
         "Status": ("sensor", shown("value_json.status")),
-        "Last reply": ("sensor", shown("value_json.reply")),
+        "Last reply": (
+            "sensor",
+            shown("value_json.reply if 'reply' in value_json else this.state"),
+        ),
         "Presence": ("sensor", shown("value_json.presence")),
         "Mute": ("switch", switch | shown("'ON' if value_json.muted else 'OFF'")),
         "Stop": ("button", {"payload_press": '{"event": "stop"}'}),
@@ -69,7 +75,7 @@ def discovery_messages(settings: Settings) -> dict[str, dict[str, Any]]:
 
 
 class HomeAssistantOutput:
-    """All its messages are retained, so that they outlast a restart of Home Assistant."""
+    """Its messages are retained, to outlast a restart of Home Assistant. Words are not."""
 
     def __init__(
         self, settings: Settings, broker: Broker, runtime: Callable[[], dict[str, bool]]
@@ -77,40 +83,61 @@ class HomeAssistantOutput:
         self._settings = settings
         self._broker = broker
         self._runtime = runtime
-        self._reply = ""
+        self._discretion = Discretion(is_trusted=settings.mqtt_trusted)
+        self._kept_reply = {"reply": ""} if settings.mqtt_trusted else {}
         self._asleep = True
         self._present: dict[str, int] = {}
         self._published: dict[str, Any] = {}
+        self._greeting: threading.Timer | None = None
+        if not broker.retains_availability:
+            birth = f"{settings.home_assistant_prefix}/status"
+            broker.subscribe(birth, lambda *_: self._greet_soon(), is_needed=False)
 
     def __call__(self, event: Event) -> None:
+        reply = {}
         match event:
             case BrokerConnected():
                 self._published = {}
                 for topic, configuration in discovery_messages(self._settings).items():
                     self._broker.publish(topic, json.dumps(configuration).encode(), retain=True)
-            case WakeFinished() if event.reply:
-                self._reply = event.reply[:MOST_STATE_CHARS]
+                if not self._broker.retains_availability:
+                    self._greet_soon()
+            case WakeFinished() if event.reply and self._discretion.may_tell(event):
+                reply = {"reply": event.reply[:MOST_STATE_CHARS]}
             case WakeFinished(outcome=Outcome.DROPPED):
                 return
             case SleepChanged():
                 self._asleep = event.asleep
             case PresenceChanged():
                 self._present[event.kind] = event.count
-        self._publish_status(event)
+        if self._settings.mqtt_trusted:
+            self._kept_reply, reply = reply or self._kept_reply, {}
+        if self._broker.problem:
+            return
+        topic, status = self._settings.status_topic, self._status(event) | self._kept_reply
+        if status != self._published:
+            self._published = status
+            self._broker.publish_latest(topic, json.dumps(status).encode())
+        if reply:
+            self._broker.publish(topic, json.dumps(status | reply).encode())
 
-    def _publish_status(self, event: Event) -> None:
+    def _greet_soon(self) -> bool:
+        """Home Assistant has just started, or just met us, and so has missed our "online"."""
+        if self._greeting:
+            self._greeting.cancel()
+        self._greeting = threading.Timer(SUBSCRIBING_SECONDS, self._broker.say_online)
+        self._greeting.daemon = True
+        self._greeting.start()
+        return True
+
+    def _status(self, event: Event) -> dict[str, Any]:
         runtime = self._runtime()
         resting = "asleep" if self._asleep else "idle"
         # A wake's closing event comes just before the worker is free.
         is_busy = runtime["busy"] and not isinstance(event, WakeFinished)
         present = [kind for kind, count in self._present.items() if count]
-        status = {
+        return {
             "status": "busy" if is_busy else resting,
-            "reply": self._reply,
             "presence": " and ".join(present) or "nobody" if self._settings.idle_watch else "off",
             "muted": runtime["muted"],
         }
-        if status != self._published and not self._broker.problem:
-            self._published = status
-            payload = json.dumps(status).encode()
-            self._broker.publish(self._settings.status_topic, payload, retain=True)

@@ -1,18 +1,61 @@
 """A Prometheus endpoint. It holds counts and times, and no words."""
 
+import logging
+import socket
+import threading
+from socketserver import ThreadingMixIn
+from typing import Any
+from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
+
 from prometheus_client import (
     CollectorRegistry,
     Counter,
     Histogram,
     ProcessCollector,
-    start_http_server,
+    make_wsgi_app,
 )
 
 from hey_reachy.errors import Unavailable
 from hey_reachy.events import Event, Outcome, WakeFinished
 from hey_reachy.outputs.stats import first_response_ms
 
+log = logging.getLogger(__name__)
+
 SECONDS = (0.01, 0.03, 0.1, 0.3, 1, 2, 5, 10, 30, 120)
+
+
+MOST_CONNECTIONS = 16
+CONNECTION_SECONDS = 5
+
+
+class _Handler(WSGIRequestHandler):
+    timeout = CONNECTION_SECONDS
+
+    def log_message(self, *_: Any) -> None:
+        pass
+
+
+class _FewConnections(ThreadingMixIn, WSGIServer):
+    """One more is closed at once. Each has a thread."""
+
+    daemon_threads = True
+
+    def __init__(self, host: str, port: int) -> None:
+        self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        self._room = threading.Semaphore(MOST_CONNECTIONS)
+        super().__init__((host, port), _Handler)
+
+    def verify_request(self, *_: Any) -> bool:
+        return self._room.acquire(blocking=False)
+
+    def process_request_thread(self, request: Any, client_address: Any) -> None:
+        try:
+            super().process_request_thread(request, client_address)
+        finally:
+            self._room.release()
+
+    def handle_error(self, *_: Any) -> None:
+        log.debug("A reader of the metrics was cut off.", exc_info=True)
 
 
 class Metrics:
@@ -36,9 +79,11 @@ class Metrics:
         self._wall = histogram("wake", "From a request to its end.")
         self._first = histogram("first_response", "From a request to the first move or sound.")
         try:
-            self._server, _ = start_http_server(port, host, registry)
+            self._server = _FewConnections(host, port)
         except OSError as error:
             raise Unavailable(f"METRICS_PORT: cannot serve on {host}:{port}: {error}.") from error
+        self._server.set_app(make_wsgi_app(registry))
+        threading.Thread(target=self._server.serve_forever, name="metrics", daemon=True).start()
 
     def __call__(self, event: Event) -> None:
         if not isinstance(event, WakeFinished):

@@ -23,12 +23,24 @@ from hey_reachy.events import (
     WakeFinished,
 )
 from hey_reachy.language.arguments import MOVES, OTHER_MOVES
+from hey_reachy.outputs.discretion import Discretion
 from hey_reachy.outputs.json_lines import to_json
 from hey_reachy.settings import Settings
 
 log = logging.getLogger(__name__)
 
 MAX_UNACKNOWLEDGED = 1000
+# The only text of a message whose words the broker may not see. Numbers pass too.
+NAMES_AND_IDS = (
+    "trigger",
+    "motion",
+    "move",
+    "emotion_name",
+    "presence_kind",
+    "profile",
+    "request_id",
+    "outcome",
+)
 
 
 class MqttStateOutput:
@@ -43,6 +55,7 @@ class MqttStateOutput:
         self._broker = broker
         self._robot = robot
         self._runtime = runtime
+        self._discretion = Discretion(is_trusted=settings.mqtt_trusted)
         self._ready = False
         self._announced = False
         self._room = threading.Semaphore(MAX_UNACKNOWLEDGED)
@@ -51,6 +64,7 @@ class MqttStateOutput:
 
     def __call__(self, event: Event, video_url: str | None = None) -> None:
         self._ready = self._ready or isinstance(event, Ready)
+        may_tell = self._discretion.may_tell(event)
         if self._broker.problem:
             return
         if isinstance(event, Ready | BrokerConnected) and self._ready and not self._announced:
@@ -61,7 +75,8 @@ class MqttStateOutput:
         # Reading the robot takes 20 ms. Drops come in floods, and move nothing.
         if news.get("outcome") != Outcome.DROPPED or not self._robot_state:
             self._robot_state = self._robot.state()
-        self._publish(news | {"video_url": video_url} if video_url else news)
+        news |= {"video_url": video_url} if video_url else {}
+        self._publish(news if may_tell else _without_words(news))
 
     def flush(self) -> None:
         if self._last_sent and not self._broker.problem:
@@ -83,6 +98,10 @@ class MqttStateOutput:
             return
         self._last_sent = self._broker.publish(self._settings.state_topic, to_json(state).encode())
         self._last_sent.add_done_callback(lambda _: self._room.release())
+
+
+def _without_words(news: dict[str, Any]) -> dict[str, Any]:
+    return {k: v for k, v in news.items() if k in NAMES_AND_IDS or isinstance(v, int | float)}
 
 
 def _news_in(event: Event) -> dict[str, Any]:
@@ -120,5 +139,6 @@ def _news_of(use: ToolUse) -> dict[str, Any]:
         return {"trigger": "vision", "vision_question": question, "vision_answer": use.result}
     if use.name in (*MOVES, *OTHER_MOVES):
         dance = {"move": played.removeprefix("Danced ")} if use.name == "dance" else {}
-        return {**use.input, **dance, "trigger": "motion", "motion": use.name}
+        given = {name: value for name, value in use.input.items() if name not in NAMES_AND_IDS}
+        return {**given, **dance, "trigger": "motion", "motion": use.name}
     return {}

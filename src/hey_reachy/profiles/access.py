@@ -12,6 +12,13 @@ from hey_reachy.profiles.shelf import plain_name
 from hey_reachy.storage import Document
 
 TOOLSETS_FILE = "profile_toolsets.json"
+# Our name for an ability, then Pollen's. One switch governs both.
+TWINS = (("look_and_describe", "camera"),)
+
+
+def twins_of(tool: str) -> tuple[str, ...]:
+    """Every name of this tool's ability, the given one first."""
+    return tool, *(name for names in TWINS if tool in names for name in names if name != tool)
 
 
 class Toolsets(BaseModel):
@@ -47,6 +54,9 @@ class Access:
     def permitted(self) -> tuple[str, ...]:
         return self.offered + self.reflex_only
 
+    def permits(self, tool: str) -> bool:
+        return any(name in self.permitted for name in twins_of(tool))
+
 
 class ToolAccess:
     def __init__(self, folder: Path) -> None:
@@ -61,7 +71,8 @@ class ToolAccess:
         else:
             reflexes = stored.reflex_only.get(name, ())
         offered = dict.fromkeys([*(profile.default_tools if listed is None else listed), *unlisted])
-        reflex_only = tuple(each for each in reflexes if each not in offered)
+        off_twins = [name for names in TWINS if not offered.keys() & names for name in names]
+        reflex_only = tuple(each for each in reflexes if each not in {*offered, *off_twins})
         return Access(tuple(offered), reflex_only, listed is not None)
 
     def change(
@@ -75,7 +86,8 @@ class ToolAccess:
         name, unlisted = profile.name, _unlisted(profile, defaults)
         now = self.of(profile, Defaults(defaults.default_reflexes))
         quiet = {*(defaults.default_reflexes if name == DEFAULT else ()), *now.reflex_only}
-        quiet -= set(now.offered)
+        add, remove = ([name for each in some for name in twins_of(each)] for some in (add, remove))
+        quiet = (quiet | {name for names in TWINS for name in names[1:]}) - set(now.offered)
         added = [each for each in add if each not in unlisted]
         kept = [each for each in dict.fromkeys([*now.permitted, *added]) if each not in remove]
         with self._document.editing() as stored:

@@ -6,6 +6,7 @@ from typing import Any
 
 from strands import ToolContext, tool
 
+from hey_reachy.errors import require_short
 from hey_reachy.lake.database import LakeError
 from hey_reachy.lake.queries import Lake
 from hey_reachy.lake.store import Query
@@ -16,8 +17,9 @@ from hey_reachy.tools.stopping import wake_over
 def span_of(period: str) -> tuple[datetime, datetime] | None:
     if period.strip().lower() in ("", "all", "all time", "now"):
         return None
+    require_short(200, period=period)
     try:
-        found = find_period(period[:200])
+        found = find_period(period)
     except ValueError as error:
         raise LakeError(f"The period {period[:60]!r} does not exist: {error}.") from error
     if found is None:

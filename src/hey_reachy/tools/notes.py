@@ -6,13 +6,15 @@ from datetime import datetime
 
 from strands import tool
 
-from hey_reachy.errors import AssistantError
+from hey_reachy.errors import AssistantError, require_short
 from hey_reachy.language.moments import moment_in
 from hey_reachy.language.wording import content_words, some_of, to_you
 from hey_reachy.memory import timer_talk
 from hey_reachy.memory.facts import Facts
 from hey_reachy.memory.timers import MOST_WORDS_CHARS, Timer, Timers
 
+# Their results quote what was said in the room.
+PRIVATE_TOOLS = frozenset({"recall", "forget", "list_timers", "cancel_timer"})
 _KINDS = frozenset({"timer", "alarm", "reminder", "countdown"})
 _VAGUE = "all both every everything called named last current running next"
 
@@ -73,15 +75,16 @@ class TimerTools:
             label: optional, a timer's name, such as pasta
             reminder: optional, what to remind of, such as: to call the bank
         """
-        if not (moment := moment_in(when[:100], datetime.now())):
+        require_short(MOST_WORDS_CHARS, when=when, label=label, reminder=reminder)
+        if not (moment := moment_in(when, datetime.now())):
             raise UnknownTime(f"{when[:60]!r} is no time to come. Try: 10 minutes, or 7:30 pm.")
         if reminder and not re.match(r"(?i)(?:not|to|that|about|of)\b", reminder):
             reminder = f"about this: {reminder}"
         timer = Timer(
             due=moment.at.timestamp(),
             seconds=moment.seconds,
-            label=label.strip()[:MOST_WORDS_CHARS],
-            reminder=reminder.strip()[:MOST_WORDS_CHARS],
+            label=label.strip(),
+            reminder=reminder.strip(),
         )
         if moment.seconds:  # local time would be an hour out across a change to summer time
             timer.due = datetime.now().timestamp() + moment.seconds
@@ -101,7 +104,8 @@ class TimerTools:
         Args:
             which: optional, its name, length or time, or all
         """
-        if not (found := self._named(which[:MOST_WORDS_CHARS])):
+        require_short(MOST_WORDS_CHARS, which=which)
+        if not (found := self._named(which)):
             return "No timer or reminder like that is set."
         names = [f"your {timer_talk.name_of(timer)}" for timer in found]
         wants_all = re.search(r"(?i)\b(?:all|both|every\w*|(?:timer|alarm|reminder)s)\b", which)

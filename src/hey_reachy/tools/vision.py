@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from strands import tool
 
+from hey_reachy.errors import require_short
+
 DEFAULT_QUESTION = "Describe what you see in one short sentence."
 MAX_QUESTION_CHARS = 2000
 
@@ -32,4 +34,5 @@ class VisionTools:
         return await self._answer(question)
 
     async def _answer(self, question: str) -> str:
-        return await self.look(question.strip()[:MAX_QUESTION_CHARS] or DEFAULT_QUESTION)
+        require_short(MAX_QUESTION_CHARS, question=question)
+        return await self.look(question.strip() or DEFAULT_QUESTION)

@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from threading import Event
 
+from hey_reachy.brain.task import Task
 from hey_reachy.ears.mute import MuteSwitch
 from hey_reachy.errors import Notice
 from hey_reachy.events import EventBus, MuteChanged
@@ -42,6 +43,7 @@ class MqttTrigger:
     mute: MuteSwitch
     events: EventBus
     max_age_seconds: float
+    is_trusted: bool
     _seen: OrderedDict[Hashable, _Seen] = field(default_factory=OrderedDict)
     _notice: Notice = field(default_factory=Notice)
 
@@ -54,7 +56,7 @@ class MqttTrigger:
         if message is Control.STOP:
             self.worker.stop_everything()
         elif isinstance(message, Control):
-            self.mute.set(muted=message is Control.MUTE)
+            self.mute.set(muted=message is Control.MUTE, by_guest=not self.is_trusted)
             self.events.publish(MuteChanged(muted=self.mute.muted))
         elif (seen := self._seen.get(message.key)) and seen.counts:
             self._notice.warn(
@@ -69,6 +71,8 @@ class MqttTrigger:
         if expiry_seconds is not None:
             fresh_for = min(fresh_for, expiry_seconds + 1)  # the broker counts whole seconds
         request = replace(message.request, expires_at=now + fresh_for)
+        if isinstance(request.action, Task):
+            request = replace(request, action=replace(request.action, is_guest=not self.is_trusted))
         self.worker.submit(request)
         # A flood of drops must not push out the ids of those that ran.
         if message.key and (seen := _Seen(now, request.started, request.finished)).counts:

@@ -13,7 +13,7 @@ from pydantic import AwareDatetime, TypeAdapter
 from hey_reachy.brain.prompt import MAX_REQUEST_CHARS, message_prompt, steps_prompt
 from hey_reachy.brain.task import Task, ToolCall
 from hey_reachy.loop.request import Action, Request, Say, new_request_id
-from hey_reachy.triggers.routing import Router
+from hey_reachy.triggers.routing import Router, too_long
 
 MAX_PAYLOAD_BYTES = 128 * 1024
 MAX_DEPTH = 32
@@ -85,7 +85,7 @@ def _route(event: str, fields: dict[str, Any], whole: str, router: Router) -> tu
     if event in ("move", "gesture", "motion"):
         given = (_words(fields.get(key)) for key in ("instruction", "moves", "action"))
         if steps := next(filter(None, given), ""):
-            return steps, Task(steps_prompt(steps), steps[:MAX_REQUEST_CHARS])
+            return steps, too_long(steps) or Task(steps_prompt(steps), steps)
         return event, Task("Make a gesture.", calls=(ToolCall("nod", {"times": 1}),))
     if event == "profile" and (name := _words(fields.get("name") or fields.get("profile"))):
         return name, router.call("switch_profile", name=name[:MAX_ID_CHARS])

@@ -5,10 +5,17 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from hey_reachy.brain.prompt import MAX_REQUEST_CHARS, emotion_prompt, fitted
+from hey_reachy.brain.prompt import MAX_REQUEST_CHARS, emotion_prompt
 from hey_reachy.brain.task import Task, ToolCall
+from hey_reachy.errors import TooLong
 from hey_reachy.language.reflexes import Step
 from hey_reachy.loop.request import Stop
+
+
+def too_long(request: str) -> TooLong | None:
+    if len(request.removesuffix("\n")) <= MAX_REQUEST_CHARS:
+        return None
+    return TooLong(f"The request is refused, as it is over {MAX_REQUEST_CHARS} characters.")
 
 
 @dataclass(frozen=True)
@@ -17,7 +24,9 @@ class Router:
     emotion_names: Sequence[str]
     stop_in: Callable[[str], Step | None]
 
-    def spoken(self, text: str) -> Task | Stop | None:
+    def spoken(self, text: str) -> Task | Stop | TooLong | None:
+        if refusal := too_long(text):
+            return refusal
         if not text.strip():
             return None
         if stop := self.stop_in(text):
@@ -26,8 +35,7 @@ class Router:
         prefix = r"\W+".join(map(re.escape, self.emotion_prefix.split()))
         if prefixed := re.match(rf"\s*{prefix}(?!\w)[\s,.:;!-]*", text, flags=re.IGNORECASE):
             return self.emotion(text[prefixed.end() :])
-        words = fitted(text.strip(), MAX_REQUEST_CHARS)
-        return Task(words, words)
+        return Task(text.strip(), text.strip())
 
     def call(self, tool: str, /, **arguments: str) -> Task:
         return Task(f"Call {tool}.", calls=(ToolCall(tool, arguments),))

@@ -3,8 +3,9 @@
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 
-from hey_reachy.errors import Notice, Unavailable
+from hey_reachy.errors import Notice, Unavailable, carrying_on
 from hey_reachy.events import Event, Ready, ToolFinished, WakeStarted
 from hey_reachy.loop.request import Request, Say
 from hey_reachy.loop.worker import Worker
@@ -61,7 +62,13 @@ class TimerTrigger:
         if timer and left <= 0:
             missed = -left > min(MISSED_SECONDS, time.monotonic() - self._began)
             words = ringing(timer, missed=missed)
-            request = Request("timer", timer.reminder or words, Say(words), timer.id)
+            request = Request(
+                "timer",
+                timer.reminder or words,
+                Say(words),
+                timer.id,
+                is_wanted=partial(self._is_set, timer.id),
+            )
             self._worker.submit(request)
             request.finished.wait()  # bounded by the deadline of the wake before it
             if self._closing or not request.started.is_set():
@@ -71,3 +78,9 @@ class TimerTrigger:
             self._timers.remove(*self._rung)
             self._rung.clear()
         return min(max(left, 0), CHECK_SECONDS)
+
+    def _is_set(self, timer_id: str) -> bool:
+        """It may be cancelled while its ring waits in the queue."""
+        with carrying_on("The timer rings anyway."):
+            return any(timer.id == timer_id for timer in self._timers.all())
+        return True

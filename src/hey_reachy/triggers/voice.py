@@ -73,7 +73,7 @@ class VoiceTrigger:
                 self.follow_ups.start_afresh()
                 self._attend(follow_up=False)
             case Heard():
-                if news.text or not news.follow_up:
+                if news.text or news.refusal or not news.follow_up:
                     self._submit(news)
                 self.worker.release()
 
@@ -85,7 +85,7 @@ class VoiceTrigger:
 
     def _submit(self, heard: Heard) -> None:
         speech_ended = time.monotonic() - heard.seconds_ago
-        action = self.router.spoken(heard.text)
+        action = heard.refusal or self.router.spoken(heard.text)
         self.worker.submit(Request("voice", heard.text, action, arrived_at=speech_ended))
         if self.save_folder:
             save_request(self.save_folder, heard.samples)

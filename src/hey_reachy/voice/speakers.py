@@ -15,6 +15,7 @@ from hey_reachy.errors import Unavailable, UsageError
 from hey_reachy.sound_devices import SoundCards
 from hey_reachy.storage import keep_newest
 from hey_reachy.threads import in_background
+from hey_reachy.voice.equaliser import equalised
 from hey_reachy.voice.sound import Sound
 
 ROBOT_RATE = 16_000
@@ -96,6 +97,7 @@ class DeviceSpeaker:
 
         deadline = time.monotonic() + sound.seconds + STALL_SECONDS
         with self._cards.stream("output", self._wanted, fill) as (device, stream):
+            sound = equalised(sound) if device.is_robots else sound
             remaining = sound.frames(device.rate, device.channels)
             stream.start()
             while stream.active and not stop.wait(POLL_SECONDS):

@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from hey_reachy.errors import Unavailable
+from hey_reachy.installation import command
 from hey_reachy.onnx_models import light_session
 from hey_reachy.voice.sound import Sound
 
@@ -32,7 +33,7 @@ class Piper:
             session = light_session(voice_file)
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise Unavailable(
-                f"Piper cannot load {voice_file} ({error}). Delete it and run `setup`."
+                f"Piper cannot load {voice_file} ({error}). Delete it and run {command('setup')}."
             ) from error
         self._voice = PiperVoice(session=session, config=config)
 

@@ -86,13 +86,16 @@ def without_reasoning(text: str) -> str:
 
 def clean_reply(text: str) -> str:
     """A model's text as short, plain prose, with numbers left as digits. It may be empty."""
+    return _shortened(plain_prose(text))
+
+
+def plain_prose(text: str) -> str:
     text = without_reasoning(text)
     for pattern in _NOT_PROSE:
         text = re.sub(pattern, " ", text)
     # A line break is a pause, as between the items of a list.
     lines = [line for line in map(_without_symbols, text.splitlines()) if line]
-    prose = " ".join([re.sub(r"(?<=[\w%])$", ",", line) for line in lines[:-1]] + lines[-1:])
-    return _shortened(prose)
+    return " ".join([re.sub(r"(?<=[\w%])$", ",", line) for line in lines[:-1]] + lines[-1:])
 
 
 def pronounce(text: str) -> str:

@@ -2,18 +2,15 @@
 
 import hashlib
 import hmac
-import socket
-from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hey_reachy.addresses import as_ip_address, is_loopback
+from hey_reachy.addresses import names_this_machine
 
 MOST_BODY_BYTES = 128 * 1024
-COOKIE = "reachy"
 LOGIN = "/api/login"
 HEADERS = {
     "Content-Security-Policy": (
@@ -27,9 +24,10 @@ HEADERS = {
 }
 
 
-def cookie_for(token: str) -> str:
-    """So that the browser keeps no copy of the token."""
-    return hmac.new(token.encode(), b"cookie", hashlib.sha256).hexdigest()
+def cookie_for(token: str) -> tuple[str, str]:
+    """Its name and value. The browser keeps no copy of the token, and one cookie for each robot."""
+    digest = hmac.new(token.encode(), b"cookie", hashlib.sha256).hexdigest()
+    return f"reachy-{digest[:8]}", digest[8:]
 
 
 def is_same(given: str, wanted: str) -> bool:
@@ -37,11 +35,10 @@ def is_same(given: str, wanted: str) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, bound_to: str, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, bound_to: str, token: str) -> None:
         self._app = app
         self._token = token
-        own = socket.gethostname().lower()
-        self._names = {bound_to.lower(), own, f"{own.partition('.')[0]}.local"}
+        self._bound_to = bound_to
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -59,7 +56,7 @@ class Guard:
     def _refusal(self, request: HTTPConnection) -> tuple[int, str] | None:
         headers, path = request.headers, request.scope["path"]
         host, origin = headers.get("host", ""), headers.get("origin")
-        if not self._is_ours(host):
+        if not names_this_machine(host, self._bound_to):
             return 403, "Open the page by this machine's address or name."
         is_api = path.startswith("/api")
         is_foreign = origin not in (None, f"http://{host}", f"https://{host}")
@@ -71,20 +68,10 @@ class Guard:
         if int(headers.get("content-length", 0)) > MOST_BODY_BYTES:
             return 413, f"The limit is {MOST_BODY_BYTES // 1024} KB."
         if is_api and path != LOGIN and not self._has_token(request):
-            return 401, "Give the token that is in UI_TOKEN."
+            return 401, "Open the link that the assistant printed, or give its token."
         return None
 
-    def _is_ours(self, host: str) -> bool:
-        """A stranger's domain can be pointed at us. An address cannot."""
-        try:
-            name = urlsplit(f"//{host}").hostname or ""
-        except ValueError:
-            return False
-        is_reachable = self._token and (name in self._names or as_ip_address(name))
-        return "@" not in host and bool(is_loopback(name) or is_reachable)
-
     def _has_token(self, request: HTTPConnection) -> bool:
-        if not (token := self._token):
-            return True
-        by_header = is_same(request.headers.get("authorization", ""), f"Bearer {token}")
-        return by_header or is_same(request.cookies.get(COOKIE, ""), cookie_for(token))
+        by_header = is_same(request.headers.get("authorization", ""), f"Bearer {self._token}")
+        name, value = cookie_for(self._token)
+        return by_header or is_same(request.cookies.get(name, ""), value)

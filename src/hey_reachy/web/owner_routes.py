@@ -83,7 +83,7 @@ def profile_routes(parts: Parts) -> APIRouter:
                 "name": name,
                 "about": entry.tool.tool_spec["description"].partition("\n")[0][:200],
                 "origin": entry.origin,
-                "on": name in allowed.permitted,
+                "on": allowed.permits(name),
                 "reflex_only": name in allowed.reflex_only,
             }
             for name, entry in registry.entries().items()

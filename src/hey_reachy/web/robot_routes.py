@@ -33,7 +33,7 @@ def robot_routes(parts: Parts) -> APIRouter:
         return {"request_id": request.id}
 
     @routes.post("/ask")
-    def ask(text: Text) -> dict[str, str | int]:
+    def ask(text: Annotated[str, Body(embed=True)]) -> dict[str, str | int]:
         return submit(Request("text", text.strip(), parts.router.spoken(text)))
 
     @routes.post("/stop")

@@ -8,20 +8,21 @@ from pathlib import Path
 from typing import Annotated
 
 import uvicorn
-from fastapi import Body, FastAPI, HTTPException, Request, Response
+from fastapi import Body, FastAPI, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
 from hey_reachy.addresses import Address
 from hey_reachy.errors import AssistantError, Unavailable
 from hey_reachy.events import Event
 from hey_reachy.redaction import without_secrets
-from hey_reachy.web.guard import COOKIE, LOGIN, Guard, cookie_for, is_same
+from hey_reachy.web.guard import LOGIN, Guard, cookie_for, is_same
 from hey_reachy.web.live import Live
 from hey_reachy.web.owner_routes import memory_routes, profile_routes
 from hey_reachy.web.parts import Parts
 from hey_reachy.web.robot_routes import care_routes, robot_routes
+from hey_reachy.web.token import page_token
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ class Page:
     def __init__(self, parts: Parts) -> None:
         settings = parts.settings
         host, port = settings.ui_host, settings.ui_port
-        token = settings.ui_token.get_secret_value() if settings.ui_token else None
+        token = page_token(settings)
         self._live = Live(parts)
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -60,7 +61,8 @@ class Page:
             target=self._server.run, args=([listening],), name="page", daemon=True
         )
         self._thread.start()
-        log.info("The page is at %s.", Address("http", host, port).url)
+        link = Address("http", "127.0.0.1" if host in ("0.0.0.0", "::") else host, port).url
+        log.info("The page is at %s", link if settings.ui_token else f"{link}/?token={token}")
 
     def __call__(self, event: Event) -> None:
         self._live(event)
@@ -70,20 +72,32 @@ class Page:
         self._thread.join(3)
 
 
-def _api(parts: Parts, live: Live, token: str | None) -> FastAPI:
-    api = FastAPI(openapi_url=None)
+def _api(parts: Parts, live: Live, token: str) -> FastAPI:
+    api, static = FastAPI(openapi_url=None), Path(__file__).with_name("static")
     for routes in (robot_routes, care_routes, profile_routes, memory_routes):
         api.include_router(routes(parts), prefix="/api")
     api.websocket("/api/live")(live.stream)
 
+    async def admits(given: str, response: Response) -> bool:
+        if is_right := is_same(given.strip(), token):
+            name, value = cookie_for(token)
+            response.set_cookie(name, value, COOKIE_SECONDS, httponly=True, samesite="strict")
+        else:
+            await asyncio.sleep(WRONG_TOKEN_SECONDS)
+        return is_right
+
+    @api.api_route("/", methods=["GET", "HEAD"])
+    async def shell(given: Annotated[str, Query(alias="token")] = "") -> Response:
+        if not given:
+            return FileResponse(static / "index.html")
+        onward = RedirectResponse("./", 303)  # which takes the token out of the address bar
+        await admits(given, onward)
+        return onward
+
     @api.post(LOGIN)
     async def log_in(given: Annotated[str, Body(embed=True)], response: Response) -> None:
-        if not (token and is_same(given.strip(), token)):
-            await asyncio.sleep(WRONG_TOKEN_SECONDS)
+        if not await admits(given, response):
             raise HTTPException(403, "That is not the token.")
-        response.set_cookie(
-            COOKIE, cookie_for(token), COOKIE_SECONDS, httponly=True, samesite="strict"
-        )
 
     @api.exception_handler(AssistantError)
     def refuse(_: Request, error: AssistantError) -> Response:
@@ -95,5 +109,5 @@ def _api(parts: Parts, live: Live, token: str | None) -> FastAPI:
         problem = error.errors()[0]
         return JSONResponse({"detail": f"{problem['loc'][-1]}: {problem['msg']}."}, 422)
 
-    api.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    api.mount("/", StaticFiles(directory=static))
     return api

@@ -77,5 +77,5 @@ window.addEventListener("woke", () => {
 });
 onSubmit(byId("login"), (given) => call("POST", "login", given).then(() => location.reload()));
 draw();
-// This call asks for the token, if one is needed. After any other failure the page works in part.
+// This call asks for the token, unless the browser has given it. After any other failure the page works in part.
 call("GET", "moves").then(goLive, () => byId("login").open || goLive());

@@ -1,0 +1,156 @@
+"""The listener, on the real Vosk, Whisper and Silero models."""
+
+import numpy as np
+import pytest
+
+from hey_reachy import app
+from hey_reachy.ears.audio import to_blocks
+from hey_reachy.ears.dictation import Heard
+from hey_reachy.ears.gate import SoundGate
+from hey_reachy.ears.listener import ToldToStop, calls_in
+from hey_reachy.ears.phrase import words_of
+from hey_reachy.launcher.assets import Assets
+from hey_reachy.launcher.consent import Consent
+from hey_reachy.settings import Settings
+from tests.support.product import CHECKOUT, test_models
+from tests.support.recordings import RATE, flite, hiss, speech
+
+
+def listener_with(**settings):
+    chosen = Settings(reachy_models_dir=test_models(), model_source="none", **settings)
+    return app.build_listener(Assets(chosen, Consent(), CHECKOUT))
+
+
+@pytest.fixture(scope="module", params=["whisper", "vosk"])
+def listener(request):
+    made = listener_with(transcriber=request.param)
+    assert made.transcriber.recogniser.name.lower() == request.param
+    return made
+
+
+def blocks(*parts):
+    return to_blocks([speech(*parts, 2)[:, None]], RATE)
+
+
+def plain(text):
+    return " ".join(words_of(text))
+
+
+def requests_in(listener, *parts):
+    return [plain(text) for _, text in calls_in(blocks(*parts), listener)]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["Hey Reechy look left"],
+        ["Hey Reechy.", 1.5, "Look left."],
+        ["That was the news.", "Hey Reechy look left"],
+        ["Hey Reechy.", 1, "Hey Reechy look left"],
+    ],
+)
+def test_the_request_is_whole_and_holds_none_of_the_phrase(parts):
+    assert requests_in(listener_with(), *parts) == ["look left"]
+
+
+def test_either_transcriber_takes_one_breath_or_a_pause(listener):
+    parts = ("Hey Reechy what time is it", 2, "Hey Reechy.", 1.5, "What time is it?")
+
+    assert requests_in(listener, *parts) == ["what time is it"] * 2
+
+
+def test_a_hesitation_does_not_end_the_request(listener):
+    heard = requests_in(listener, "Hey Reechy, turn your head", 0.9, "to the left.")
+
+    assert heard == ["turn your head to the left"]
+
+
+@pytest.mark.parametrize(
+    "words", ["Hey Rachel.", "I can't reach it.", "We did some outreach.", "Hey, reach for it."]
+)
+def test_near_misses_do_not_wake_it(listener, words):
+    assert requests_in(listener, words) == []
+
+
+@pytest.mark.parametrize("after", [6, hiss(6, 0.03)], ids=["silence", "fan"])
+def test_no_words_come_from_silence_or_noise(listener, after):
+    assert requests_in(listener, "Hey Reechy.", after, "Look left.") == [""]
+    assert listener.transcriber.words_in_recording(blocks(after)) == ""
+
+
+def test_a_request_ends_promptly_in_fan_noise(listener):
+    # Vosk dithers its input, so a wake in noise is a matter of chance, and for the benchmark.
+    request = speech("What time is it?", 2)
+    sound = np.concatenate([speech("Hey Reechy."), request + hiss(9, 0.01)[: len(request)]])
+    listener.reset()
+
+    news = [listener.feed(block) for block in to_blocks([sound[:, None]], RATE)]
+
+    assert [plain(item.text) for item in news if hasattr(item, "text")] == ["what time is it"]
+
+
+def test_a_request_that_outlasts_the_usual_length_is_whole():
+    talk = "Hey Reechy remember that my nephew who comes to stay with us every second weekend in "
+    talk += "the summer and who loves to cook with his grandmother on Sunday mornings "
+    talk += "must never have peanuts"
+    [request] = requests_in(listener_with(), talk)
+    assert len(flite(talk)) > 9 * RATE
+    assert request.startswith("remember that my nephew")
+    assert request.endswith("must never have peanuts")
+
+
+def test_endless_talk_and_sound_that_breaks_off_are_refused():
+    listener, words = listener_with(), flite("we walked along the river and we saw some boats")
+
+    def heard_in(*parts):
+        news = [listener.feed(block) for block in to_blocks([speech(*parts)[:, None]], RATE)]
+        return next(each for each in [*news, listener.finish()] if isinstance(each, Heard))
+
+    endless, cut = heard_in("Hey Reechy", *[words] * 25), heard_in("Hey Reechy", words[:-RATE])
+    assert (endless.text, "too long" in endless.refusal.apology) == ("", True)
+    assert (cut.text, "didn't hear the end" in cut.refusal.apology) == ("", True)
+
+
+@pytest.mark.parametrize("phrase", ["Computer", "okay, little robot"])
+def test_any_phrase_of_known_words(phrase):
+    listener = listener_with(wake_phrase=phrase)
+
+    assert requests_in(listener, "Hey Reechy, nod.", 1, f"{phrase}, look left.") == ["look left"]
+
+
+def test_sensitivity_trades_misses_against_false_wakes():
+    woke = [
+        bool(requests_in(listener_with(wake_sensitivity=level), "Hey Ricky, how are you?"))
+        for level in (0, 1)
+    ]
+
+    assert woke == [False, True]
+
+
+def test_stop_counts_only_while_busy_and_from_someone_else(listener):
+    def stops(**robot):
+        listener.reset()
+        return [listener.feed(block, **robot) for block in blocks("Stop!")].count(ToldToStop())
+
+    assert stops(busy=True) == 1
+    assert stops(busy=False) == 0
+    assert stops(busy=True, own_words="The pump has stopped.") == 0
+
+
+def test_speech_longer_than_whispers_window_is_whole():
+    text = listener_with().transcriber.words_in_recording(
+        blocks("The morning was cold.", 20, "We walked to the station.", 20, "The train was late.")
+    )
+
+    assert plain(text) == "the morning was cold we walked to the station the train was late"
+
+
+def test_steady_noise_keeps_the_gate_shut():
+    gate = SoundGate()
+    fan = hiss(10, 0.02)
+    voice = np.pad(flite("Hello."), (8 * RATE, 2 * RATE))[: len(fan)]
+
+    is_open = [gate.feed(block) for block in (fan + voice).reshape(-1, RATE // 10)]
+
+    assert not any(is_open[20:80])
+    assert any(is_open[80:])

@@ -1,0 +1,152 @@
+"""Drop-in tools, Pollen-style tools, MCP servers and Tool Spaces, in the running product."""
+
+import json
+import math
+import re
+import shutil
+from contextlib import closing
+
+from tests.support.product import CHECKOUT, offered_in, tools_of
+from tests.support.scripted_model import calls, says
+from tests.support.services import McpLamp
+from tests.support.spaces import TOKEN, Gradio, Hub
+
+BOW = """
+    from reachy_mini.utils import create_head_pose
+    from reachy_mini_conversation_app.dance_emotion_moves import GotoQueueMove
+    from reachy_mini_conversation_app.tools.core_tools import Tool, ToolDependencies
+
+    class Bow(Tool):
+        name = "bow"
+        description = "Take a bow."
+        needs_response = False
+        parameters_schema = {"type": "object", "properties": {"degrees": {"type": "number"}}}
+
+        async def __call__(self, deps: ToolDependencies, **kwargs):
+            if "degrees" not in kwargs:
+                return {"error": "how deep?"}
+            start = deps.reachy_mini.get_current_head_pose()
+            down = create_head_pose(pitch=kwargs["degrees"], degrees=True)
+            deps.movement_manager.clear_move_queue()
+            deps.movement_manager.queue_move(GotoQueueMove(down, start, duration=0.6))
+            deps.movement_manager.set_moving_state(0.6)
+            return {"status": "bowing"}
+"""
+
+
+def strands_tool(name, about="Do it.", body="return 'ok'", kind="def"):
+    imports = "import sys, time\nfrom strands import tool\n"
+    return f'{imports}\n@tool\n{kind} {name}() -> str:\n    """{about}"""\n    {body}\n'
+
+
+def test_a_file_is_all_it_takes_and_each_fault_is_named(product, model):
+    shutil.copytree(CHECKOUT / "tools", product.folder / "tools")
+    shutil.copy(CHECKOUT / "tools/_roll_die.py", product.folder / "tools/die.py")
+    product.write("tools/broken.py", "from strands import tool\nimport no_such_module")
+    product.write("tools/script.py", "open('ran', 'w')")
+    product.write("tools/hang.py", strands_tool("hang", body="time.sleep(999)"))
+    product.write("tools/block.py", strands_tool("block", body="time.sleep(999)", kind="async def"))
+    product.write("tools/leave.py", strands_tool("leave", body="sys.exit(3)"))
+    names = ("hang", "block", "leave")
+    model.script(*(turn for name in names for turn in (calls(name), says("Done."))))
+    model.turns.append(calls("roll_die", sides=20))
+
+    *faulty, rolled = product.wakes("a", "b", "c", "d", TOOL_TIMEOUT_SECONDS=2)
+
+    assert [wake["outcome"] for wake in faulty] == ["failed"] * 3
+    assert "20 sides shows" in rolled["tools"][0]["result"]
+    assert len(offered_in(model.chats[0])) == 16
+    for named in ("broken.py, line 2", "script.py", "hang (hang.py) took", "block (block.py) took"):
+        assert named in product.log
+    assert not (product.folder / "ran").exists()
+
+
+def test_a_duplicate_name_fails_at_start(product):
+    product.write("tools/mine.py", strands_tool("nod"))
+
+    done = product.command("ask", "--dry-run", "hello")
+
+    assert (done.returncode, "mine.py" in done.stderr) == (2, True)
+
+
+def test_a_pollen_tool_runs_unchanged_and_only_where_it_is_switched_on(product, model, simulator):
+    product.write("theirs/bow.py", BOW)
+    product.settings["REACHY_MINI_EXTERNAL_TOOLS_DIRECTORY"] = "theirs"
+    product.wakes("hello", flags=["--dry-run"])
+    assert "bow" not in offered_in(model.chats[0])
+    model.script(calls("bow"), says("Hmm."), calls("bow", degrees=20))
+
+    wrong, bowed = product.wakes("bow", "bow deeply", AUTOLOAD_EXTERNAL_TOOLS=1)
+
+    assert (wrong["outcome"], wrong["tools"][0]["result"]) == ("failed", "how deep?")
+    assert (bowed["outcome"], bowed["model_calls"], bowed["reply"]) == ("answered", 1, "")
+    assert abs(math.degrees(simulator.state()["pitch"]) - 20) < 2
+
+
+def test_of_forty_tools_a_model_is_offered_the_likely_ones(product, model):
+    shutil.copytree(CHECKOUT / "scripts/benchmarks/extra_tools", product.folder / "tools")
+    request = "How many kilometres are 26 miles?"
+    model.script(calls("convert_units"), says("42."), says('{"action": "flip_coin"}'))
+
+    product.wakes(request, flags=["--dry-run"])
+    [flip] = product.wakes("Toss a coin.", flags=["--dry-run"], TOOL_CALLING="constrained")
+
+    assert "convert_units" in offered_in(model.chats[0])[12:]
+    assert len(offered_in(model.chats[0])) < 18
+    assert tools_of(flip) == ["flip_coin"]
+    assert "convert_units" not in json.dumps(model.chats[2])
+
+
+def test_a_small_model_cannot_refuse_a_question_that_a_tool_is_for(product, model):
+    about, body = "Get the current weather for a place.", "return 'It is sunny there.'"
+    product.write("tools/weather.py", strands_tool("get_weather", about, body))
+    model.script(says('{"action": "get_weather"}'))
+
+    [wake] = product.wakes("What's the weather in Paris?", TOOL_CALLING="constrained")
+
+    assert model.chats[0]["format"]["properties"]["action"]["enum"] == ["get_weather"]
+    assert (wake["reply"], wake["model_calls"]) == ("It is sunny there.", 1)
+
+
+def test_mcp_over_stdio_and_http_outlives_the_wake(product, model):
+    with closing(McpLamp().start()) as lamp:
+        program, script = McpLamp.PROGRAM
+        servers = {"desk": {"command": program, "args": [script]}, "hall": lamp.config}
+        servers["gone"] = {"url": "http://127.0.0.1:9/mcp"}
+        product.write("mcp.json", json.dumps({"mcpServers": servers}))
+        names = ["desk__switch_lamp", "desk__switch_lamp", "hall__switch_lamp"]
+        model.script(*(turn for name in names for turn in (calls(name, on=True), says("On."))))
+
+        results = [wake["tools"][0]["result"] for wake in product.wakes("a", "b", "c")]
+
+    first, second, third = (int(re.search(r"on, says process (\d+)", r)[1]) for r in results)
+    assert first == second != third == lamp.process.pid
+    assert product.log.count("The MCP server gone does not answer") == 1
+
+
+def test_spaces_are_added_called_and_removed_and_only_a_private_one_gets_the_token(product, model):
+    public = "pollen_robotics_reachy_mini_weather_tool__get_weather"
+    private = "private_my_space__get_weather"
+    with closing(Gradio().start()) as gradio, closing(Hub(gradio)) as hub:
+        product.settings |= hub.settings
+        for flags in (["weather"], ["private/my.space"], ["a/b", "--install-only"]):
+            added = product.command("tool-spaces", "add", *flags)
+            assert added.returncode == 0, added.stderr
+        model.script(calls(public, location="Oslo"), says("Sun."), calls(private, location="Rome"))
+        first, second, timer = product.wakes("Weather in Oslo?", "In Rome?", "timer for 1 hour")
+
+        assert "Sunny in Oslo. Token: False" in first["tools"][0]["result"]
+        assert "Sunny in Rome. Token: True" in second["tools"][0]["result"]
+        assert (offered_in(model.chats[0])[12:], tools_of(timer)) == (
+            [public, private],
+            ["set_timer"],
+        )
+        assert [slug for slug, has_token in hub.asked if has_token] == ["private/my.space"]
+        assert TOKEN not in json.dumps(product.stored("installed_tool_spaces.json"))
+
+    assert product.command("tool-spaces", "remove", "private/my.space").returncode == 0
+    assert "private" not in product.command("tool-spaces", "list").stdout
+    model.script(calls(public, location="Oslo"))
+    [offline] = product.wakes("Weather in Oslo?")
+    assert offered_in(model.chats[-1])[12:] == [public]
+    assert offline["reply"] == "Sorry, that tool isn't answering."

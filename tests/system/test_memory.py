@@ -1,0 +1,79 @@
+import json
+import re
+import time
+
+from tests.support.processes import wait_for
+from tests.support.product import tools_of
+
+
+def test_the_right_fact_of_a_thousand_reaches_the_model_after_the_prefix(product, model):
+    texts = [f"Box {number} in the attic holds {number * 7} screws" for number in range(999)]
+    facts = [
+        {"id": f"m_{number}_aaaaaa", "text": text, "createdAt": 1000 - number}
+        for number, text in enumerate([*texts, "My sister is called Wanda"])
+    ]
+    product.write("data/memory.v1.json", json.dumps({"version": 1, "facts": facts}))
+
+    _, kept, _, forgot, _ = product.wakes(
+        "What's my sister's name?",
+        "Remember that I like jazz.",
+        "Which music do I like?",
+        "Forget that my sister is called Wanda.",
+        "What's my sister's name?",
+        SESSION_MEMORY=0,
+    )
+
+    first, second, third = (chat["messages"][-1]["content"] for chat in model.chats)
+    assert ("Wanda" in first, "screws" in first, "jazz" in second) == (True, False, True)
+    assert "Wanda" not in third
+    assert len({json.dumps([chat["messages"][0], chat["tools"]]) for chat in model.chats}) == 1
+    assert (tools_of(kept), tools_of(forgot), kept["model_calls"]) == (["remember"], ["forget"], 0)
+    stored = product.stored("memory.v1.json")["facts"]
+    assert (len(stored), stored[0]["text"]) == (1000, "I like jazz")
+    assert re.fullmatch(r"m_\d{13}_[a-z0-9]{6}", stored[0]["id"])
+
+
+def test_a_small_model_is_spared_a_plain_answer_and_shown_no_stray_fact(product, model):
+    requests = ("Where are my keys?", "What is jazz?", "What's my brother's name?")
+    facts = ("my keys are in the hall", "I like jazz", "my sister is called Wanda")
+
+    *_, looked, keys, _, _ = product.wakes(
+        *(f"Remember that {fact}." for fact in facts),
+        "What do you see in the hall?",
+        *requests,
+        TOOL_CALLING="constrained",
+        SESSION_MEMORY=0,
+    )
+
+    assert tools_of(looked) == ["look_and_describe"]
+    assert (keys["reply"], keys["model_calls"]) == ("You told me: your keys are in the hall.", 0)
+    assert "What is jazz?" in model.chats[0]["messages"][-1]["content"]
+    assert "Wanda" not in json.dumps(list(model.chats))
+
+
+def test_a_timer_rings_and_one_that_a_kill_missed_says_so(product, model):
+    running = product.start()
+    assert running.ask("Set a timer.")["reply"] == "For how long?"
+    assert running.ask("Two seconds.")["reply"] == "Your 2 second timer is set."
+    rang = running.next_wake()
+    assert (rang["source"], rang["reply"]) == ("timer", "Your 2 second timer is done.")
+    wait_for(lambda: not product.stored("timers.v1.json")["timers"])
+    running.ask("Set a timer for an hour.")
+    running.ask("Remind me in 5 seconds to feed my fish.")
+
+    running.process.kill()
+    time.sleep(5)
+    running = product.start()
+
+    assert running.next_wake()["reply"].startswith("I missed your reminder to feed your fish.")
+    assert running.ask("How long is left?")["reply"].startswith("Your 1 hour timer has")
+    assert not model.chats
+
+
+def test_a_dry_run_stores_nothing(product):
+    requests = ("remember that I like jazz", "set a timer for 5 minutes", "use the pirate profile")
+
+    wakes = product.wakes(*requests, flags=["--dry-run"])
+
+    assert [wake["tools"][0]["ok"] for wake in wakes] == [True] * 3
+    assert not list((product.folder / "data").rglob("*.json"))

@@ -1,0 +1,120 @@
+"""Importing, exporting, and the stored format."""
+
+import json
+from datetime import datetime
+
+import duckdb
+import pytest
+
+from hey_reachy.errors import LakeUnavailable
+from hey_reachy.lake.column_types import Hints
+from hey_reachy.lake.database import LakeError
+from hey_reachy.lake.importing import import_file
+from hey_reachy.lake.local import LocalStore
+from hey_reachy.lake.queries import Lake
+from hey_reachy.lake.store import Query
+
+CLEAN = "time,room,heat\n2026-01-15 10:00:00,hall,1021.5\n2026-01-05 11:00:00,den,\n"
+EPOCHS = [int(datetime(2026, 1, day, hour).timestamp()) for day, hour in ((15, 10), (5, 11))]
+
+
+@pytest.fixture
+def put(tmp_path):
+    def put(text, name="rows.csv", **hints):
+        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        return import_file(tmp_path / "lake.duckdb", tmp_path / name, "climate", Hints(**hints))
+
+    return put
+
+
+@pytest.fixture
+def rows(tmp_path):
+    return lambda **how: Lake(LocalStore(tmp_path / "lake.duckdb")).query(Query("climate", **how))[
+        "data"
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n", 2) + "   \n,,\n",
+        "My log,,\n,,\n" + CLEAN.replace("den,", "den,unavailable"),
+        "sep=;\ntime;room;heat\n15.01.2026 10:00;hall;1.021,5\n05.01.2026 11:00;den;\n",
+        'time,room,heat\n1/15/2026 10:00 AM,hall,"1,021.5"\n1/5/2026 11:00 AM,den,#N/A\n',
+        '"","time","room","heat"\n"1",2026-01-15 '
+        '10:00,"hall",1021.5\n"2",2026-01-05 11:00,"den",NA\n',
+        '"time" "room" "heat"\n"1" "2026-01-15 10:00" "hall" '
+        '1021.5\n"2" "2026-01-05 11:00" "den" NA\n',
+        "date\ttime\troom\theat\n2026-01-15\t10:00\thall\t1021.5\n2026-01-05\t11:00\tden\t\n",
+        "time,room,heat\n{},hall,1021.5\n{},den,\n".format(*EPOCHS),
+        "time,room,heat\n{}000,hall,1021.5\ntime,room,heat\n{}000,den,\n".format(*EPOCHS),
+    ],
+)
+def test_files_as_people_have_them(put, rows, text):
+    assert put(text) == 2
+    assert [(row.pop("time")[:16], row) for row in rows()] == [
+        ("2026-01-15T10:00", {"room": "hall", "heat": 1021.5}),
+        ("2026-01-05T11:00", {"room": "den", "heat": None}),
+    ]
+    assert put(text) == 0
+
+
+def test_nested_json_lines(put, rows):
+    put(json.dumps({"ts": EPOCHS[0], "air": {"heat": 21.5}}), "rows.jsonl")
+
+    assert rows(aggregate="max", column="air_heat")[0]["max"] == 21.5
+
+
+def test_a_later_file_may_bring_text_states_and_new_columns(put, rows):
+    put("time,state\n2026-01-05,21.5\n")
+    put("time,state,unit\n2026-01-06,on,\n2026-01-07,9,C\n")
+
+    assert [row["state"] for row in rows(where="state > 10")] == ["21.5"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("time,room,heat\nsoon,den,19\n", "rows.csv"),
+        (CLEAN + "Total,,5\n", "'Total' is not written like the others"),
+        (CLEAN + "2026-01-06,den,1,5\n2026-01-07,den,1\n2026-01-08,den,1\n", "more fields"),
+        ("time,heat\n03/04/2026,1\n", "--date-format"),
+        (CLEAN.encode("utf-16"), "UTF-8"),
+        ("", "header"),
+    ],
+)
+def test_a_failed_import_names_the_cause_and_changes_nothing(put, rows, text, cause):
+    put(CLEAN)
+    before = rows()
+
+    with pytest.raises(LakeError, match=cause):
+        put(text)
+    assert rows() == before
+
+
+def test_flags_settle_what_reads_two_ways(put, rows):
+    put('day,rain\n03/04/2026,"1,234"\n', date_format="%m/%d/%Y", decimal=",")
+
+    assert rows() == [{"day": "2026-03-04", "rain": 1.234}]
+
+
+def test_a_lake_from_a_newer_release_is_left_alone(put, rows, tmp_path):
+    put(CLEAN)
+    with duckdb.connect(tmp_path / "lake.duckdb") as lake:
+        lake.execute("UPDATE reachy.format SET version = 99")
+
+    with pytest.raises(LakeUnavailable, match="newer release"):
+        rows()
+
+
+def test_an_import_that_does_not_fit_is_refused_and_leaves_no_trace(put, tmp_path):
+    put(CLEAN)
+    lake, big = tmp_path / "lake.duckdb", tmp_path / "big.parquet"
+    duckdb.sql("SELECT random() AS n FROM range(400000)").write_parquet(str(big))
+
+    with pytest.raises(LakeError, match="would pass SENSOR_LIMIT_MB=3"):
+        import_file(lake, big, "big", limit_mb=3)
+    assert [each["table"] for each in Lake(LocalStore(lake)).tables()["tables"]] == ["climate"]
+    assert not lake.with_suffix(".import").exists()
+    assert [import_file(lake, big, "big", limit_mb=6) for _ in range(2)] == [400_000, 0]

@@ -1,0 +1,68 @@
+import random
+import subprocess
+import sys
+
+import pytest
+
+from hey_reachy.errors import Unavailable
+from hey_reachy.memory.facts import Facts
+from hey_reachy.memory.timers import Timers
+
+# It forks a writer for each line, so that a round costs no start-up.
+WRITERS = """
+import itertools, os, signal, sys, time
+from pathlib import Path
+from hey_reachy.memory.facts import Facts
+from hey_reachy.memory.timers import Timer, Timers
+folder = Path(sys.argv[1])
+for number, line in enumerate(sys.stdin):
+    if writer := os.fork():
+        time.sleep(float(line))
+        os.kill(writer, signal.SIGKILL)
+        os.wait()
+        print("killed", flush=True)
+        continue
+    facts, timers = Facts(folder), Timers(folder)
+    for each in itertools.count():
+        name = f"{number}.{each}"
+        facts.add(name)
+        timers.add(Timer(id=name, due=1))
+        timers.remove(*sorted((t.id for t in timers.all()), key=lambda id: id == name)[:-1])
+        os.write(1, f"{name}\\n".encode())
+"""
+
+
+def test_facts_and_timers_survive_a_hundred_kills(tmp_path):
+    moments, confirmed = random.Random(7), set()
+    command = [sys.executable, "-c", WRITERS, tmp_path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+        for _ in range(100):
+            print(moments.uniform(0.005, 0.1), file=run.stdin, flush=True)
+            confirmed |= {line.strip() for line in iter(run.stdout.readline, "killed\n")}
+
+            facts = [fact.text for fact in Facts(tmp_path).all()]
+            timers = {timer.id for timer in Timers(tmp_path).all()}
+            assert confirmed <= set(facts)
+            last = next((text for text in facts if text in confirmed), None)
+            assert not last or timers & set(facts[: facts.index(last) + 1])
+
+    assert len(confirmed) > 100
+    assert not list(tmp_path.glob("*damaged*"))
+
+
+@pytest.mark.parametrize("damaged", [b'{"version": 1, "facts": [{"id"', b"", b"\xff\xfe", b"[]"])
+def test_a_damaged_file_is_set_aside(tmp_path, damaged):
+    (tmp_path / "memory.v1.json").write_bytes(damaged)
+
+    Facts(tmp_path).add("The sky is blue")
+
+    assert [file.read_bytes() for file in tmp_path.glob("*.damaged-*")] == [damaged]
+    assert [fact.text for fact in Facts(tmp_path).all()] == ["The sky is blue"]
+
+
+def test_a_file_from_a_newer_release_is_left_alone(tmp_path):
+    (file := tmp_path / "memory.v1.json").write_text('{"version": 2}')
+
+    with pytest.raises(Unavailable, match="newer release"):
+        Facts(tmp_path).add("The sky is blue")
+    assert file.read_text() == '{"version": 2}'

@@ -1,0 +1,72 @@
+import time
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from hey_reachy.brain.grounding import is_grounded, texts_of
+from hey_reachy.brain.history import Turn
+from hey_reachy.events import ToolUse
+from hey_reachy.language.periods import find_period
+
+
+@pytest.fixture
+def in_berlin(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "Europe/Berlin")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+@pytest.mark.parametrize(
+    ("words", "start", "hours"),
+    [
+        ("today", "03-28 23:00", 23),
+        ("yesterday", "03-27 23:00", 24),
+        ("last night", "03-28 17:00", 11),
+        ("this morning", "03-29 04:00", 6),
+        ("in the past twelve hours", "03-28 22:00", 12),
+        ("this week", "03-22 23:00", 167),
+        ("last week", "03-15 23:00", 168),
+        ("on Friday evening", "03-27 17:00", 6),
+        ("on the third of March", "03-02 23:00", 24),
+        ("March 21st, 2026", "03-20 23:00", 24),
+        ("in February", "01-31 23:00", 672),
+        ("since Friday", "03-26 23:00", 71),
+        ("between 2 pm and 5 pm yesterday", "03-28 13:00", 3),
+    ],
+)
+def test_periods_on_the_day_that_the_clocks_go_forward(in_berlin, words, start, hours):
+    period = find_period(words, datetime(2026, 3, 29, 12))
+
+    assert f"{period.start.astimezone(UTC):%m-%d %H:%M}" == start
+    assert (period.end - period.start) // timedelta(hours=1) == hours
+    assert find_period(period.words, datetime(2026, 3, 29, 12)) == period
+
+
+@pytest.mark.parametrize(
+    ("reply", "grounded"),
+    [
+        ("About 1,235 at 3:05.", True),
+        ("1234.6", True),
+        ("minus 4", True),
+        ("4 degrees", False),
+        ("1234.9", False),
+    ],
+)
+def test_rounding_is_allowed_and_a_lost_sign_is_not(reply, grounded):
+    assert (
+        is_grounded(reply, ['{"a": 1234.56, "b": -4.2, "time": "2026-01-07T15:05:00"}']) == grounded
+    )
+
+
+@pytest.mark.parametrize(
+    ("number", "grounded"), [(25, True), (23, True), (12, True), (77, False), (4, False)]
+)
+def test_earlier_words_and_results_are_sources_and_message_ids_are_not(number, grounded):
+    query = ToolUse("query_iot_data", {"table": "history"}, True, '{"max": 23.04}')
+    messages = Turn("Is it under\n25?", (query,), "Yes, for 12 hours.").messages(0)
+    for message in messages:
+        message["tracking_id"] = "77abcdef-abcd-4abc-abcd-abcdefabcdef"
+
+    assert is_grounded(f"It was {number}.", texts_of(messages)) == grounded

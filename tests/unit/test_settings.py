@@ -1,0 +1,78 @@
+import os
+import re
+
+import pytest
+
+from hey_reachy.environment import prepare_environment
+from hey_reachy.errors import UsageError
+from hey_reachy.settings import Settings, load_settings
+from tests.support.product import CHECKOUT
+
+
+@pytest.fixture
+def read(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "umask", lambda _: None)
+    monkeypatch.setattr(os, "environ", {"HOME": str(tmp_path)})
+
+    def settings_from(content):
+        (tmp_path / ".env").write_bytes(content)
+        prepare_environment(tmp_path)
+        return load_settings()
+
+    return settings_from
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"EMOTION_PREFIX=show me\r\nMAX_MODEL_CALLS=3\r\n",
+        b"\xef\xbb\xbfEMOTION_PREFIX=show me\nMAX_MODEL_CALLS=3",
+        b"export EMOTION_PREFIX=\"show me\"\nexport MAX_MODEL_CALLS='3'\n",
+        b"# mine\n\nEMOTION_PREFIX = show me  # a note\nMAX_MODEL_CALLS=3\nLISTEN_SECONDS=\n",
+    ],
+)
+def test_env_files_as_people_save_them(read, content):
+    settings = read(content)
+
+    assert (settings.emotion_prefix, settings.max_model_calls) == ("show me", 3)
+
+
+def test_the_environment_wins_over_the_file(read):
+    os.environ["MAX_MODEL_CALLS"] = "5"
+
+    assert read(b"MAX_MODEL_CALLS=3").max_model_calls == 5
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        (b"MAX_MODEL_CALLS=many", "MAX_MODEL_CALLS"),
+        (b"LISTEN_SECONDS=nan", "LISTEN_SECONDS"),
+        (b"LLM_BACKEND=gpt", "LLM_BACKEND"),
+        (b"LLM_BACKEND=openai", "OPENAI_BASE_URL"),
+        (b"MQTT_URL=http://broker", "MQTT_URL"),
+        (b"VOSK_MODEL=/no/such/folder", "VOSK_MODEL"),
+        (b"IOT_TOPIC=a/#", "IOT_TOPIC"),
+        (b"IOT_ENDPOINT=a\nIOT_TOPIC=1/2/3/4/5/6/7/8/9", "7 slashes"),
+        (b"IOT_ENDPOINT=a\nSENSOR_TOPICS=" + b"x" * 257, "256 bytes"),
+        (b"A=1\nMAX_MODEL_CALLS: 3", "line 2"),
+        ("MAX_MODEL_CALLS=3".encode("utf-16"), "UTF-8"),
+    ],
+)
+def test_a_wrong_setting_is_named(read, content, named):
+    with pytest.raises(UsageError, match=named):
+        read(content)
+
+
+def test_libraries_are_kept_from_reporting_home(read):
+    read(b"")
+
+    assert (os.environ["REACHY_MINI_TELEMETRY"], os.environ["ORT_DISABLE_TELEMETRY"]) == ("0", "1")
+
+
+def test_every_setting_is_documented_and_the_example_changes_nothing(read):
+    example = (CHECKOUT / ".env.example").read_bytes()
+    documented = set(re.findall(r"[A-Z][A-Z_0-9]+", (CHECKOUT / "docs/settings.md").read_text()))
+
+    assert {name.upper() for name in Settings.model_fields} - documented == set()
+    assert read(example) == read(b"")
