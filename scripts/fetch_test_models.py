@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import rattler
@@ -60,9 +61,16 @@ def main() -> None:
         # A copy of the script, so that the developer's own .env stays out.
         script = shutil.copy(Path(__file__).parents[1] / "reachy_assistant.py", scratch)
         setup = [sys.executable, script, "setup", "--yes"]
+
+        def set_up(*flags: str, **more: str) -> None:
+            subprocess.run([*setup, *flags], env=os.environ | settings | more, check=True)
+
         for voice in MORE_VOICES if "--more-voices" in sys.argv else [""]:
-            chosen = os.environ | settings | {"PIPER_VOICE": voice}
-            subprocess.run(setup, cwd=scratch, env=chosen, check=True)
+            set_up("--no-vision", LLM_BACKEND="bedrock", PIPER_VOICE=voice)
+        with ThreadPoolExecutor() as beside:  # each takes minutes, and leaves a core idle
+            vision = beside.submit(set_up, LLM_BACKEND="bedrock")
+            set_up("--no-vision")
+            vision.result()
 
 
 if __name__ == "__main__":

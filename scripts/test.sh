@@ -10,7 +10,6 @@ source "$root/scripts/test_environment.sh"
 cd "$root"
 
 quick_checks() {
-    install_development_tools
     ruff check .
     ruff format --check .
     lint-imports --no-logo
@@ -18,7 +17,7 @@ quick_checks() {
     exported_requirements | diff requirements.txt -
     mypy &
     local typing=$! status=0
-    without_network env -u REACHY_TEST_MODELS pytest -q tests/unit || status=$?
+    without_network env -u REACHY_TEST_MODELS pytest -q -n 2 tests/unit || status=$?
     wait "$typing"
     return "$status"
 }
@@ -35,15 +34,21 @@ check_that_requirements_install() {
 }
 
 if [[ $* == unit ]]; then
+    install_development_tools
     quick_checks
 elif (($#)); then
     install_test_environment
     without_network pytest "$@"
 else
+    install_development_tools
+    install_test_programs
+    fetch_test_models >"$root/.tools/models.log" 2>&1 &
+    fetching=$!
     quick_checks
     check_that_requirements_install
-    install_test_environment
-    # Much of a test is spent waiting for a move or a sound, so more of them run than there are cores.
+    echo "Fetching the models. The first time, that takes some minutes."
+    wait "$fetching" || { cat "$root/.tools/models.log" && exit 1; }
+    # Much of a test is spent waiting for a move or a sound, so four at once suit two cores.
     without_network pytest -q -n 4 --dist worksteal -m "not alone" tests/integration tests/system
     without_network pytest -q -m alone tests/integration tests/system
 fi

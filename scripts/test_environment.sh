@@ -17,13 +17,22 @@ install_development_tools() {
     ensure_uv
     (cd "$root" && "$uv" export --quiet --frozen --no-hashes --only-dev) >"$root/.tools/dev.txt"
     install_requirements "$root/.tools/dev.txt"
+    python -m compileall -q "$root/src" # the tests start the product 200 times
 }
 
 install_test_environment() {
     install_development_tools
+    install_test_programs
+    fetch_test_models
+}
+
+install_test_programs() {
     ensure_system_packages mosquitto mosquitto-clients pulseaudio pulseaudio-utils \
         libasound2-plugins iproute2 procps openssl flite strace libfaketime systemd git
     command -v chromium chromium-browser >/dev/null || ensure_system_packages chromium
+}
+
+fetch_test_models() {
     mkdir -p "$REACHY_TEST_MODELS"
     # Gradio needs an older MCP library than ours, so it has an environment of its own.
     local gradio=$REACHY_TEST_MODELS/gradio

@@ -1,6 +1,7 @@
 """Keeps the idle process small."""
 
 import ctypes
+import gc
 
 M_ARENA_MAX = -8  # from glibc's malloc.h
 
@@ -9,6 +10,11 @@ def use_one_heap() -> None:
     """Call it before any thread starts. glibc would keep 30 MB for each one that ever spoke."""
     if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
         set_option(M_ARENA_MAX, 1)
+
+
+def collect_rarely() -> None:
+    """Imports make a million objects that stay, and each wake ends with a collection anyway."""
+    gc.set_threshold(50_000)
 
 
 def return_free_memory() -> None:

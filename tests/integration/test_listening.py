@@ -1,5 +1,7 @@
 """The listener, on the real Vosk, Whisper and Silero models."""
 
+import functools
+
 import numpy as np
 import pytest
 
@@ -16,6 +18,7 @@ from tests.support.product import CHECKOUT, test_models
 from tests.support.recordings import RATE, flite, hiss, speech
 
 
+@functools.cache
 def listener_with(**settings):
     chosen = Settings(reachy_models_dir=test_models(), model_source="none", **settings)
     return app.build_listener(Assets(chosen, Consent(), CHECKOUT))
@@ -103,6 +106,7 @@ def test_endless_talk_and_sound_that_breaks_off_are_refused():
     listener, words = listener_with(), flite("we walked along the river and we saw some boats")
 
     def heard_in(*parts):
+        listener.reset()
         news = [listener.feed(block) for block in to_blocks([speech(*parts)[:, None]], RATE)]
         return next(each for each in [*news, listener.finish()] if isinstance(each, Heard))
 

@@ -113,7 +113,9 @@ class Ollama(Server):
     def start(self):
         program = shutil.which("ollama") or test_models() / "ollama/bin/ollama"
         store = str(test_models() / "ollama-models")
-        return self.launch(program, "serve", OLLAMA_HOST=self.url, OLLAMA_MODELS=store)
+        # With the product's own context size, a call through /v1 need not load the model again.
+        settings = {"OLLAMA_MODELS": store, "OLLAMA_CONTEXT_LENGTH": "8192"}
+        return self.launch(program, "serve", OLLAMA_HOST=self.url, **settings)
 
 
 class Mosquitto(Server):

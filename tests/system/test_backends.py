@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.product import tools_of, wakes_of
+from tests.support.product import CHECKOUT, tools_of, wakes_of
 from tests.support.scripted_model import calls, says
 
 
@@ -46,10 +46,11 @@ def test_half_a_reply_from_an_openai_server_is_not_spoken(openai, model):
 def test_a_real_openai_compatible_server_answers(openai, ollama):
     real = {"OPENAI_BASE_URL": f"{ollama.url}/v1", "OPENAI_MODEL": "reachy-smollm2:1.7b"}
 
-    done = openai.command("ask", "--json", "Nod once, please.", WAKE_TIMEOUT_SECONDS=280, **real)
+    openai.write("tools/die.py", (CHECKOUT / "tools/_roll_die.py").read_text())
 
-    [wake] = wakes_of(done)
-    assert (wake["backend"], tools_of(wake)[0]) == ("openai", "nod")
+    [wake] = openai.wakes("Roll a die", WAKE_TIMEOUT_SECONDS=280, **real)
+
+    assert (wake["backend"], tools_of(wake)[0]) == ("openai", "roll_die")
     assert wake["tokens_in"] > 0
 
 
@@ -75,7 +76,7 @@ def as_a_reasoning_model_of_openai(body):
 
 def test_what_a_server_refuses_is_left_out_from_then_on(openai, model):
     model.refuses = as_a_reasoning_model_of_openai
-    wakes = openai.wakes("Why is the sky blue?", "And the sea?", TOOL_CALLING="constrained")
+    wakes = openai.wakes("Why is the sky blue?", "How are you?", TOOL_CALLING="constrained")
 
     assert [wake["outcome"] for wake in wakes] == ["answered"] * 2
     assert model.requests.count("/v1/chat/completions") == 4 + len(model.chats)

@@ -48,9 +48,7 @@ def test_conversation_mode_lasts_until_silence(product, tmp_path):
 
 
 def test_stop_halts_a_move(product, model, simulator, talk):
-    model.script(
-        calls("spin_body", degrees=0), says(""), calls("spin_body", degrees=160, duration=10)
-    )
+    model.script(calls("spin_body", degrees=160, duration=10))
     running = product.start()
     running.ask("face the front")
     running.type("turn slowly")
@@ -64,7 +62,6 @@ def test_stop_halts_a_move(product, model, simulator, talk):
     model.script(calls("nod", times=1))
     running.ask("go on")  # it would wait for a turn that still ran
     assert simulator.state()["body_yaw"] == pytest.approx(halted, abs=0.1)
-    model.script(calls("spin_body", degrees=0))
     assert running.ask("face the front")["outcome"] == "answered"
 
 

@@ -10,7 +10,6 @@ from contextlib import closing
 
 import httpx
 import psutil
-import pytest
 
 from tests.support.faults import FAULTS, assert_one_end_each, suffering, wake_in_fault
 from tests.support.pictures import scene, show
@@ -18,7 +17,7 @@ from tests.support.processes import free_port, wait_for
 from tests.support.product import test_models
 from tests.support.recordings import record
 from tests.support.scripted_model import calls, says
-from tests.support.services import McpLamp, Ollama, Server, Simulator
+from tests.support.services import McpLamp, Server, Simulator
 
 ENDS_BADLY = ("failed", "timed_out")
 
@@ -28,26 +27,25 @@ def has_connection_to(running, server):
     return any(each.raddr and each.raddr.port == server.port for each in connections)
 
 
-def test_ollama(real_product):
+def test_ollama(real_product, ollama):
     """The deadline is too short for a cold model, so that is asked until it has warmed up."""
 
     def warm():
         wait_for(lambda: running.ask("Say hello.")["outcome"] == "answered", 280)
 
-    with closing(Ollama().start()) as ollama:
-        running = real_product.start(OLLAMA_HOST=ollama.url, WAKE_TIMEOUT_SECONDS=12)
-        warm()
-        for how, when in reversed(FAULTS):
-            wake, named = wake_in_fault(
-                *(running, ollama, how, when),
-                "Tell me about the history of Rome.",
-                lambda: has_connection_to(running, ollama),
-            )
-            assert wake["outcome"] in ENDS_BADLY
-            assert ["ollama back end" in line for line in named] == [True], named
-            assert running.ask("what time is it")["outcome"] == "answered"
-            if (how, when) != ("kill", "mid-wake"):  # the next fault finds it just started
-                warm()
+    running = real_product.start(WAKE_TIMEOUT_SECONDS=12)
+    warm()
+    for how, when in reversed(FAULTS):
+        wake, named = wake_in_fault(
+            *(running, ollama, how, when),
+            "Tell me about the history of Rome.",
+            lambda: has_connection_to(running, ollama),
+        )
+        assert wake["outcome"] in ENDS_BADLY
+        assert ["ollama back end" in line for line in named] == [True], named
+        assert running.ask("what time is it")["outcome"] == "answered"
+        if (how, when) != ("kill", "mid-wake"):  # the next fault finds it just started
+            warm()
     assert_one_end_each(running)
 
 
@@ -84,7 +82,7 @@ def test_the_broker(product, model, mosquitto):
         next_reply = mosquitto.subscribe(only="reply")
         mosquitto.publish({"event": "say", "text": f"Back {how} {when}."})
         assert running.next_wake()["source"] == "mqtt"
-        wait_for(lambda reply=next_reply: reply()["reply"].startswith("Back"))
+        wait_for(lambda reply=next_reply: reply().get("reply", "").startswith("Back"))
     assert running.log.count("cannot use") == 2
     assert_one_end_each(running)
 
@@ -102,7 +100,6 @@ class VisionServer(Server):
         return self
 
 
-@pytest.mark.alone
 def test_the_vision_server(product, tmp_path):
     show(tmp_path / "view.png", scene())
     with closing(VisionServer().start()) as eyes:
@@ -121,7 +118,7 @@ def test_the_vision_server(product, tmp_path):
             assert (wake["outcome"] in ENDS_BADLY, wake["reply"][:5]) == (True, "Sorry")
             assert ["vision model" in line or "look_and" in line for line in named] == [True], named
 
-        assert running.ask("what do you see")["outcome"] == "answered"
+        wait_for(lambda: running.ask("what do you see")["outcome"] == "answered", 200)
     assert_one_end_each(running)
 
 

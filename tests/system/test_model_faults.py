@@ -88,7 +88,7 @@ def test_a_reply_with_no_words_is_skipped(wake_with, text):
 
 
 def test_a_model_that_calls_tools_for_ever_meets_the_budget(wake_with):
-    wake = wake_with(*[calls("list_iot_tables")] * 20)
+    wake = wake_with(*(calls("move_head", yaw=n, duration=0.2) for n in range(20)))
 
     assert (wake["outcome"], wake["model_calls"]) == ("budget_exceeded", 4)
     assert wake["reply"].startswith("Sorry")
@@ -96,7 +96,9 @@ def test_a_model_that_calls_tools_for_ever_meets_the_budget(wake_with):
 
 
 def test_tools_are_capped_within_one_model_call(wake_with):
-    wake = wake_with(Turn(calls=(("list_iot_tables", {}),) * 30))
+    wake = wake_with(
+        Turn(calls=tuple(("move_head", {"yaw": n, "duration": 0.2}) for n in range(30)))
+    )
 
     assert (wake["outcome"], len(wake["tools"])) == ("budget_exceeded", 6)
 

@@ -40,8 +40,8 @@ def test_a_recording_makes_the_robot_nod_and_answer(real_product, simulator, tmp
     assert "could not speak" not in done.stderr
 
 
-def test_a_request_through_a_microphone(real_product, room, tmp_path):
-    running = real_product.start(MIC_DEV="pulse", AUDIO_OUT="pulse", **room.settings)
+def test_a_request_through_a_microphone(product, room, tmp_path):
+    running = product.start(MIC_DEV="pulse", AUDIO_OUT="pulse", **room.settings)
 
     room.play(record(tmp_path / "nod.wav", "Hey Reechy.", 0.8, "Nod twice.", 1))
 
@@ -50,12 +50,12 @@ def test_a_request_through_a_microphone(real_product, room, tmp_path):
     assert wake["first_audio_ms"] is not None
 
 
-def test_a_message_plays_one_emotion_and_is_answered(real_product, mosquitto):
-    real_product.settings["MQTT_URL"] = mosquitto.url
+def test_a_message_plays_one_emotion_and_is_answered(product, mosquitto):
+    product.settings["MQTT_URL"] = mosquitto.url
     next_state = mosquitto.subscribe()
-    running = real_product.start()
+    running = product.start()
 
-    sent = real_product.command("send", '{"message":"great job team, we hit the target!"}')
+    sent = product.command("send", '{"message":"great job team, we hit the target!"}')
 
     assert sent.returncode == 0
     played = [tool["name"] for tool in running.next_wake()["tools"] if tool["ok"]]
@@ -107,16 +107,6 @@ def test_the_small_model_uses_the_tool_of_the_docs(real_product):
     assert wake["reply"] == "The fern is dry, and needs water today."
 
 
-def test_without_reflexes_the_model_chooses(real_product):
-    typed = "Nod twice.\nplay emotion we won\n"
-    done = real_product.command("ask", "--json", "--dry-run", typed=typed, REFLEXES=0)
-
-    nod, emotion = wakes_of(done)
-    assert [(use["name"], use["input"]) for use in nod["tools"]] == [("nod", {"times": 2})]
-    assert [(use["name"], use["ok"]) for use in emotion["tools"]] == [("play_emotion", True)]
-    assert (nod["model_calls"], emotion["model_calls"]) == (1, 1)
-
-
 def test_eval_scores_the_users_own_cases(real_product, tmp_path):
     cases = "[moves]\r\nNod twice -> nod times=2\r\nLook up -> nod\r\n[talk]\r\nHello -> none\r\n"
     (tmp_path / "mine.txt").write_text(cases, encoding="utf-8-sig")
@@ -127,3 +117,14 @@ def test_eval_scores_the_users_own_cases(real_product, tmp_path):
     assert (scores["moves"]["accuracy"], scores["moves"]["model_calls"]) == (0.5, 0)
     assert (scores["talk"]["accuracy"], scores["talk"]["model_calls"]) == (1, 1)
     assert not (tmp_path / "data/sessions").exists()
+
+
+# Last, as its prompt takes the place of the usual one in the model's cache.
+def test_without_reflexes_the_model_chooses(real_product):
+    typed = "Nod twice.\nplay emotion we won\n"
+    done = real_product.command("ask", "--json", "--dry-run", typed=typed, REFLEXES=0)
+
+    nod, emotion = wakes_of(done)
+    assert [(use["name"], use["input"]) for use in nod["tools"]] == [("nod", {"times": 2})]
+    assert [(use["name"], use["ok"]) for use in emotion["tools"]] == [("play_emotion", True)]
+    assert (nod["model_calls"], emotion["model_calls"]) == (1, 1)

@@ -19,10 +19,12 @@ from tests.support.product import tools_of
 from tests.support.scripted_model import says
 
 WITH_A_PLUG = """
-    import os, sys, types
+    import os, sys
     from serial.tools import list_ports
+    from serial.tools.list_ports_common import ListPortInfo
 
-    port = types.SimpleNamespace(device="/dev/null", hwid="USB VID:PID=1A86:55D3")
+    port = ListPortInfo("/dev/null")
+    port.hwid = "USB VID:PID=1A86:55D3"
     list_ports.comports = lambda: [port] * os.path.exists("plugged in")
     if "reachy_mini.daemon.app.main" in sys.orig_argv:
         sys.argv += ["--mockup-sim", "--no-goto-sleep-on-stop"]

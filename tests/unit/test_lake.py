@@ -76,7 +76,7 @@ def test_a_later_file_may_bring_text_states_and_new_columns(put, rows):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("time,room,heat\nsoon,den,19\n", "rows.csv"),
+        ("time,room,heat\nsoon,den,19\n", "with times where an earlier import"),
         (CLEAN + "Total,,5\n", "'Total' is not written like the others"),
         (CLEAN + "2026-01-06,den,1,5\n2026-01-07,den,1\n2026-01-08,den,1\n", "more fields"),
         ("time,heat\n03/04/2026,1\n", "--date-format"),

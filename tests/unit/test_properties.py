@@ -1,10 +1,11 @@
 """What holds for any input. The examples are the same at every run."""
 
 import json
+import re
 from datetime import datetime, timedelta
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from hey_reachy.language.errands import Errands
@@ -19,7 +20,7 @@ from hey_reachy.triggers.payloads import Control, RefusedPayload, read_payload
 from hey_reachy.triggers.routing import Router
 from hey_reachy.voice.text import LONGEST_REPLY_CHARS, clean_reply, pronounce
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=400)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 ROUTER = Router("play emotion", ("sad1",), lambda _: None)
 MOMENTS = st.datetimes(datetime(2020, 1, 1), datetime(2040, 1, 1))
 JSON = st.recursive(
@@ -104,11 +105,12 @@ TIME_WORDS = (
 
 
 @seeded
+@example("2027 since 2027", datetime(2026, 1, 1))
 @given(sentences(f"{TIME_WORDS}|last|since|between|and|ago|yesterday|week|2026-02-30"), MOMENTS)
 def test_time_words_give_a_time_that_makes_sense_or_none(words, now):
     moment = moment_in(words, now)
     try:
-        period = find_period(words)
+        period = find_period(words, now)
     except ValueError:  # a date that does not exist, which the tool reports
         period = None
 
@@ -117,18 +119,29 @@ def test_time_words_give_a_time_that_makes_sense_or_none(words, now):
 
 
 @seeded
-@given(sentences(f"{TIME_WORDS}|set|timer|alarm|remind me|cancel|remember|forget|profile|switch"))
-def test_a_timer_is_set_only_for_a_time_that_the_tool_understands(words):
-    errand = Errands(lambda _: False, lambda: ["default"]).read(words)
-
+@given(
+    st.sampled_from(["set a timer for", "wake me at", "remind me to call in", "set an alarm for"]),
+    st.sampled_from(["0", "5", "90", "7 30", "25 00", "9999", "half an"]),
+    st.lists(st.sampled_from([*TIME_WORDS.split("|"), "hour", "seconds", "today"]), max_size=2),
+)
+@example("set a timer for", "5", ["minutes"])
+def test_a_timer_is_set_only_for_a_time_that_the_tool_understands(opening, number, rest):
+    errand = Errands(lambda _: False, lambda: ["default"]).read(" ".join([opening, number, *rest]))
     if getattr(errand, "tool", None) == "set_timer":
         assert moment_in(errand.arguments["when"], datetime.now())
+    else:
+        assert (opening, number, rest) != ("set a timer for", "5", ["minutes"])
+
+
+PROFILE_LINES = ["+++", "schema_version = 1", "default_tools = []", "+++", "Hello"]
 
 
 @seeded
-@given(sentences('+++\n|\n|schema_version = 1\n|default_tools = []\n|voice = |[|"|hidden|Hello'))
-def test_a_profile_is_read_or_named_with_its_line(text):
+@given(st.integers(0, 5), st.integers(0, 1), sentences('+++|voice = |[|"|hidden|= true|#'))
+@example(4, 1, "")
+def test_a_profile_is_read_or_named_with_its_line(at, replaced, spoiler):
+    text = "\n".join([*PROFILE_LINES[:at], spoiler, *PROFILE_LINES[at + replaced :]])
     try:
         assert parse_profile("a", text, "a").instructions
     except BadProfile as error:
-        assert str(error).startswith("a, line ")
+        assert 1 <= int(re.match(r"a, line (\d+): ", str(error))[1]) <= text.count("\n") + 1

@@ -11,7 +11,7 @@ from hey_reachy.cli.signals import handle_signals
 from hey_reachy.cli.terminal import prepare_terminal
 from hey_reachy.environment import prepare_environment
 from hey_reachy.errors import AssistantError, UsageError
-from hey_reachy.heap import use_one_heap
+from hey_reachy.heap import collect_rarely, use_one_heap
 from hey_reachy.installation import own_checkout
 
 __all__ = ["main"]
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 def main(checkout: Path | None = None) -> None:
     """Run the command in `sys.argv`, and exit. `checkout` may supply settings, tools and models."""
     use_one_heap()
+    collect_rarely()
     prepare_terminal()
     handle_signals()
     checkout = checkout or own_checkout()

@@ -106,6 +106,8 @@ class _Finder:
             words = f"{words} {clock[0]}".strip()
         elif words and re.search(rf"\bsince (?:the )?{re.escape(words)}", text):
             end, words, is_moment = self._today + DAY, f"since {words}", False
+        if start > end:
+            raise ValueError("it begins in the future")
         return Period(start.astimezone(), end.astimezone(), words, is_moment) if words else None
 
     def _between(self, found: re.Match[str]) -> Period | None:

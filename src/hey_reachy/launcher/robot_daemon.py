@@ -87,7 +87,11 @@ def _command(settings: Settings, port: int, *, is_simulator: bool) -> list[str]:
 
 def _supervised(settings: Settings, child: Child, port: int, *, simulate: bool) -> Daemon:
     def for_a_robot_just_plugged_in() -> list[str] | None:
-        if simulate or "--mockup-sim" not in child.command or not find_serial_port():
+        try:
+            if simulate or "--mockup-sim" not in child.command or not find_serial_port():
+                return None
+        except (OSError, TypeError) as error:  # pyserial, on a device that is just coming or going
+            log.debug("The USB ports could not be listed: %r", error)
             return None
         log.info("Robot: found on USB. Its daemon takes the simulator's place.")
         return _command(settings, port, is_simulator=False)
