@@ -33,6 +33,10 @@ class RobotUnavailable(Unavailable):
     apology = "Sorry, I can't move right now."
 
 
+class RobotInUse(RobotUnavailable):
+    apology = "Sorry, another program is moving me right now."
+
+
 class VisionUnavailable(Unavailable):
     apology = "Sorry, I can't see right now."
 

@@ -16,6 +16,7 @@ from hey_reachy.body.motion import STALLED_SECONDS, Body
 from hey_reachy.body.motors import TICK_SECONDS, TOP_SPEEDS
 from hey_reachy.body.moves import Pose, travel
 from hey_reachy.body.robot import Robot
+from hey_reachy.errors import RobotInUse
 from hey_reachy.launcher.robot_daemon import daemon_status
 from hey_reachy.threads import in_background
 from tests.support.faults import suffering
@@ -88,11 +89,32 @@ def test_it_does_not_snatch_the_robot_back_from_another_client(lively):
         port=daemon.port, connection_mode="localhost_only", media_backend="no_media"
     ) as other:
         other.goto_target(create_head_pose(yaw=120), body_yaw=np.radians(120), duration=2)
-    assert body.was_lost
+    assert not body.is_awake
     body.play(lambda held: gestures.nod(held, 1), threading.Event())
 
     assert daemon.state()["body_yaw"] == pytest.approx(np.radians(120), abs=0.1)
     assert np.abs(np.diff(daemon.targets()[1][:, 0])).max() <= LONGEST_LEAPS[0]
+
+
+def test_targets_that_the_daemon_ignores_do_not_end_in_a_leap(lively):
+    daemon, body = lively
+    move = {"antennas": [0.1, 0.1], "duration": 1.0}
+    httpx.post(f"http://{daemon.host}/api/move/goto", json=move).raise_for_status()
+    with pytest.raises(RobotInUse, match="Another program"):
+        body.play(lambda held: travel(held, Pose(body_yaw=160)), threading.Event())
+    wait_for(lambda: not daemon.get("move/running"))
+
+    assert body.play(lambda held: travel(held, Pose(body_yaw=90)), threading.Event()).body_yaw == 90
+    assert np.all(np.abs(np.diff(daemon.targets()[1], axis=0)) <= LONGEST_LEAPS)
+
+
+def test_a_robot_that_the_dashboard_puts_to_sleep_stays_down(lively):
+    daemon, body = lively
+    httpx.post(f"http://{daemon.host}/api/move/play/goto_sleep").raise_for_status()
+    wait_for(lambda: not daemon.get("move/running"))
+
+    assert (body.is_awake, body.was_lost, body.is_upright()) == (False, False, False)
+    assert np.all(np.abs(np.diff(daemon.targets()[1], axis=0)) <= LONGEST_LEAPS)
 
 
 def test_a_robot_is_reached_by_a_name_that_its_daemon_would_refuse(simulator, monkeypatch):

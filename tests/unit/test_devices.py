@@ -4,6 +4,7 @@ import json
 from contextlib import closing
 from types import SimpleNamespace
 from unittest.mock import MagicMock
+from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
@@ -67,8 +68,13 @@ def test_a_real_robots_daemon_is_made_to_open_its_mixer(monkeypatch):
         serving(lambda request: (asked.append(request.path), request.reply({}))) as url,
         closing(robot.Robot(Address.parse(url, {"http": 80}))) as real,
     ):
+        mini.client.host, mini.client.port = "127.0.0.1", urlsplit(url).port
         real.connect()
-        assert wait_for(lambda: asked) == ["/api/volume/current"]
+        real.connect()
+        mini.client._ws = "the socket of a daemon that has taken the first one's place"
+        real.connect()
+        wait_for(lambda: len(asked) > 1)
+    assert asked == ["/api/volume/current"] * 2
 
 
 def test_the_equaliser_has_the_sdks_gains_and_never_clips():

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sqlglot import exp
 
 from hey_reachy.lake.database import LakeError, literal, reading, writing
+from hey_reachy.lake.filters import parse_filter
 from hey_reachy.lake.statements import statement_for
 from hey_reachy.lake.store import Query, Table
 
@@ -93,3 +94,39 @@ def test_the_engine_itself_refuses_files_and_changes(tmp_path, sql):
         pass
     with reading(tmp_path / "lake.duckdb") as lake, pytest.raises(duckdb.Error):
         lake.execute(sql)
+
+
+MIXED_ROWS = """WITH mixed AS (SELECT
+    timestamp '2020-03-01' + interval (i) hour AS time, time '00:00' + interval (i) hour AS clock,
+    date '2020-03-01' AS day, ['101', '102A', 'hall'][i % 3 + 1] AS room, i - 3.0 AS heat,
+    9007199254740992 + i AS serial FROM range(24) AS hours(i)) """
+
+
+def rows_where(where):
+    described = duckdb.execute(f"DESCRIBE {MIXED_ROWS} FROM mixed").fetchall()
+    condition = parse_filter(where, Table("mixed", {row[0]: row[1] for row in described}))
+    return len(
+        duckdb.execute(f"{MIXED_ROWS} FROM mixed WHERE {condition.sql('duckdb')}").fetchall()
+    )
+
+
+@pytest.mark.parametrize(
+    ("where", "rows"),
+    [
+        ("room IN (101, '102A')", 16),
+        ("room NOT IN ('102A', 7) AND heat < 0", 1),
+        ("heat = '-2'", 1),
+        ("serial = '9007199254740993'", 1),
+        ("clock > time '18:00'", 5),
+        ("cast(time AS time) > '18:00'", 5),
+        ("current_date - day > 700", 24),
+        ("(now() - time) > '900 days'", 24),
+    ],
+)
+def test_matching_the_types_loses_no_row(where, rows):
+    assert rows_where(where) == rows
+
+
+def test_a_word_is_not_quietly_compared_with_a_number():
+    with pytest.raises(LakeError, match="'warm' is compared with a number"):
+        rows_where("heat = 'warm'")

@@ -96,6 +96,10 @@ def test_a_time_that_is_said_is_understood(seconds, now):
     at = (now + timedelta(seconds=60 + seconds % 80_000)).replace(second=0, microsecond=0)
 
     assert moment_in(f"in {spoken_length(seconds)}", now).seconds == seconds
+    hours, minutes = divmod(seconds // 60 + 61, 60)
+    assert (
+        moment_in(f"in {hours} hours {minutes} minutes", now).seconds == 3600 * hours + 60 * minutes
+    )
     assert moment_in(f"at {spoken_clock(at)}", now).at == at
 
 

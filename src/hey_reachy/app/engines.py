@@ -92,6 +92,7 @@ def start_engines(assets: Assets, mode: Mode, stack: ExitStack) -> Engines:
     def take_up_the_robots_devices() -> None:
         microphone.choose_anew()
         sight.camera.choose_anew()
+        robot.connect()
 
     children.on_replaced = take_up_the_robots_devices
     speaker = None if is_silent else _speaker(settings, cards, robot)

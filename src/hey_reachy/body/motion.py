@@ -7,25 +7,22 @@ target is sent while the daemon is silent, or once something else has moved the 
 """
 
 import logging
-import math
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-import numpy as np
-
 from hey_reachy.body import gestures
 from hey_reachy.body.composer import Composer
+from hey_reachy.body.following import Following
 from hey_reachy.body.layers import Influences
 from hey_reachy.body.motors import TICK_SECONDS, Target
 from hey_reachy.body.mover import MoveCancelled
 from hey_reachy.body.moves import Plan, Pose
 from hey_reachy.body.reach import Reach
 from hey_reachy.body.robot import Robot
-from hey_reachy.errors import AssistantError, RobotUnavailable
+from hey_reachy.errors import AssistantError, RobotInUse, RobotUnavailable
 from hey_reachy.priority import favour_this_thread
 
 log = logging.getLogger(__name__)
@@ -37,10 +34,7 @@ STUCK_SECONDS = CLOSE_SECONDS = 5.0
 # Targets pile up on the way to a stalled daemon, which would then leap to the last of them.
 STALLED_SECONDS = 0.1
 GONE_SECONDS = 2.0
-LAG_SECONDS = 1.0  # the most that a motor, and the news of it, may be behind its target
 JUST_ASLEEP_SECONDS = 30.0
-# Real motors settle a little off their target, and overshoot it. More is someone's doing.
-HELD_TOLERANCE, MOVING_TOLERANCE = math.radians(9), math.radians(20)
 ASLEEP_BELOW_MM = -35.0
 
 
@@ -57,7 +51,8 @@ class Body:
         self._ticked = threading.Condition()  # guards the composer
         self._composer: Composer | None = None  # None while the robot is limp or out of touch
         neutral = Target(self._reach.motors.angles_for(Pose()), Pose())
-        self._sent: deque[tuple[float, Target]] = deque([(0.0, neutral)], maxlen=100)
+        self._following = Following(robot, neutral)
+        self._why_let_go = robot.unavailable()
         self._unheard_seconds = 0.0
         self._thinking = (0.0, threading.Event())
         self._thinking[1].set()
@@ -78,8 +73,7 @@ class Body:
 
     def pose_at(self, moment: float) -> Pose:
         """The pose that was last sent by that monotonic time, up to 2 s ago."""
-        sent = tuple(self._sent)
-        return next((each for at, each in reversed(sent) if at <= moment), sent[0][1]).pose
+        return self._following.pose_at(moment)
 
     def play(
         self,
@@ -185,7 +179,7 @@ class Body:
             raise MoveCancelled
         were_on, actual = self._robot.motors_are_on(), self._robot.position()
         self._robot.enable_motors()
-        if (composer := self._composer) and self._is_as_left():
+        if (composer := self._composer) and self._following.is_as_left():
             if not self._reach.allows(composer.target.pose):  # it is still rising
                 self._wait(composer, cancel, lambda: composer.is_playing)
             return composer
@@ -195,7 +189,7 @@ class Body:
             if needs_to_rise:
                 fresh.rise()
             self.was_lost = self._was_mid_move = False
-            self._sent = deque([(time.monotonic(), actual)], self._sent.maxlen)
+            self._following = Following(self._robot, actual)
             self._unheard_seconds = 0.0
             self._ticked.notify_all()
         # Halted half way, it could neither hold still nor move on, so rising goes on regardless.
@@ -203,15 +197,6 @@ class Body:
         if cancel.is_set():
             raise MoveCancelled
         return fresh
-
-    def _is_as_left(self) -> bool:
-        """Whether each motor is near a target that it has lately had."""
-        sent, lately = tuple(self._sent), time.monotonic() - LAG_SECONDS
-        first = max(0, sum(at < lately for at, _ in sent) - 1)
-        targets = np.array([target.angles for _, target in sent[first:]])
-        actual = self._robot.angles()
-        beyond = np.maximum(targets.min(axis=0) - actual, actual - targets.max(axis=0))
-        return bool(beyond.max() <= (HELD_TOLERANCE if sent[-1][0] < lately else MOVING_TOLERANCE))
 
     def _wait(self, composer: Composer, cancel: threading.Event, busy: Callable[[], bool]) -> None:
         with self._ticked:
@@ -221,7 +206,7 @@ class Body:
                 if not self._ticked.wait(STUCK_SECONDS):
                     raise RobotUnavailable("The robot daemon is stuck. Restart it.")
         if self._composer is not composer:
-            raise self._robot.unavailable()
+            raise self._why_let_go
         if cancel.is_set() or self._closing.is_set():
             with self._ticked:
                 composer.halt()
@@ -255,9 +240,17 @@ class Body:
             if not isinstance(error, RobotUnavailable):
                 log.exception("The motion loop failed in a way that should not happen.")
             if self._composer is composer:
-                self._composer, self.was_lost, self._was_mid_move = None, True, was_playing
+                self._let_go(error, was_playing)
         with self._ticked:
             self._ticked.notify_all()
+
+    def _let_go(self, cause: Exception, was_playing: bool) -> None:
+        """A robot that another program moves is left to it, until the next request."""
+        is_ours = not isinstance(cause, RobotInUse)
+        self._why_let_go = (
+            cause if isinstance(cause, RobotUnavailable) else self._robot.unavailable()
+        )
+        self._composer, self.was_lost, self._was_mid_move = None, is_ours, is_ours and was_playing
 
     def _send_next(self, composer: Composer, seconds: float) -> None:
         since, until = self._thinking
@@ -267,8 +260,6 @@ class Body:
             if self._composer is not composer:
                 return
             was_playing, target = composer.is_playing, composer.tick(seconds, wanted)
-        if was_playing or target.pose != self._sent[-1][1].pose:
-            if not self._is_as_left():
-                raise RobotUnavailable("Something else has moved the robot.")
-            self._robot.send(target)
-            self._sent.append((time.monotonic(), target))
+            following = self._following
+        if was_playing or target.pose != following.last.pose:
+            following.send(target)

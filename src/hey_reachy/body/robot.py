@@ -1,8 +1,10 @@
 """The connection to the robot daemon, through the reachy-mini SDK."""
 
+import json
 import logging
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from typing import Any
 
 import httpx
@@ -19,6 +21,7 @@ from hey_reachy.threads import in_background
 log = logging.getLogger(__name__)
 
 CONNECT_SECONDS = 3.0
+JSON_HEADERS = {"Content-Type": "application/json"}
 
 
 class Robot:
@@ -36,30 +39,23 @@ class Robot:
         self._had_media = False
         self._motors = Motors()
         self._report: object = None
+        self._socket: object = None
         self.streams = bool(self.media()) or (not daemon.is_local and _can_stream())
         """Whether sound and pictures go through the SDK, as far as is known."""
 
     def connect(self) -> None:
         """Make sure that the daemon answers now. Without one, the SDK returns stale poses."""
         with self._connecting:  # each holder is bounded by the SDK's deadlines
-            if self._mini is not None and self._mini.client.is_connected():
-                return
-            if self._lent:  # it reconnects by itself
-                raise self.unavailable()
-            self.close()
-            if self.streams:
-                try:
-                    self._mini = self._connected("default")
-                    self.streams = self._had_media = self._had_media or bool(self.media())
-                    return
-                except Exception as error:  # GStreamer and the signalling client raise anything
-                    log.debug("The robot's media cannot be used: %r", error)
-                    if self._had_media:
-                        raise self.unavailable() from error
-            try:
-                self._mini, self.streams = self._connected("no_media"), False
-            except OSError as error:
-                raise self.unavailable() from error
+            if self._mini is None or not self._mini.client.is_connected():
+                self._connect_anew()
+            client = self._linked().client
+            # The SDK also reconnects by itself, and another daemon may be there by then.
+            known, self._socket = self._socket, client._ws
+            status = client.get_status(wait=False)
+            if not (
+                known is self._socket or status.mockup_sim_enabled or status.simulation_enabled
+            ):
+                in_background(_open_the_mixer, client.host, client.port)
 
     def sdk(self) -> Any:
         self.connect()
@@ -121,6 +117,16 @@ class Robot:
         known, self._report = self._report, self._linked().client._last_joint_positions
         return self._report is not known
 
+    def ignores_targets(self) -> bool:
+        """The daemon does, in silence, while it plays a move for someone else.
+
+        Only its answer to an empty target tells. The SDK's socket brings no answers.
+        """
+        client = self._linked().client
+        with closing(HTTPConnection(client.host, client.port, CONNECT_SECONDS)) as daemon:
+            daemon.request("POST", "/api/move/set_target", "{}", JSON_HEADERS)
+            return bool(json.load(daemon.getresponse()).get("status") == "ignored")
+
     def send(self, target: Target) -> None:
         try:
             for command in self._motors.commands_for(target):
@@ -163,10 +169,27 @@ class Robot:
             raise self.unavailable()
         return mini
 
+    def _connect_anew(self) -> None:
+        if self._lent:  # it reconnects by itself
+            raise self.unavailable()
+        self.close()
+        if self.streams:
+            try:
+                self._mini = self._connected("default")
+                self.streams = self._had_media = self._had_media or bool(self.media())
+                return
+            except Exception as error:  # GStreamer and the signalling client raise anything
+                log.debug("The robot's media cannot be used: %r", error)
+                if self._had_media:
+                    raise self.unavailable() from error
+        try:
+            self._mini, self.streams = self._connected("no_media"), False
+        except OSError as error:
+            raise self.unavailable() from error
+
     def _connected(self, media_backend: str) -> Any:
-        daemon = as_daemon_host(self._daemon)
-        mini = ReachyMini(
-            host=daemon.host,
+        return ReachyMini(
+            host=as_daemon_host(self._daemon).host,
             port=self._daemon.port,
             # The SDK's "auto" would go looking for any robot on the network.
             connection_mode="localhost_only" if self._daemon.is_local else "network",
@@ -175,19 +198,15 @@ class Robot:
             automatic_body_yaw=False,  # we turn the body ourselves
             log_level="ERROR",
         )
-        status = mini.client.get_status(wait=False)
-        if not (status.mockup_sim_enabled or status.simulation_enabled):
-            in_background(_open_the_mixer, daemon)
-        return mini
 
 
-def _open_the_mixer(daemon: Address) -> None:
+def _open_the_mixer(host: str, port: int) -> None:
     """The speaker is faint until the daemon raises a hidden ALSA control, which it does when it
     is first asked for the volume.
     """
     try:
         httpx.get(
-            f"{daemon.url}/api/volume/current", timeout=10, trust_env=False
+            f"http://{host}:{port}/api/volume/current", timeout=10, trust_env=False
         ).raise_for_status()
     except httpx.HTTPError as error:
         log.warning("The robot's speaker may be faint, as its daemon gave no volume: %r.", error)

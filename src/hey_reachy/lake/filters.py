@@ -1,5 +1,6 @@
 """Parses a `where` filter. Only a condition over one table's own columns gets through."""
 
+import re
 from datetime import datetime
 
 import sqlglot
@@ -50,9 +51,22 @@ def parse_filter(where: str, table: Table) -> exp.Expr:
     for column in list(condition.find_all(exp.Column)):
         name = next(name for name in table.types if name.lower() == column.name.lower())
         column.set("this", exp.to_identifier(name, quoted=True))
+    condition = exp.paren(condition, copy=False)
+    for listing in reversed(list(condition.find_all(exp.In))):
+        _split_by_kind(listing, table)
     for comparison in reversed(list(condition.find_all(*_COMPARISONS, exp.Like, exp.ILike))):
         _match_types(comparison, table)
-    return exp.paren(condition)
+    return condition
+
+
+def _split_by_kind(listing: exp.In, table: Table) -> None:
+    """No one type suits the whole of `room IN (101, '102A')`."""
+    by_kind: dict[str | None, list[exp.Expr]] = {}
+    for value in listing.expressions:
+        by_kind.setdefault(_kind_of(value, table), []).append(value)
+    if len(by_kind) > 1:
+        lists = (listing.this.isin(*values) for values in by_kind.values())
+        listing.replace(exp.paren(exp.or_(*lists)))
 
 
 def _match_types(comparison: exp.Expr, table: Table) -> None:
@@ -71,23 +85,35 @@ def _match_types(comparison: exp.Expr, table: Table) -> None:
             side.replace(time_literal(_moment(side.name), next(types, "TIME ZONE")))
         elif wanted == "time" and kind != "text":
             raise LakeError(f"{side.sql('duckdb')} is no time like '2026-03-01 18:00'.")
-        else:
-            side.replace(exp.TryCast(this=side.copy(), to=exp.DataType.build(_SQL_TYPES[wanted])))
+        elif wanted == "number" and side.is_string:
+            side.replace(_number(side.name))
+        else:  # a stored value that does not fit is passed over, but a written one is a mistake
+            cast = exp.Cast if isinstance(side, exp.Literal) else exp.TryCast
+            side.replace(cast(this=side.copy(), to=exp.DataType.build(_SQL_TYPES[wanted])))
 
 
 def _kind_of(value: exp.Expr, table: Table) -> str | None:
-    """None where it cannot be told, as for NULL."""
+    """None for NULL, a time of day or a span of time, which are left to the engine."""
     typed = value.copy()
     for column in typed.find_all(exp.Column):
         column.type = exp.DataType.build(_SQL_TYPES[table.kind(column.name)])
     found = annotate_types(typed, dialect="duckdb", overwrite_types=False)
+    moments = exp.DataType.TEMPORAL_TYPES - {exp.DataType.Type.TIME, exp.DataType.Type.TIMETZ}
+    if isinstance(span := found.unnest(), exp.Sub) and span.right.is_type(*moments):
+        return None
     families = {
-        "time": exp.DataType.TEMPORAL_TYPES,
+        "time": moments,
         "number": exp.DataType.NUMERIC_TYPES,
         "text": exp.DataType.TEXT_TYPES,
         "boolean": {exp.DataType.Type.BOOLEAN},
     }
     return next((kind for kind, types in families.items() if found.is_type(*types)), None)
+
+
+def _number(text: str) -> exp.Expr:
+    if not re.fullmatch(r"-?\d+(?:\.\d+)?(?:[eE]-?\d+)?", text.strip(), re.ASCII):
+        raise LakeError(f"{text[:40]!r} is compared with a number, but it is not one.")
+    return exp.Literal.number(text.strip())
 
 
 def _moment(text: str) -> datetime:
