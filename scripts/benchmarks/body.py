@@ -17,11 +17,12 @@ import psutil
 
 from hey_reachy import app
 from hey_reachy.body import gestures
-from hey_reachy.body.composer import SPEED_LIMITS, Composer
+from hey_reachy.body.composer import Composer
 from hey_reachy.body.dances import dance_move, dance_names
 from hey_reachy.body.emotions import load_emotions
 from hey_reachy.body.layers import Influences
-from hey_reachy.body.motion import TICK_SECONDS, Body
+from hey_reachy.body.motion import Body
+from hey_reachy.body.motors import NAMES, TICK_SECONDS, Motors, Target
 from hey_reachy.body.moves import Pose, travel
 from hey_reachy.body.reach import Reach
 from hey_reachy.eyes import camera
@@ -39,15 +40,19 @@ SECTIONS = ("moves", "plot", "ticks", "faces", "idling", "photos")
 STOPS = (0, 25, -20, 10, -30, 0)  # degrees, at each of which a face stays for 2.5 s
 
 
+def upright():
+    return Composer(Reach(), Target(Motors().angles_for(Pose()), Pose()))
+
+
 def run(composer, seconds, wanted):
-    return [composer.tick(TICK_SECONDS, wanted) for _ in range(round(seconds / TICK_SECONDS))]
+    return [composer.tick(TICK_SECONDS, wanted).pose for _ in range(round(seconds / TICK_SECONDS))]
 
 
 def moves(chosen, folder):
     recordings = [emotion.move for emotion in load_emotions(chosen.emotions).values()]
     everything = recordings + [dance_move(name, 1) for name in dance_names()]
     reach, chance, wanted = Reach(), random.Random(1), Influences(True, gaze=(25, -10))
-    composer, poses, errors = Composer(reach, Pose()), [], []
+    composer, poses, errors = upright(), [], []
     for move in everything:
         poses += run(composer, 2, wanted)
         composer.play(move, come_back=True)
@@ -65,12 +70,12 @@ def moves(chosen, folder):
         poses += run(composer, chance.uniform(0, min(6, move.duration)), wanted)
         composer.halt()
         poses += run(composer, chance.uniform(0, 2), wanted)
-    too_fast = np.abs(np.diff(poses, axis=0)) > SPEED_LIMITS * TICK_SECONDS + 1e-9
+    steps = np.abs(np.diff([reach.motors.angles_for(pose) for pose in poses], axis=0)).max(axis=0)
     print(
         f"{len(poses)} poses: {sum(not reach.allows(pose) for pose in poses)} out of reach,",
         end=" ",
     )
-    print(f"{too_fast.any(axis=1).sum()} too fast")
+    print("largest steps:", dict(zip(NAMES, np.degrees(steps).round(1).tolist(), strict=True)))
     for kind, some in {
         "recordings": errors[: len(recordings)],
         "dances": errors[len(recordings) :],
@@ -89,7 +94,7 @@ def plot(chosen, folder):
 
     from hey_reachy.body.frames import head_matrix
 
-    composer, poses, marks = Composer(Reach(), Pose()), [], {}
+    composer, poses, marks = upright(), [], {}
     face = Influences(True, gaze=(25, -8))
     cheer = load_emotions(chosen.emotions)["cheerful1"].move
     stages = {
