@@ -15,27 +15,26 @@ import numpy as np
 
 from hey_reachy.evaluation.cases import built_in_cases
 from hey_reachy.events import ToolUse
-from hey_reachy.language.arguments import MOVES
-from hey_reachy.language.feelings import Feelings
-from hey_reachy.language.meaning import Meaning
-from hey_reachy.language.reflexes import Reflexes
+from hey_reachy.language.emotion_picker import EmotionPicker
+from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.launcher.assets import MEANING_NAME
-from hey_reachy.tools.motion import MotionTools
-from hey_reachy.tools.toolbox import defaults_of
-from tests.support.product import Product, test_models, wakes_of
-from tests.support.scripted_model import MODEL, ScriptedModel
+from hey_reachy.skills.motion import MotionTools
+from hey_reachy.skills.toolbox import built_in_traits, defaults_of, skills_of
+from tests.support.planning import Planning
+from tests.support.product import Product, test_models
+from tests.support.scripted_model import ScriptedModel
 from tests.support.services import Ollama, Simulator
 
 PLAIN_LOOP = {"REFLEXES": 0, "TOOL_CALLING": "native", "END_TURN_EARLY": 0}
-SECTIONS = ("emotions", "strangers", "requests", "overhead")
-ACTIONS = (*MOVES, "play_emotion")
+SECTIONS = ("emotions", "requests", "overhead")
+ACTIONS = [name for name, each in built_in_traits().items() if each.effect in ("moves", "shows")]
 
 
 def emotions(chosen, product):
     sides = json.loads((chosen.data / "move_sides.json").read_text())
     labels = (chosen.data / "text/goemotions_labels.txt").read_text().split()
     moves = [file.stem for file in chosen.emotions.glob("*.json")]
-    feelings = Feelings(moves, Meaning(test_models() / MEANING_NAME))
+    feelings = EmotionPicker(moves, SentenceEncoder(test_models() / MEANING_NAME))
     right, used, seconds = {side: [] for side in sides}, set(), []
     for line in (chosen.data / "text/goemotions_dev.tsv").read_text().splitlines():
         sentence, numbers, _ = line.split("\t")
@@ -49,29 +48,6 @@ def emotions(chosen, product):
     share = mean(map(mean, right.values()))
     print(f"right side on {len(seconds)} sentences: {share:.1%}, over {len(used)} moves,", end=" ")
     print(f"in {median(seconds) * 1000:.1f} ms")
-
-
-def strangers(chosen, product):
-    """The odd lines: the intent classifier was fitted on the even ones."""
-    with closing(ScriptedModel()) as model:
-        for name in ("slurp_devel.txt", "clinc_val.tsv"):
-            lines = (chosen.data / "text" / name).read_text().splitlines()[1::2]
-            typed = "\n".join(line.split("\t")[0] for line in lines)
-            for calling in ("native", "constrained"):
-                settings = {
-                    "OLLAMA_HOST": model.url,
-                    "OLLAMA_MODEL": MODEL,
-                    "TOOL_CALLING": calling,
-                }
-                wakes = wakes_of(
-                    product.command("ask", "--json", "--dry-run", typed=typed, **settings)
-                )
-                moved = [
-                    w["request"] for w in wakes if any(t["name"] in ACTIONS for t in w["tools"])
-                ]
-                print(
-                    f"{name}, {calling}: moved on {len(moved)} of {len(wakes)}", moved, flush=True
-                )
 
 
 def requests(chosen, product):
@@ -111,7 +87,7 @@ def overhead(chosen, product):
 def run(name, cases, product, settings):
     running = product.start(**settings)
     running.ask("Tell me something nice.")  # both start with a loaded model and a cached prefix
-    tools = [getattr(MotionTools(None, None), move) for move in MOVES]
+    tools = [each.tool for each in skills_of(MotionTools(None, None))]
     defaults = {tool.tool_name: defaults_of(tool) for tool in tools}
     wakes = {}
     for case in cases:
@@ -141,8 +117,9 @@ def compare(ours, plain, moves):
     def moved(wake):
         return bool(wake.tools) and wake.tools[0].name in ACTIONS
 
-    patterns = Reflexes(Feelings(moves, Meaning(None)), (*ACTIONS, "look_and_describe"), None)
-    reflexes = {case for case in plain if patterns.steps(case.request)}
+    with tempfile.TemporaryDirectory() as folder:
+        sentences = Planning(Path(folder), moves=moves).sentences
+    reflexes = {case for case in plain if sentences.matches(case.request)}
     both = {case for case in plain if moved(ours[case]) and moved(plain[case])}
     spoken = {case for case in plain if case.kind in ("talk", "impossible", "sensors", "vision")}
     measures = {

@@ -11,25 +11,24 @@ from statistics import median
 
 from websockets.sync.client import connect
 
+from hey_reachy.evaluation.cases import copy_tools
 from tests.support.browser import chromium
 from tests.support.processes import free_port
 from tests.support.product import Product
 from tests.support.services import Ollama, Simulator
 
-HERE = Path(__file__).parent
 ROUNDS = 10
 REQUESTS = {"a move": "Nod once.", "small talk": "What is the capital of Italy?"}
 
 
 def tools(product, stack):
-    def score(name, *files):
-        done = product.command("eval", "--json", *files, seconds=3600)
+    def score(name):
+        done = product.command("eval", "--json", seconds=3600)
         print(name, *done.stdout.splitlines()[-1:], flush=True)
 
     score("held out, with the twelve:")
-    shutil.copytree(HERE / "extra_tools", product.folder / "tools")
+    copy_tools("tuning", product.folder / "tools")
     score("held out, with 28 more:")
-    score("a request for each of the 28:", HERE / "requests/extra_tools.txt")
     shutil.rmtree(product.folder / "tools")
 
 

@@ -11,11 +11,12 @@ import numpy as np
 
 from hey_reachy import app
 from hey_reachy.body.robot import Robot
-from hey_reachy.brain.task import Task, ToolCall
+from hey_reachy.brain.task import Task
 from hey_reachy.ears.audio import RATE
 from hey_reachy.ears.recordings import at_real_pace
 from hey_reachy.loop.request import Request, Say
 from hey_reachy.loop.worker import Worker
+from hey_reachy.skills.plan import Call
 from hey_reachy.voice.speakers import DeviceSpeaker
 from scripts.benchmarks.ears import assets, blocks_of
 from tests.support.recordings import speech
@@ -59,8 +60,8 @@ def main():
         )
         word = speech(1.5, "Stop!")
         word_end = np.flatnonzero(np.abs(word) > 0.02)[-1] / RATE
-        slow_turn = ToolCall("spin_body", {"degrees": 160, "duration": 10})
-        actions = {"sound": Say("and on we go " * 20), "motion": Task("Turn.", calls=(slow_turn,))}
+        slow_turn = Call("spin_body", {"degrees": 160, "duration": 10})
+        actions = {"sound": Say("and on we go " * 20), "motion": Task("Turn.", steps=(slow_turn,))}
         for kind, action in actions.items():
             hearing, halting = [], []
             for _ in range(ROUNDS):

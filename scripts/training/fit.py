@@ -1,4 +1,4 @@
-"""Fits the weights in src/hey_reachy/language. docs/brain.md has the command and the credits."""
+"""Fits the locale's weights. docs/understanding.md has the command and the credits."""
 
 import random
 import sys
@@ -11,24 +11,24 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from hey_reachy import language
 from hey_reachy.language.classifier import word_features
-from hey_reachy.language.meaning import SIZE, Meaning
+from hey_reachy.language.locale import locale_file
+from hey_reachy.language.sentence_encoder import SIZE, SentenceEncoder
 from hey_reachy.language.wording import plain
 from hey_reachy.launcher.assets import MEANING_NAME
+from hey_reachy.understanding.clauses import clauses_in
+from hey_reachy.understanding.moods import Mood
 from scripts.training.examples import for_other_assistants, requests, sections
-from scripts.training.fit_tagger import fit_tagger
 from tests.support.product import test_models
 
-LANGUAGE = Path(language.__file__).parent
-NAMES = ("feelings", "acting", "intents", "steps")
+NAMES = ("feelings", "acting", "intents")
 VECTOR_SCALE = 4.0  # against a word's 1, so that vectors are held back less
 WITHOUT_VECTOR = 0.1  # the share of examples that teach it to do without MiniLM
 
 
 def feeling_examples(text):
     """Each is a sentence, its label and its weight."""
-    table = tomllib.loads((LANGUAGE / "feelings.toml").read_text())
+    table = tomllib.loads(locale_file("feelings.toml").read_text())
     sides = {name: side for side in ("positive", "negative", "neither") for name in table[side]}
     labels = (text / "goemotions_labels.txt").read_text().replace("grief", "sadness").split()
     rows = []
@@ -47,14 +47,18 @@ def feeling_examples(text):
 
 
 def intent_examples(text):
-    written = [*sections("intents.txt"), *sections("intents_indirect.txt")]
-    ours = [(plain(sentence), label, 1) for sentence, label in written]
-    acting = [(plain(sentence), "play_emotion", 0.4) for sentence, _ in sections("acting.txt")]
-    steps = [
-        (plain(part.text), part.label, 1) for parts in requests() for part in parts if part.label
-    ]
-    others = [(plain(sentence), "other", 0.3) for sentence in for_other_assistants(text)]
-    return ours + acting + steps + others
+    """The asides of a request count as talk, but for what it forbids or takes back."""
+    ours = [*sections("intents.txt"), *sections("intents_indirect.txt")]
+    for parts in requests():
+        ours += [(part.text, part.label) for part in parts if part.label]
+        for clause in (c for part in parts if not part.label for c in clauses_in(part.text)):
+            if clause.mood == Mood.STATEMENT and len(clause.core) > 2:
+                ours.append((clause.text, "talk"))
+    acting = [(sentence, "play_emotion", 0.4) for sentence, _ in sections("acting.txt")]
+    others = [(sentence, label, 0.6) for sentence, label in for_other_assistants(text)]
+    private = [(sentence, label, 2) for sentence, label in sections("knowing.txt")]
+    weighted = [*((*row, 1) for row in ours), *acting, *others, *private]
+    return [(plain(sentence), label, weight) for sentence, label, weight in weighted]
 
 
 def acting_examples():
@@ -85,7 +89,7 @@ def fit(name, examples, vector_of, strength, most_words):
     fitted = model.coef_.T
     fitted[:SIZE] *= VECTOR_SCALE
     np.savez_compressed(
-        LANGUAGE / f"{name}.npz",
+        locale_file(f"{name}.npz"),
         labels=model.classes_,
         words=np.array(words, np.uint32),
         weights=(np.round(fitted * 64) / 64).astype(np.float16),  # rounder numbers pack smaller
@@ -95,18 +99,16 @@ def fit(name, examples, vector_of, strength, most_words):
 
 def main():
     text, names = Path(sys.argv[1]) / "text", sys.argv[2:] or NAMES
-    meaning = Meaning(test_models() / MEANING_NAME)
-    vector_of = cache(meaning.vector)
+    encoder = SentenceEncoder(test_models() / MEANING_NAME)
+    vector_of = cache(encoder.vector)
     for name in names:
         random.seed(0)
         if name == "feelings":
             fit(name, feeling_examples(text), vector_of, strength=0.25, most_words=14_000)
         elif name == "acting":
             fit(name, acting_examples(), vector_of, strength=2.0, most_words=2500)
-        elif name == "intents":
-            fit(name, intent_examples(text), vector_of, strength=2.0, most_words=10_000)
         else:
-            fit_tagger(text, meaning, LANGUAGE / "steps.npz")
+            fit(name, intent_examples(text), vector_of, strength=2.0, most_words=10_000)
 
 
 if __name__ == "__main__":

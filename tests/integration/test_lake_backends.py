@@ -14,7 +14,7 @@ from hey_reachy.lake.database import LakeError
 from hey_reachy.lake.importing import import_file
 from hey_reachy.lake.store import Query
 from hey_reachy.settings import Settings
-from hey_reachy.tools.lake import span_of
+from hey_reachy.skills.sensors.tools import span_of
 from tests.support.aws_lake import AwsLake
 from tests.support.processes import free_port
 

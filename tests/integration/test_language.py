@@ -3,54 +3,38 @@
 import pytest
 
 from hey_reachy.body.emotions import load_emotions
-from hey_reachy.brain.instinct import Instinct
-from hey_reachy.brain.reading import Reader
-from hey_reachy.brain.task import Task
 from hey_reachy.errors import UsageError
-from hey_reachy.language.arguments import MOVES
-from hey_reachy.language.classifier import Classifier
-from hey_reachy.language.errands import Errands
-from hey_reachy.language.feelings import Feelings
-from hey_reachy.language.meaning import Meaning
-from hey_reachy.language.reflexes import Reflexes
-from hey_reachy.language.tagger import Tagger
+from hey_reachy.language.emotion_picker import EmotionPicker
+from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.launcher.assets import MEANING_NAME
+from hey_reachy.skills.plan import If
+from tests.support.planning import Planning
 from tests.support.product import test_models
 
-ERRANDS = Errands(lambda _: False, tuple)
-TOOLS = (*MOVES, "play_emotion", "look_and_describe")
 STEMS = "success proud sad downcast welcoming laughing fear scared furious cheerful relief curious"
 LIBRARY = [f"{stem}{number}" for stem in STEMS.split() for number in (1, 2)]
 
 
 @pytest.fixture(scope="module")
 def meaning():
-    return Meaning(test_models() / MEANING_NAME)
+    return SentenceEncoder(test_models() / MEANING_NAME)
 
 
 @pytest.fixture(scope="module")
 def feelings(meaning):
-    return Feelings(LIBRARY, meaning)
+    return EmotionPicker(LIBRARY, meaning)
 
 
 @pytest.fixture(scope="module")
-def reader(feelings, meaning):
-    return Reader(
-        Instinct(Reflexes(feelings, TOOLS, None), feelings, ERRANDS),
-        Classifier("intents", meaning),
-        Tagger(meaning),
-    )
-
-
-def calls_for(instinct, words):
-    return [(act.name, act.arguments) for act in instinct.acts(Task(words, words), [])]
+def planning(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("planning")
+    return Planning(folder, test_models() / MEANING_NAME, moves=LIBRARY).with_demo_tables()
 
 
 @pytest.mark.parametrize(
     ("words", "calls"),
     [
         ("Could you please nod three times for me?", [("nod", {"times": 3})]),
-        ("not twice", [("nod", {"times": 2})]),
         ("Nod twice, then look left.", [("nod", {"times": 2}), ("move_head", {"yaw": 45})]),
         ("nod, look down, nod again", [("nod", {}), ("move_head", {"pitch": 25}), ("nod", {})]),
         ("turn right by forty-five degrees", [("spin_body", {"degrees": -45})]),
@@ -62,8 +46,8 @@ def calls_for(instinct, words):
         ("play the emotion sad2", [("play_emotion", {"name": "sad2"})]),
     ],
 )
-def test_plain_commands(reader, words, calls):
-    assert calls_for(reader.instinct, words) == calls
+def test_plain_commands(planning, words, calls):
+    assert (planning.calls(words), planning.plan(words).stage) == (calls, "sentences")
 
 
 @pytest.mark.parametrize(
@@ -79,8 +63,8 @@ def test_plain_commands(reader, words, calls):
         "nod " * 100,
     ],
 )
-def test_a_reflex_must_account_for_every_word(reader, words):
-    assert calls_for(reader.instinct, words) == []
+def test_a_reflex_must_account_for_every_word(planning, words):
+    assert not planning.sentences.matches(words)
 
 
 @pytest.mark.parametrize(
@@ -89,31 +73,61 @@ def test_a_reflex_must_account_for_every_word(reader, words):
         ("Don't shake your head, just nod.", ["nod"]),
         ("Before you nod, look up.", ["move_head", "nod"]),
         ("Look right and tell me who is at the door", ["move_head", "look_and_describe"]),
-        ("Nod, and then tell me a joke", ["nod", "talk"]),
-        ("Why do people smile and nod?", ["talk"]),
-        ("don't look around", ["talk"]),
-        ("Reachy, don't nod.", ["talk"]),
-        ("Could you not spin, please?", ["talk"]),
-        ("turn left at the next junction", ["talk"]),
-        ("Order a taxi to the station", ["impossible"]),
+        ("Nod, and then tell me a joke", ["nod", "Talk"]),
+        ("Why do people smile and nod?", ["Talk"]),
+        ("don't look around", ["Say"]),
+        ("Reachy, don't nod.", ["Say"]),
+        ("Could you not spin, please?", ["Say"]),
+        ("turn left at the next junction", ["Talk"]),
+        ("Order a taxi to the station", ["Say"]),
         ("The painter has gone, so you can turn your body back to the front.", ["spin_body"]),
         ("Wiggle your antennas, no wait, shake your head.", ["shake_head"]),
         ("Lift your head a little, then tilt it to the left", ["move_head", "move_head"]),
         ("Shake your antennas, not your head.", ["wiggle_antennas"]),
     ],
 )
-def test_a_request_is_read_as_steps(reader, words, labels):
-    assert [step.label for step in reader.steps(words)] == labels
+def test_a_request_is_read_as_steps(planning, words, labels):
+    steps = planning.plan(words).steps
+
+    assert [getattr(step, "tool", type(step).__name__) for step in steps] == labels
 
 
-def test_a_follow_up_keeps_its_first_word(reader):
-    assert [step.setting for step in reader.steps("And of Spain?")] == ["And of Spain?"]
+def test_a_follow_up_keeps_its_first_word(planning):
+    assert [step.words for step in planning.plan("And of Spain?").steps] == ["And of Spain?"]
 
 
-def test_a_denied_condition_is_asked_the_other_way_round(reader):
-    [step] = reader.steps("Nod if there is no leak in the kitchen")
+@pytest.mark.parametrize(
+    ("words", "call"),
+    [
+        ("bob your head twice, no wait, five times", ("nod", {"times": 5})),
+        ("peer over to my left right now", ("move_head", {"yaw": -45})),
+        ("head right twelve degrees, I mean twenty", ("move_head", {"yaw": -20})),
+        (
+            "point your head five degrees up and thirty to the left",
+            ("move_head", {"pitch": -5, "yaw": 30}),
+        ),
+        (
+            "spin a quarter turn clockwise over 3 seconds",
+            ("spin_body", {"degrees": -90, "duration": 3}),
+        ),
+    ],
+)
+def test_values_in_free_wording(planning, words, call):
+    assert planning.calls(words) == [call]
 
-    assert (step.if_not, step.condition.text) == (True, "Yes or no: there is leak in the kitchen?")
+
+def test_a_pose_with_no_direction_is_asked_about(planning):
+    assert planning.plan("Turn your head.").steps[0].question == "Which way?"
+    assert planning.calls("Turn your head.", "To the left.") == [("move_head", {"yaw": 45})]
+    assert planning.calls("Look left.", "No, the other way.") == [("move_head", {"yaw": -45})]
+
+
+def test_a_denied_condition_is_asked_the_other_way_round(planning):
+    [step] = planning.plan("Nod if there is no leak in the kitchen").steps
+
+    assert isinstance(step, If)
+    assert (step.wanted, step.then[0].tool) == (False, "nod")
+    assert "kitchen" in step.check[0].calls[0].arguments["where"]
 
 
 @pytest.mark.parametrize(
@@ -135,18 +149,18 @@ def test_a_sentence_gets_a_move_that_suits_it_and_not_always_the_same(feelings, 
 
 
 def test_with_only_the_built_in_moves_and_no_sentence_model_bad_news_is_still_sad():
-    feelings = Feelings(list(load_emotions(None)), Meaning(None))
+    feelings = EmotionPicker(list(load_emotions(None)), SentenceEncoder(None))
 
     assert feelings.suiting("I am so sad, my dog died.").startswith(("sad", "downcast"))
 
 
-def test_the_users_own_patterns_come_first(feelings, tmp_path):
+def test_the_users_own_patterns_come_first(tmp_path):
     own = '[[reflex]]\r\nsay = ["salute [{times}]", "nod"]\r\ntool = "wiggle_antennas"\r\n'
     (tmp_path / "mine.toml").write_text(own, encoding="utf-8-sig")
-    instinct = Instinct(Reflexes(feelings, TOOLS, tmp_path / "mine.toml"), feelings, ERRANDS)
+    planning = Planning(tmp_path, own_file=tmp_path / "mine.toml")
 
-    assert calls_for(instinct, "Salute twice, please") == [("wiggle_antennas", {"times": 2})]
-    assert calls_for(instinct, "nod") == [("wiggle_antennas", {})]
+    assert planning.calls("Salute twice, please") == [("wiggle_antennas", {"times": 2})]
+    assert planning.calls("nod") == [("wiggle_antennas", {})]
 
 
 @pytest.mark.parametrize(
@@ -158,8 +172,8 @@ def test_the_users_own_patterns_come_first(feelings, tmp_path):
         ("[[reflex]\n", "line 1"),
     ],
 )
-def test_a_wrong_pattern_is_named(feelings, tmp_path, own, cause):
+def test_a_wrong_pattern_is_named(tmp_path, own, cause):
     (tmp_path / "mine.toml").write_text(own)
 
     with pytest.raises(UsageError, match=cause):
-        Reflexes(feelings, TOOLS, tmp_path / "mine.toml")
+        Planning(tmp_path, own_file=tmp_path / "mine.toml")

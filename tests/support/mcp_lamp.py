@@ -1,4 +1,4 @@
-"""An MCP server with one lamp: over stdio, or over HTTP on the port that it is given."""
+"""An MCP server for a lamp: over stdio, or over HTTP on the port that it is given."""
 
 import os
 import sys
@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from mcp.server.mcpserver import MCPServer
+from mcp.types import ToolAnnotations
 
 server = MCPServer("lamp")
 
@@ -17,6 +18,12 @@ def switch_lamp(on: bool = True, slowly: str = "") -> str:
         Path(slowly).touch()
         time.sleep(60)
     return f"The lamp is {'on' if on else 'off'}, says process {os.getpid()}."
+
+
+@server.tool(annotations=ToolAnnotations(destructive_hint=True))
+def erase_schedule() -> str:
+    """Erase the lamp's schedule."""
+    return "The schedule is erased."
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ import typer
 from hey_reachy import cli, events
 from hey_reachy.outputs.home_assistant import discovery_messages
 from hey_reachy.settings import Settings
-from hey_reachy.tools import dances, emotions, lake, manners, motion, notes, personality, vision
+from hey_reachy.skills.toolbox import GROUPS
 from tests.support.processes import wait_for
 from tests.support.product import Product
 from tests.support.scripted_model import MODEL, ScriptedModel
@@ -35,9 +35,7 @@ def surface():
     promises += [f"outcome {each}" for each in events.Outcome]
     for event in events.Event.__subclasses__():
         promises += [f"event {event.name} {field.name}" for field in dataclasses.fields(event)]
-    for module in (dances, emotions, lake, manners, motion, notes, personality, vision):
-        groups = [each for name, each in vars(module).items() if name.endswith("Tools")]
-        members = [member for group in groups for member in vars(group).values()]
+    for members in (vars(group).values() for group in GROUPS):
         for spec in (member.tool_spec for member in members if hasattr(member, "tool_spec")):
             promises.append(f"tool {spec['name']}")
             for name, schema in spec["inputSchema"]["json"].get("properties", {}).items():

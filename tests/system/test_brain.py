@@ -64,9 +64,7 @@ def test_a_model_that_repeats_a_move_is_stopped(product, model):
 
 
 def test_a_constrained_model_gets_a_narrow_schema_and_no_tools(product, model):
-    model.script(
-        says('{"action": "nod"}'), says('{"action": "fly"}'), says("It is blue. I think so.")
-    )
+    model.script(says('{"tool": "nod"}'), says('{"tool": "fly"}'), says("It is blue. I think so."))
 
     nod, odd, talk = dry_wakes(
         product,
@@ -78,7 +76,7 @@ def test_a_constrained_model_gets_a_narrow_schema_and_no_tools(product, model):
     )
 
     assert [(use["name"], use["input"]) for use in nod["tools"]] == [("nod", {"times": 3})]
-    assert model.chats[0]["format"]["properties"]["action"]["enum"] == ["nod"]
+    assert model.chats[0]["format"]["properties"]["tool"]["enum"] == ["nod", "none"]
     assert not model.chats[0].get("tools")
     assert (odd["outcome"], odd["tools"]) == ("failed", [])
     assert talk["reply"] == "It is blue."

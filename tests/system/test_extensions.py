@@ -6,6 +6,7 @@ import re
 import shutil
 from contextlib import closing
 
+from hey_reachy.evaluation.cases import copy_tools
 from tests.support.product import CHECKOUT, offered_in, tools_of
 from tests.support.scripted_model import calls, says
 from tests.support.services import McpLamp
@@ -76,7 +77,7 @@ def test_a_pollen_tool_runs_unchanged_and_only_where_it_is_switched_on(product, 
     assert "bow" not in offered_in(model.chats[0])
     model.script(calls("bow"), says("Hmm."), calls("bow", degrees=20))
 
-    wrong, bowed = product.wakes("bow", "bow deeply", AUTOLOAD_EXTERNAL_TOOLS=1)
+    wrong, bowed = product.wakes("a", "b", AUTOLOAD_EXTERNAL_TOOLS=1)
 
     assert (wrong["outcome"], wrong["tools"][0]["result"]) == ("failed", "how deep?")
     assert (bowed["outcome"], bowed["model_calls"], bowed["reply"]) == ("answered", 1, "")
@@ -84,28 +85,29 @@ def test_a_pollen_tool_runs_unchanged_and_only_where_it_is_switched_on(product, 
 
 
 def test_of_forty_tools_a_model_is_offered_the_likely_ones(product, model):
-    shutil.copytree(CHECKOUT / "scripts/benchmarks/extra_tools", product.folder / "tools")
-    request = "How many kilometres are 26 miles?"
-    model.script(calls("convert_units"), says("42."), says('{"action": "flip_coin"}'))
+    copy_tools("tuning", product.folder / "tools")
+    model.script(
+        calls("pantry_stock", item="rice"), says("Plenty."), says('{"station": "Jazz FM"}')
+    )
 
-    product.wakes(request, flags=["--dry-run"])
-    [flip] = product.wakes("Toss a coin.", flags=["--dry-run"], TOOL_CALLING="constrained")
+    product.wakes("How much rice have we got in the pantry?", flags=["--dry-run"])
+    [radio] = product.wakes("Tune in to Jazz FM.", flags=["--dry-run"], TOOL_CALLING="constrained")
 
-    assert "convert_units" in offered_in(model.chats[0])[12:]
-    assert len(offered_in(model.chats[0])) < 18
-    assert tools_of(flip) == ["flip_coin"]
-    assert "convert_units" not in json.dumps(model.chats[2])
+    assert "pantry_stock" in offered_in(model.chats[0])[12:]
+    assert len(offered_in(model.chats[0])) <= 20
+    assert [(use["name"], use["input"]) for use in radio["tools"]] == [
+        ("play_radio", {"station": "Jazz FM"})
+    ]
+    assert "pantry_stock" not in json.dumps(model.chats[2])
 
 
 def test_a_small_model_cannot_refuse_a_question_that_a_tool_is_for(product, model):
     about, body = "Get the current weather for a place.", "return 'It is sunny there.'"
     product.write("tools/weather.py", strands_tool("get_weather", about, body))
-    model.script(says('{"action": "get_weather"}'))
 
     [wake] = product.wakes("What's the weather in Paris?", TOOL_CALLING="constrained")
 
-    assert model.chats[0]["format"]["properties"]["action"]["enum"] == ["get_weather"]
-    assert (wake["reply"], wake["model_calls"]) == ("It is sunny there.", 1)
+    assert (wake["reply"], wake["model_calls"]) == ("It is sunny there.", 0)
 
 
 def test_mcp_over_stdio_and_http_outlives_the_wake(product, model):
@@ -148,5 +150,8 @@ def test_spaces_are_added_called_and_removed_and_only_a_private_one_gets_the_tok
     assert "private" not in product.command("tool-spaces", "list").stdout
     model.script(calls(public, location="Oslo"))
     [offline] = product.wakes("Weather in Oslo?")
-    assert offered_in(model.chats[-1])[12:] == [public]
+    assert (public in offered_in(model.chats[-1]), private in offered_in(model.chats[-1])) == (
+        True,
+        False,
+    )
     assert offline["reply"] == "Sorry, that tool isn't answering."

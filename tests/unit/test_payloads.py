@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from hey_reachy.brain.task import ToolCall
 from hey_reachy.loop.request import Say
+from hey_reachy.skills.plan import Call
 from hey_reachy.triggers.payloads import Control, RefusedPayload, read_payload
 from hey_reachy.triggers.routing import Router
 
-ROUTER = Router("play emotion", ("sad1", "proud1"), lambda text: text == "stop")
+ROUTER = Router("play emotion", ("sad1", "proud1"), lambda _: "sad1", lambda text: text == "stop")
 
 
 def read(payload):
@@ -19,7 +19,7 @@ def read(payload):
 def test_look_events_come_before_a_message(event):
     request = read({"event": event, "question": "Who is there?", "message": "hello"})
 
-    assert request.action.calls == (ToolCall("look_and_describe", {"question": "Who is there?"}),)
+    assert request.action.steps == (Call("look_and_describe", {"question": "Who is there?"}),)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_move_events_keep_every_step(payload):
 
 
 def test_an_empty_move_is_a_short_gesture():
-    assert read({"event": "move"}).action.calls == (ToolCall("nod", {"times": 1}),)
+    assert read({"event": "move"}).action.steps == (Call("nod", {"times": 1}),)
 
 
 def test_ask_say_and_stop():
@@ -48,13 +48,13 @@ def test_a_message_and_the_spoken_prefix_take_one_path():
     task = read({"message": "we lost"}).action
 
     assert task == ROUTER.spoken("Play emotion, we lost")
-    assert task.one_emotion
+    assert task.only == "play_emotion"
 
 
 def test_the_prefix_alone_plays_some_move():
-    [call] = ROUTER.spoken("play emotion.").calls
+    [call] = ROUTER.spoken("play emotion.").steps
 
-    assert call.name == "play_emotion"
+    assert call.tool == "play_emotion"
     assert call.arguments["name"] in ROUTER.emotion_names
 
 
@@ -63,7 +63,7 @@ def test_anything_else_goes_to_the_agent(payload):
     task = read_payload(payload, ROUTER).request.action
 
     assert payload.decode() in task.prompt
-    assert not task.one_emotion
+    assert not task.only
 
 
 @pytest.mark.parametrize("given", ["a-1", 0, 17])

@@ -2,7 +2,7 @@ import pytest
 
 from hey_reachy.profiles.profile import BadProfile, Profile, read_profile
 from hey_reachy.profiles.shelf import Shelf
-from hey_reachy.tools.toolbox import OPTIONAL_NAMES
+from hey_reachy.skills.toolbox import built_in_traits
 
 GUIDE = """\
 +++
@@ -58,7 +58,7 @@ def test_ours_are_whole_and_no_name_leaves_the_folder(tmp_path):
     profiles, problems = shelf.read_all()
 
     assert (len(profiles), problems) == (5, [])
-    known = {*shelf.read("default").default_tools, *OPTIONAL_NAMES}
+    known = {*shelf.read("default").default_tools, *built_in_traits()}
     assert {tool for profile in profiles for tool in profile.default_tools} <= known
     for name in ("../x", "a/b", "..", ".", "", "/tmp/x", "a\0b", "x" * 65):
         with pytest.raises(BadProfile):

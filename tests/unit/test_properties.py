@@ -8,20 +8,16 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from hey_reachy.language.errands import Errands
-from hey_reachy.language.feelings import Feelings
-from hey_reachy.language.meaning import Meaning
 from hey_reachy.language.moments import moment_in, spoken_clock, spoken_length
 from hey_reachy.language.periods import find_period
-from hey_reachy.language.reflexes import Reflexes
 from hey_reachy.profiles.profile import BadProfile, parse_profile
-from hey_reachy.profiles.shelf import Shelf
 from hey_reachy.triggers.payloads import Control, RefusedPayload, read_payload
 from hey_reachy.triggers.routing import Router
 from hey_reachy.voice.text import LONGEST_REPLY_CHARS, clean_reply, pronounce
+from tests.support.planning import Planning
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
-ROUTER = Router("play emotion", ("sad1",), lambda _: None)
+ROUTER = Router("play emotion", ("sad1",), str, lambda _: None)
 MOMENTS = st.datetimes(datetime(2020, 1, 1), datetime(2040, 1, 1))
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
@@ -39,9 +35,8 @@ def sentences(words):
 
 
 @pytest.fixture(scope="module")
-def reflexes(tmp_path_factory):
-    tools = Shelf(tmp_path_factory.mktemp("none")).read("default").default_tools
-    return Reflexes(Feelings(["sad1"], Meaning(None)), tools, None)
+def planning(tmp_path_factory):
+    return Planning(tmp_path_factory.mktemp("planning"))
 
 
 @seeded
@@ -77,17 +72,17 @@ def test_no_markup_or_control_character_is_spoken(written):
 
 @seeded
 @given(st.lists(st.sampled_from(sorted(COMMANDS)), min_size=1, max_size=5), st.data())
-def test_a_series_keeps_its_order_and_a_strange_word_spoils_it(reflexes, commands, data):
+def test_a_series_keeps_its_order_and_a_strange_word_spoils_it(planning, commands, data):
     join = data.draw(st.sampled_from([", ", " and ", ", then ", ". Please "]))
     words = join.join(commands).split()
 
-    assert [step.reflex.tool for step in reflexes.steps(" ".join(words))] == [
+    assert [step.reflex.tool for step in planning.sentences.matches(" ".join(words))] == [
         COMMANDS[command] for command in commands
     ]
     words.insert(
         data.draw(st.integers(0, len(words))), data.draw(st.sampled_from(["never", "why"]))
     )
-    assert reflexes.steps(" ".join(words)) is None
+    assert planning.sentences.matches(" ".join(words)) is None
 
 
 @seeded
@@ -129,10 +124,10 @@ def test_time_words_give_a_time_that_makes_sense_or_none(words, now):
     st.lists(st.sampled_from([*TIME_WORDS.split("|"), "hour", "seconds", "today"]), max_size=2),
 )
 @example("set a timer for", "5", ["minutes"])
-def test_a_timer_is_set_only_for_a_time_that_the_tool_understands(opening, number, rest):
-    errand = Errands(lambda _: False, lambda: ["default"]).read(" ".join([opening, number, *rest]))
-    if getattr(errand, "tool", None) == "set_timer":
-        assert moment_in(errand.arguments["when"], datetime.now())
+def test_a_timer_is_set_only_for_a_time_that_the_tool_understands(planning, opening, number, rest):
+    calls = dict(planning.calls(" ".join([opening, number, *rest])))
+    if "set_timer" in calls:
+        assert moment_in(calls["set_timer"]["when"], datetime.now())
     else:
         assert (opening, number, rest) != ("set a timer for", "5", ["minutes"])
 
@@ -149,3 +144,15 @@ def test_a_profile_is_read_or_named_with_its_line(at, replaced, spoiler):
         assert parse_profile("a", text, "a").instructions
     except BadProfile as error:
         assert 1 <= int(re.match(r"a, line (\d+): ", str(error))[1]) <= text.count("\n") + 1
+
+
+REQUEST_WORDS = (
+    "don't|no|,|.|?|and|then|if|please|can you|i mean|the|that|said|nod|left|timer|remind me|"
+    "volume|\"|never mind|minus|a hundred|what|it's|before you|but|just|stop"
+)
+
+
+@seeded
+@given(st.lists(sentences(REQUEST_WORDS), min_size=1, max_size=2), st.booleans())
+def test_any_words_get_a_plan(planning, turns, is_large):
+    assert planning.plan("look left", *turns, model_is_large=is_large).steps

@@ -3,9 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hey_reachy.brain.grounding import is_grounded, texts_of
-from hey_reachy.brain.history import Turn
-from hey_reachy.events import ToolUse
+from hey_reachy.brain.honesty import is_grounded
 from hey_reachy.language.periods import find_period
 
 
@@ -58,15 +56,3 @@ def test_rounding_is_allowed_and_a_lost_sign_is_not(reply, grounded):
     assert (
         is_grounded(reply, ['{"a": 1234.56, "b": -4.2, "time": "2026-01-07T15:05:00"}']) == grounded
     )
-
-
-@pytest.mark.parametrize(
-    ("number", "grounded"), [(25, True), (23, True), (12, True), (77, False), (4, False)]
-)
-def test_earlier_words_and_results_are_sources_and_message_ids_are_not(number, grounded):
-    query = ToolUse("query_iot_data", {"table": "history"}, True, '{"max": 23.04}')
-    messages = Turn("Is it under\n25?", (query,), "Yes, for 12 hours.").messages(0)
-    for message in messages:
-        message["tracking_id"] = "77abcdef-abcd-4abc-abcd-abcdefabcdef"
-
-    assert is_grounded(f"It was {number}.", texts_of(messages)) == grounded

@@ -13,23 +13,26 @@ from hey_reachy.app.engines import Engines, build_listener, start_engines
 from hey_reachy.app.liveliness import bring_to_life, lie_down
 from hey_reachy.app.messaging import build_broker, build_clips, wire_mqtt
 from hey_reachy.app.mode import Mode
-from hey_reachy.app.owning import open_belongings
+from hey_reachy.app.owning import build_tool_groups, open_belongings
 from hey_reachy.app.profile_voice import follow_profile
 from hey_reachy.app.running import keep_running, open_page, start_tracing
-from hey_reachy.app.thinking import build_brain
+from hey_reachy.app.thinking import build_brain, load_encoder
 from hey_reachy.brain.priming import Primer
+from hey_reachy.brain.task import Task
 from hey_reachy.ears.direction import VoiceDirection
 from hey_reachy.ears.listener import Listener
 from hey_reachy.ears.microphone import Microphone
 from hey_reachy.events import EventBus, Ready, Subscriber
 from hey_reachy.heap import return_free_memory
+from hey_reachy.language.emotion_picker import EmotionPicker
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.loop.wake import Wakes
 from hey_reachy.loop.worker import Worker
 from hey_reachy.outputs.stats import Stats
 from hey_reachy.settings import Settings
+from hey_reachy.skills.plan import Plan
+from hey_reachy.skills.toolbox import defaults_of
 from hey_reachy.threads import in_background
-from hey_reachy.tools.toolbox import defaults_of
 from hey_reachy.triggers.follow_ups import FollowUps
 from hey_reachy.triggers.greeting import GreetingTrigger
 from hey_reachy.triggers.mqtt import MqttTrigger
@@ -52,6 +55,8 @@ class Assistant:
     announce_ready: Callable[[], None]
     prime: Callable[[float], None]
     """Warms the model up, and waits for that at most so many seconds."""
+    plan_for: Callable[[Task], Plan]
+    drop_question: Callable[[], None]
     tool_defaults: dict[str, dict[str, Any]]
 
 
@@ -66,15 +71,22 @@ def assistant(
         own = open_belongings(assets, mode, stack)
         start_tracing(stack)
         engines = start_engines(assets, mode, stack)
-        brain, events = build_brain(assets, engines, own, mode), EventBus()
+        encoder, events = load_encoder(assets), EventBus()
+        picker = EmotionPicker(list(engines.emotions), encoder)
+        groups = build_tool_groups(settings, engines, own, picker, events, mode)
+        brain = build_brain(assets, engines, own, encoder, groups, mode)
         primer = stack.enter_context(closing(Primer(brain.backends.first, brain.personas)))
         for output in outputs:
             events.subscribe(output)
         events.subscribe(primer)
         follow_profile(assets, own.choice, engines, events)
-        instinct = brain.decider.reader.instinct
         worker = Worker(Wakes(brain, engines.voice, events, settings.wake_timeout_seconds))
-        router = Router(settings.emotion_prefix, tuple(engines.emotions), instinct.reflexes.stop_in)
+        router = Router(
+            settings.emotion_prefix,
+            tuple(engines.emotions),
+            picker.suiting,
+            brain.planner.sentences.stop_in,
+        )
         clips = None
         if not mode.dry_run:
             clips = build_clips(settings, engines.sight.camera, stack)
@@ -98,7 +110,7 @@ def assistant(
         if broker:
             stack.callback(broker.stop_receiving)
         if mode.is_live:
-            bring_to_life(settings, engines, worker, events, instinct.feelings.suiting, stack)
+            bring_to_life(settings, engines, worker, events, picker.suiting, stack)
             events.subscribe(GreetingTrigger(settings, own.choice, worker))
             timers = TimerTrigger(own.timers, worker, engines.voice.chime)
             events.subscribe(stack.enter_context(closing(timers)))
@@ -106,7 +118,7 @@ def assistant(
             keep_running(settings, mode, engines, router, worker, events, stack)
             if settings.ui:
                 open_page(assets, engines, own, brain, router, worker, events, stack)
-            in_background(brain.decider.recall.read_all)
+            in_background(brain.recall.read_all)
             in_background(brain.history.expire_until, stopping := threading.Event())
             stack.callback(stopping.set)
         spoken = None
@@ -130,10 +142,9 @@ def assistant(
                 engines.microphone,
                 lambda: events.publish(Ready()),
                 primer.prime,
-                {
-                    name: defaults_of(e.tool)
-                    for name, e in brain.personas.registry.entries().items()
-                },
+                brain.explain,
+                brain.history.close_question,
+                {name: defaults_of(e.tool) for name, e in brain.personas.registry.skills().items()},
             )
         except KeyboardInterrupt:
             if mode.is_live:

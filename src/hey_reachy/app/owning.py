@@ -8,25 +8,30 @@ from dataclasses import dataclass
 from hey_reachy.app.engines import Engines
 from hey_reachy.app.mode import Mode
 from hey_reachy.body.reach import Reach
+from hey_reachy.events import EventBus, MuteChanged
 from hey_reachy.extensions.drop_ins import load_drop_ins
 from hey_reachy.extensions.mcp_servers import McpServer, read_servers
 from hey_reachy.extensions.pollen_deps import RobotParts
 from hey_reachy.extensions.registry import Registry
 from hey_reachy.extensions.spaces import Spaces
+from hey_reachy.language.emotion_picker import EmotionPicker
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.memory.facts import Facts
 from hey_reachy.memory.timers import Timers
 from hey_reachy.profiles.access import ToolAccess
 from hey_reachy.profiles.choice import ProfileChoice
-from hey_reachy.tools.dances import DanceTools
-from hey_reachy.tools.emotions import EmotionTools
-from hey_reachy.tools.lake import LakeTools
-from hey_reachy.tools.manners import MannerTools
-from hey_reachy.tools.motion import MotionTools
-from hey_reachy.tools.notes import FactTools, TimerTools
-from hey_reachy.tools.personality import PersonalityTools
-from hey_reachy.tools.toolbox import optional_tools, twelve_tools
-from hey_reachy.tools.vision import VisionTools
+from hey_reachy.settings import Settings
+from hey_reachy.skills.arithmetic import ArithmeticTools
+from hey_reachy.skills.dances import DanceTools
+from hey_reachy.skills.emotions import EmotionTools
+from hey_reachy.skills.facts import FactTools
+from hey_reachy.skills.motion import MotionTools
+from hey_reachy.skills.personality import PersonalityTools
+from hey_reachy.skills.sensors.tools import LakeTools
+from hey_reachy.skills.skill import Skill
+from hey_reachy.skills.status import StatusTools
+from hey_reachy.skills.timers import TimerTools
+from hey_reachy.skills.vision import VisionTools
 
 log = logging.getLogger(__name__)
 
@@ -61,13 +66,44 @@ def open_belongings(assets: Assets, mode: Mode, stack: ExitStack) -> Belongings:
     )
 
 
-def build_registry(assets: Assets, engines: Engines, own: Belongings, mode: Mode) -> Registry:
+def build_tool_groups(
+    settings: Settings,
+    engines: Engines,
+    own: Belongings,
+    picker: EmotionPicker,
+    events: EventBus,
+    mode: Mode,
+) -> list[object]:
+    """In the order in which a model sees their tools."""
+
+    def set_muted(muted: bool, by_guest: bool) -> bool:
+        if mode.dry_run:
+            return muted
+        engines.mute.set(muted=muted, by_guest=by_guest)
+        events.publish(MuteChanged(muted=engines.mute.muted))
+        return engines.mute.muted
+
+    body, camera, volume = engines.body, engines.sight.camera, engines.voice.volume
+    return [
+        VisionTools(_look_at_nothing if mode.blind else engines.sight.look),
+        MotionTools(body, Reach()),
+        EmotionTools(body, engines.voice, engines.emotions, picker),
+        LakeTools(engines.lake),
+        DanceTools(body),
+        StatusTools(
+            engines.tracker, volume, camera, body, settings, engines.robot.state, set_muted
+        ),
+        FactTools(own.facts),
+        TimerTools(own.timers),
+        ArithmeticTools(),
+        PersonalityTools(own.choice, mode.dry_run),
+    ]
+
+
+def build_registry(
+    assets: Assets, engines: Engines, own: Belongings, built_in: list[Skill], mode: Mode
+) -> Registry:
     settings, body, camera = assets.settings, engines.body, engines.sight.camera
-    vision = VisionTools(_look_at_nothing if mode.blind else engines.sight.look)
-    feelings = EmotionTools(body, engines.voice, engines.emotions)
-    manners = MannerTools(
-        engines.tracker, engines.voice.volume, camera, body, settings, engines.robot.state
-    )
     parts = RobotParts(body, engines.robot, camera, engines.tracker, settings.reachy_data_dir)
     external = settings.reachy_mini_external_tools_directory
     ours = {(folder / "tools").resolve(): None for folder in assets.homes}
@@ -78,11 +114,7 @@ def build_registry(assets: Assets, engines: Engines, own: Belongings, mode: Mode
         server.wait()
     return Registry(
         settings,
-        twelve_tools(vision, MotionTools(body, Reach()), feelings, LakeTools(engines.lake)),
-        optional_tools(
-            vision, DanceTools(body), manners, FactTools(own.facts), TimerTools(own.timers)
-        ),
-        [PersonalityTools(own.choice, mode.dry_run).switch_profile],
+        built_in,
         drop_ins,
         from_external,
         own.servers,

@@ -12,7 +12,7 @@ from hey_reachy.app.engines import Engines
 from hey_reachy.app.mode import Mode
 from hey_reachy.app.owning import Belongings
 from hey_reachy.app.probes import probe_device
-from hey_reachy.brain.agent import Brain
+from hey_reachy.brain.thinking import Brain
 from hey_reachy.events import Event, EventBus, Outcome, WakeFinished
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.loop.worker import Worker

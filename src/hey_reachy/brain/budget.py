@@ -1,4 +1,4 @@
-"""Hooks that bound one wake."""
+"""The hook that bounds one wake."""
 
 import time
 from collections.abc import Callable
@@ -6,7 +6,6 @@ from typing import Any
 
 from strands.hooks import (
     AfterModelCallEvent,
-    AfterToolCallEvent,
     AfterToolsEvent,
     BeforeModelCallEvent,
     BeforeToolCallEvent,
@@ -61,32 +60,6 @@ class ModelCallBudget(HookProvider):
         if self._tool_calls > self._max_tool_calls:
             self.exceeded = f"MAX_TOOL_CALLS={self._max_tool_calls}"
             event.cancel_tool = True
-
-
-class OneEmotionOnly(HookProvider):
-    """After one emotion move the model may speak, and nothing else."""
-
-    def __init__(self, *, and_then_end: bool) -> None:
-        self._and_then_end = and_then_end
-        self._played = False
-        self._refused = False
-
-    def register_hooks(self, registry: HookRegistry, **_: Any) -> None:
-        registry.add_callback(BeforeToolCallEvent, self._before_tool)
-        registry.add_callback(AfterToolCallEvent, self._after_tool)
-        registry.add_callback(AfterToolsEvent, self._after_tools)
-
-    def _before_tool(self, event: BeforeToolCallEvent) -> None:
-        if self._played:
-            event.cancel_tool = self._refused = True
-
-    def _after_tool(self, event: AfterToolCallEvent) -> None:
-        if event.tool_use["name"] == "play_emotion" and event.result["status"] == "success":
-            self._played = True
-
-    def _after_tools(self, event: AfterToolsEvent) -> None:
-        if self._refused or (self._played and self._and_then_end):
-            end_turn_silently(event)
 
 
 def end_turn_silently(event: AfterToolsEvent) -> None:

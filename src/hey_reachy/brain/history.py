@@ -11,60 +11,48 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 from strands.types.content import ContentBlock, Message
+from strands.types.tools import ToolResult
 
-from hey_reachy.brain.task import ToolCall
 from hey_reachy.errors import Notice
-from hey_reachy.events import ToolUse
+from hey_reachy.language.locale import reply
 from hey_reachy.storage import StorageUnavailable, refuse_newer, write_whole
+from hey_reachy.understanding.situation import OpenQuestion, Turn
 
 VERSION = 1
 EXPIRY_CHECK_SECONDS = 2.0
+ANSWER_SECONDS = 60.0  # a later "yes" may be meant for something else
 MOST_REQUEST_CHARS = 400
 MOST_RESULT_CHARS = 300
 MOST_CHARS = 5000  # of all turns together, so that they fit the model's context
 
 
-@dataclass(frozen=True)
-class Turn:
-    request: str
-    tools: tuple[ToolUse, ...]
-    reply: str
-    is_public: bool = False
-    """Whether the broker has seen it, so that a guest's wake may be shown it."""
+def messages_of(turn: Turn, number: int) -> list[Message]:
+    calls: list[ContentBlock] = []
+    results: list[ContentBlock] = []
+    for index, use in enumerate(turn.tools):
+        name = f"turn{number}call{index}"
+        calls.append({"toolUse": {"toolUseId": name, "name": use.name, "input": use.input}})
+        result: ToolResult = {
+            "toolUseId": name,
+            "status": "success",
+            "content": [{"text": use.result}],
+        }
+        results.append({"toolResult": result})
+    asked, replied = words_of(turn)
+    if not calls:
+        return [asked, replied]
+    return [
+        asked,
+        {"role": "assistant", "content": calls},
+        {"role": "user", "content": results},
+        replied,
+    ]
 
-    @property
-    def calls(self) -> tuple[ToolCall, ...]:
-        return tuple(ToolCall(use.name, use.input) for use in self.tools)
 
-    def messages(self, number: int) -> list[Message]:
-        calls: list[ContentBlock] = []
-        results: list[ContentBlock] = []
-        for index, use in enumerate(self.tools):
-            name = f"turn{number}call{index}"
-            calls.append({"toolUse": {"toolUseId": name, "name": use.name, "input": use.input}})
-            results.append(
-                {
-                    "toolResult": {
-                        "toolUseId": name,
-                        "status": "success",
-                        "content": [{"text": use.result}],
-                    }
-                }
-            )
-        asked, replied = self.words()
-        if not calls:
-            return [asked, replied]
-        return [
-            asked,
-            {"role": "assistant", "content": calls},
-            {"role": "user", "content": results},
-            replied,
-        ]
-
-    def words(self) -> list[Message]:
-        """The turn without its calls."""
-        reply = self.reply or " ".join(use.result for use in self.tools) or "Done."
-        return [said_by("user", self.request), said_by("assistant", reply)]
+def words_of(turn: Turn) -> list[Message]:
+    """The turn without its calls."""
+    said = turn.reply or " ".join(use.result for use in turn.tools) or reply("done")
+    return [said_by("user", turn.request), said_by("assistant", said)]
 
 
 def said_by(role: Literal["user", "assistant"], text: str) -> Message:
@@ -75,9 +63,10 @@ class _Stored(BaseModel):
     version: Literal[1]
     saved_at: float
     turns: list[Turn]
+    question: OpenQuestion | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class History:
     file: Path
     ttl_seconds: float
@@ -86,21 +75,31 @@ class History:
     read_only: bool = False
     _changing: threading.RLock = field(default_factory=threading.RLock)
     _notice: Notice = field(default_factory=Notice)
+    _unsaved_question: OpenQuestion | None = None
 
     def recent(self) -> list[Turn]:
-        """It deletes a conversation that is past its time, or damaged."""
-        with self._changing, self._explained("Cannot read"):
-            refuse_newer(self.file, VERSION)
-            with suppress(FileNotFoundError, ValidationError):
-                stored = _Stored.model_validate_json(self.file.read_bytes())
-                if abs(time.time() - stored.saved_at) < self.ttl_seconds:
-                    return self._newest(stored.turns)
-            if not self.read_only and self.file.exists():
-                self.file.unlink()
-        return []
+        return self._newest(stored.turns) if (stored := self._read()) else []
 
-    def add(self, turn: Turn) -> None:
-        if self.read_only or not self.ttl_seconds:
+    def open_question(self) -> OpenQuestion | None:
+        question = (
+            stored.question if self._keeps and (stored := self._read()) else self._unsaved_question
+        )
+        return (
+            question if question and abs(time.time() - question.asked_at) < ANSWER_SECONDS else None
+        )
+
+    def close_question(self) -> None:
+        """Only the very next request may answer it."""
+        self._unsaved_question = None
+        with self._changing, self._explained("Cannot keep"):
+            if self._keeps and (stored := self._read()) and stored.question:
+                write_whole(
+                    self.file, stored.model_copy(update={"question": None}).model_dump_json()
+                )
+
+    def add(self, turn: Turn, question: OpenQuestion | None = None) -> None:
+        if not self._keeps:
+            self._unsaved_question = question
             return
         kept = [replace(use, result=use.result[:MOST_RESULT_CHARS]) for use in turn.tools if use.ok]
         turn = replace(turn, request=turn.request[:MOST_REQUEST_CHARS], tools=tuple(kept))
@@ -108,8 +107,26 @@ class History:
             refuse_newer(self.file, VERSION)
             # A fact that was to be forgotten would live on in the turns about it.
             turns = [] if any(use.name == "forget" for use in kept) else [*self.recent(), turn]
-            stored = _Stored(version=1, saved_at=time.time(), turns=self._newest(turns))
+            stored = _Stored(
+                version=1, saved_at=time.time(), turns=self._newest(turns), question=question
+            )
             write_whole(self.file, json.dumps(stored.model_dump()))
+
+    @property
+    def _keeps(self) -> bool:
+        return bool(self.ttl_seconds) and not self.read_only
+
+    def _read(self) -> _Stored | None:
+        """It deletes a conversation that is past its time, or damaged."""
+        with self._changing, self._explained("Cannot read"):
+            refuse_newer(self.file, VERSION)
+            with suppress(FileNotFoundError, ValidationError):
+                stored = _Stored.model_validate_json(self.file.read_bytes())
+                if abs(time.time() - stored.saved_at) < self.ttl_seconds:
+                    return stored
+            if not self.read_only and self.file.exists():
+                self.file.unlink()
+        return None
 
     def expire_until(self, closing: threading.Event) -> None:
         """For a thread of its own, so that an idle robot forgets in time too."""
@@ -129,7 +146,7 @@ class History:
         """Whole turns only: a result without its call is an error to most servers."""
         messages = chars = 0
         for age, turn in enumerate(reversed(turns)):
-            messages += len(turn.messages(0))
+            messages += len(messages_of(turn, 0))
             chars += len(repr(turn))
             if messages > self.most_messages or chars > MOST_CHARS:
                 return turns[len(turns) - age :]

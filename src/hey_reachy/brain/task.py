@@ -1,31 +1,22 @@
 """What the agent is asked to do, and what came of it."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 from hey_reachy.brain.backends import Backend
 from hey_reachy.events import Outcome, ToolUse
-
-
-@dataclass(frozen=True)
-class ToolCall:
-    name: str
-    arguments: dict[str, Any] = field(default_factory=dict)
-
-
-Act = ToolCall | str
-"""A call to run, or words to say."""
+from hey_reachy.skills.plan import Steps
 
 
 @dataclass(frozen=True)
 class Task:
     prompt: str
+    """What a model is given."""
     words: str = ""
     """Someone's own words, for code to read. Empty where the task is data, such as JSON."""
-    calls: tuple[Act, ...] = ()
-    """Tools and words that code has chosen. They run through the agent, with no model call."""
-    one_emotion: bool = False
-    """The task is done by exactly one emotion move, which suits `words`."""
+    steps: Steps = ()
+    """A plan that the trigger has made. It runs through the agent, with no model call."""
+    only: str = ""
+    """The task is done by exactly one call of this tool, which `steps` holds."""
     is_unasked: bool = False
     """Such as a greeting. It is not remembered, and does without a tool that is switched off."""
     is_guest: bool = False
@@ -44,7 +35,7 @@ class Usage:
 
 
 @dataclass(frozen=True)
-class Thought:
+class WakeResult:
     outcome: Outcome
     reply: str = ""
     tools: tuple[ToolUse, ...] = ()

@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from hey_reachy.brain.task import ToolCall
+from hey_reachy.skills.plan import Call
 
 
-def written_calls(text: str) -> tuple[ToolCall, ...]:
+def written_calls(text: str) -> tuple[Call, ...]:
     calls = []
     start = text.find("{")
     while start >= 0:
@@ -21,10 +21,10 @@ def written_calls(text: str) -> tuple[ToolCall, ...]:
     return tuple(calls)
 
 
-def _as_call(value: Any) -> ToolCall | None:
+def _as_call(value: Any) -> Call | None:
     match value:
         case {"name": str(name), "arguments": dict(arguments)}:
-            return ToolCall(name, arguments)
+            return Call(name, arguments)
         case {"name": str(name), "parameters": dict(arguments)}:
-            return ToolCall(name, arguments)
+            return Call(name, arguments)
     return None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from hey_reachy.cli import care, evaluate, hear, lake, owning, service, wakes
+from hey_reachy.cli import care, evaluate, explain, hear, lake, owning, service, wakes
 from hey_reachy.cli.signals import handle_signals
 from hey_reachy.cli.terminal import prepare_terminal
 from hey_reachy.environment import prepare_environment
@@ -44,7 +44,7 @@ def _commands() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    everyday = (wakes.run, wakes.ask, hear.hear, wakes.send)
+    everyday = (wakes.run, wakes.ask, explain.explain, hear.hear, wakes.send)
     for command in (*everyday, care.setup, care.doctor, care.stats, care.vision_server):
         commands.command()(command)
     commands.command("eval")(evaluate.evaluate)

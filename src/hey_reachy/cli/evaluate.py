@@ -26,19 +26,22 @@ def evaluate(
     *,
     kind: Annotated[list[str] | None, typer.Option(help="Only this kind. Repeatable.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Only this many, spread evenly.")] = None,
+    added_tools: Annotated[
+        bool, typer.Option("--added-tools", help="Score our requests for tools that owners add.")
+    ] = False,
     json: JsonFlag = False,
     debug: DebugFlag = False,
 ) -> None:
     """Score the configured model on a set of requests. Nothing moves, speaks or is stored."""
     from hey_reachy import app
-    from hey_reachy.evaluation.cases import built_in_cases, read_cases
+    from hey_reachy.evaluation.cases import built_in_cases, copy_tools, read_cases
     from hey_reachy.evaluation.scores import Result, scores_of
     from hey_reachy.lake.demo import load_demo
 
     if debug:
         log_details()
     cases = [case for file in files or () for case in read_cases(file)] or built_in_cases(
-        "held_out"
+        "added_tools/held_out" if added_tools else "held_out"
     )
     kinds = ", ".join(dict.fromkeys(case.kind for case in cases))
     if not (cases := [case for case in cases if not kind or case.kind in kind]):
@@ -60,6 +63,8 @@ def evaluate(
                 update={"reachy_data_dir": Path(scratch), "datalake_backend": "local"}
             )
             load_demo(settings.lake_file)
+            if added_tools:
+                copy_tools("held_out", Path(scratch) / "tools")
         with app.assistant(
             assets_for(context, settings), [collect], app.Mode(dry_run=True, blind=True)
         ) as assistant:
@@ -68,6 +73,7 @@ def evaluate(
             for number, case in enumerate(cases, start=1):
                 assistant.typed.run([case.request])
                 wake = wakes.get(timeout=10)
+                assistant.drop_question()  # the next case is no answer to it
                 results.append(Result(case, wake, case.is_met(wake, assistant.tool_defaults)))
                 calls = "; ".join(f"{use.name} {to_json(use.input)}" for use in wake.tools)
                 verdict = (

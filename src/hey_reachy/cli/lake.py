@@ -82,7 +82,7 @@ def query(
 ) -> None:
     """Show a table's rows, the newest first, or an aggregate of them."""
     from hey_reachy.lake.store import Query
-    from hey_reachy.tools.lake import span_of
+    from hey_reachy.skills.sensors.tools import span_of
 
     result = _lake().query(Query(table, limit, where, aggregate, column, group_by, span_of(period)))
     if json:

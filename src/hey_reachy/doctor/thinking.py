@@ -12,7 +12,7 @@ from hey_reachy.brain.history import said_by
 from hey_reachy.brain.spending import MeteredModel, Spending
 from hey_reachy.doctor.exam import SWITCHED_OFF, Exam, Result
 from hey_reachy.installation import command
-from hey_reachy.language.meaning import Meaning
+from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.launcher.assets import MEANING_NAME
 from hey_reachy.launcher.language_model import IMPORTED_NAME, OLLAMA_ERRORS, LanguageModels
 from hey_reachy.launcher.memory import LANGUAGE_MODELS, Machine
@@ -34,7 +34,7 @@ def meaning(exam: Exam) -> Result:
             "warn",
             f"MiniLM is missing, so requests are told by words alone. Run {command('setup')}.",
         )
-    Meaning(folder).vector("hello")
+    SentenceEncoder(folder).vector("hello")
     return "ok", f"{MEANING_NAME} reads sentences."
 
 

@@ -10,11 +10,17 @@ from typing import Any
 
 from hey_reachy.errors import UsageError
 from hey_reachy.events import Outcome, ToolUse, WakeFinished
+from hey_reachy.language.locale import phrases
+from hey_reachy.language.wording import plain_words
+from hey_reachy.skills.toolbox import built_in_traits
 
 MOST_FILE_BYTES = 1_000_000
 DISCOVERY = ("list_iot_tables", "get_table_schema")
 # An optional tool counts as the one of the twelve that does its job.
 STANDS_FOR = {"dance": "play_emotion", "camera": "look_and_describe", "sweep_look": "look_around"}
+# Answers that are no call: a question back, a reply, a refusal, and anything that changes nothing.
+MANNERS = ("asks", "answers", "declines", "harmless")
+ONLY_READS = "only reads:"
 _CHECK = re.compile(r"(\w+)(=|[<>](?=-?\d+(?:\.\d+)?$))(\S+)")
 
 Defaults = Mapping[str, Mapping[str, Any]]
@@ -41,8 +47,15 @@ class Case:
     request: str
     answers: tuple[tuple[Expected, ...], ...]
     """Any one of these series of calls is right."""
+    manner: str = ""
+    readers: frozenset[str] = frozenset()
+    """The tools that change nothing."""
 
     def is_met(self, wake: WakeFinished, defaults: Defaults) -> bool:
+        if self.manner == "harmless":
+            return all(use.name in self.readers for use in wake.tools)
+        if self.manner:
+            return wake.outcome == Outcome.ANSWERED and _manner_of(wake) == self.manner
         return wake.outcome == Outcome.ANSWERED and any(
             _match(answer, wake.tools, defaults) and bool(answer or wake.reply)
             for answer in self.answers
@@ -51,6 +64,13 @@ class Case:
 
 def built_in_cases(name: str) -> list[Case]:
     return parse_cases(files(__package__).joinpath(f"{name}.txt").read_text(), name)
+
+
+def copy_tools(name: str, folder: Path) -> None:
+    """The tools that the cases of `added_tools` ask for."""
+    folder.mkdir(exist_ok=True)
+    source = files(__package__).joinpath(f"added_tools/{name}_tools.py")
+    (folder / source.name).write_bytes(source.read_bytes())
 
 
 def read_cases(file: Path) -> list[Case]:
@@ -64,20 +84,40 @@ def read_cases(file: Path) -> list[Case]:
 
 def parse_cases(text: str, origin: str) -> list[Case]:
     kind, cases = "own", []
+    readers = frozenset(name for name, each in built_in_traits().items() if each.effect == "reads")
     for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
         if heading := re.fullmatch(r"\[(.+)\]", line):
             kind = heading[1].strip()
+        elif line.startswith(ONLY_READS):
+            readers |= {name.strip() for name in line.removeprefix(ONLY_READS).split(",")}
         elif line and not line.startswith("#"):
             request, _, answers = line.rpartition("->")
             try:
                 if not request.strip():
                     raise ValueError("it should look like: Nod twice -> nod times=2")
-                cases.append(Case(kind, request.strip(), tuple(map(_answer, answers.split("|")))))
+                manner = answers.strip() if answers.strip() in MANNERS else ""
+                series = () if manner else tuple(map(_answer, answers.split("|")))
+                cases.append(Case(kind, request.strip(), series, manner, readers))
             except ValueError as error:
                 raise UsageError(f"{origin}, line {number}: {error}.") from error
     if not cases:
         raise UsageError(f"{origin} has no cases.")
     return cases
+
+
+def _manner_of(wake: WakeFinished) -> str:
+    words = plain_words(wake.reply)
+    if phrases("refusing").found_in(words):
+        return "declines"
+    if wake.tools or not words:
+        return ""
+    return (
+        "asks"
+        if wake.reply.count("?") == 1
+        and not wake.reply.partition("?")[2]
+        and ". " not in wake.reply
+        else "answers"
+    )
 
 
 def _answer(text: str) -> tuple[Expected, ...]:
@@ -103,7 +143,7 @@ def _match(answer: Sequence[Expected], uses: Sequence[ToolUse], defaults: Defaul
 
 def _holds(value: Any, relation: str, wanted: str) -> bool:
     try:
-        difference = float(value) - float(wanted)
+        difference = float("" if isinstance(value, bool) else value) - float(wanted)
     except (TypeError, ValueError):
         patterns = wanted.lower().split(",") if relation == "=" else []
         return any(fnmatchcase(str(value).lower().removesuffix(".0"), each) for each in patterns)

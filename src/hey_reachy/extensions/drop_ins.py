@@ -9,6 +9,7 @@ import sys
 import traceback
 from collections.abc import Callable, Coroutine
 from concurrent.futures import wait
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from strands.types.tools import AgentTool
 from hey_reachy.extensions import pollen_api
 from hey_reachy.extensions.extension import Call, Extension, text_of
 from hey_reachy.extensions.pollen_deps import RobotParts, run_pollen_tool
+from hey_reachy.skills.skill import traits_of
 from hey_reachy.threads import DaemonThreads, in_background
 
 log = logging.getLogger(__name__)
@@ -74,7 +76,12 @@ def _from_strands(tool: AgentTool, file: Path) -> Extension:
     spec = tool.tool_spec
     run = partial(_on_own_loop, call_it)
     return Extension(
-        tool.tool_name, spec["description"], spec["inputSchema"]["json"], file.name, run
+        tool.tool_name,
+        spec["description"],
+        spec["inputSchema"]["json"],
+        file.name,
+        run,
+        traits_of(tool),
     )
 
 
@@ -85,7 +92,7 @@ def _from_pollen(tool: pollen_api.Tool, file: Path, parts: RobotParts) -> Extens
         dict(tool.parameters_schema),
         file.name,
         partial(_on_own_loop, partial(run_pollen_tool, tool, parts)),
-        is_silent=not tool.needs_response,
+        replace(traits_of(tool), is_silent=not tool.needs_response),
     )
 
 

@@ -15,6 +15,8 @@ from strands.tools.tools import PythonAgentTool
 from strands.types.tools import AgentTool, ToolResult, ToolSpec, ToolUse
 
 from hey_reachy.errors import AssistantError, Unavailable
+from hey_reachy.language.locale import reply
+from hey_reachy.skills.skill import Traits
 from hey_reachy.threads import in_background
 
 log = logging.getLogger(__name__)
@@ -23,6 +25,8 @@ MOST_STUCK_CALLS = 3
 MOST_NAME_CHARS = 64  # for every model provider
 MOST_DESCRIPTION_CHARS = 1000
 POLL_SECONDS = 0.05
+REFUSED = "refused"
+"""Marks the result of a call that a server itself answered with an error."""
 
 
 class ToolUnavailable(Unavailable):
@@ -56,17 +60,15 @@ class Extension:
     origin: str
     run: Callable[[Call], str]
     """It may block, and raise anything."""
-    is_silent: bool = False
-    """Its result needs no spoken reply."""
-    only_reads: bool = False
+    traits: Traits = field(default_factory=Traits)
     _unfinished: list[Future[str]] = field(default_factory=list)
 
     def as_tool(self, seconds: float, *, dry_run: bool) -> AgentTool:
         async def invoke(use: ToolUse, /, **state: Any) -> ToolResult:
-            call = Call(use, state, seconds)
+            call = Call({**use, "input": self._without_blanks(use["input"])}, state, seconds)
             if missing := set(self.schema.get("required", ())) - set(call.arguments):
                 raise ToolFailed(f"{self.name} needs the argument {min(missing)}.")
-            skipped = dry_run and not self.only_reads
+            skipped = dry_run and self.traits.effect != "reads"  # as declared, and not as guessed
             text = "Not run, as this is a dry run." if skipped else await self._result_of(call)
             content = text or "Done."
             return {
@@ -81,6 +83,13 @@ class Extension:
             "inputSchema": {"json": {"type": "object", "properties": {}} | self.schema},
         }
         return PythonAgentTool(self.name, spec, invoke)
+
+    def _without_blanks(self, given: Any) -> Any:
+        """Models fill optional arguments with "", which a server may take for a value."""
+        if not isinstance(given, dict):
+            return given
+        required = self.schema.get("required", ())
+        return {k: v for k, v in given.items() if k in required or v not in ("", None)}
 
     async def _result_of(self, call: Call) -> str:
         self._unfinished = [each for each in self._unfinished if not each.done()]
@@ -109,12 +118,14 @@ class Extension:
 
 
 def text_of(result: ToolResult) -> str:
-    """Pictures and documents are left out: the language model may not take them."""
+    """Pictures and documents are only named, as the language model may not take them."""
     parts = [
         part["text"] if "text" in part else json.dumps(part["json"], default=str)
         for part in result["content"]
         if "text" in part or "json" in part
     ]
+    others = [kind for part in result["content"] for kind in ("image", "document") if kind in part]
+    parts = parts or [reply("not_spoken", kind=kind) for kind in others[:1]]
     if result["status"] != "success":
         raise ToolFailed(" ".join(parts))
     return " ".join(parts)

@@ -1,14 +1,17 @@
 """One MCP server's connection. It outlives wakes, and is made again when it has broken."""
 
+import json
 import logging
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
-from hey_reachy.extensions.extension import Call, ToolUnavailable, text_of
+from hey_reachy.extensions.extension import REFUSED, Call, ToolFailed, ToolUnavailable, text_of
+from hey_reachy.skills.skill import Traits
 from hey_reachy.threads import in_background
 
 if TYPE_CHECKING:
@@ -17,8 +20,10 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 PING_SECONDS = 5.0
+BUSY_SECONDS = 120.0  # a server that is silent for longer is started again
 CLOSE_SECONDS = 5.0
 MOST_TOOLS = 200
+MOST_PAGES = 50
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class RemoteTool:
     name: str
     description: str
     schema: dict[str, Any]
-    only_reads: bool
+    traits: Traits
 
 
 class McpConnection:
@@ -39,6 +44,7 @@ class McpConnection:
         self._client: MCPClient | None = None
         self._connecting = threading.Lock()
         self._stopping: list[Future[None]] = []
+        self._silent_since: float | None = None
         self._closed = False
 
     def tools(self) -> list[RemoteTool]:
@@ -46,7 +52,7 @@ class McpConnection:
 
     def call(self, name: str, call: Call) -> str:
         """The server is tried first, since a call that may have arrived is never sent again."""
-        client, _ = self._answering()
+        client = self._answering(may_be_busy=True)[0]
         if call.over.is_set():
             return ""
         result = client.call_tool_sync(
@@ -57,34 +63,49 @@ class McpConnection:
             cancel_signal=call.over,
         )
         if result["status"] == "error" and "isError" not in result:
-            raise self._unavailable(result["content"][0].get("text", ""))
-        return text_of(result)
+            cause = result["content"][0].get("text", "")
+            raise (
+                ToolFailed(cause)
+                if result.get("metadata", {}).get(REFUSED)
+                else self._unavailable(cause)
+            )
+        # A server should repeat its structured result as text, but it need not.
+        structured = result.get("structuredContent")
+        has_text = any("text" in part for part in result["content"])
+        return text_of(result) if has_text or structured is None else json.dumps(structured)
 
     def close(self) -> None:
         self._closed = True
         self._drop()
         wait(self._stopping, CLOSE_SECONDS)
 
-    def _answering(self) -> tuple["MCPClient", list[RemoteTool]]:
+    def _answering(self, *, may_be_busy: bool = False) -> tuple["MCPClient", list[RemoteTool]]:
         with self._connecting:  # each holder is bounded by the client's start-up deadline
             if client := self._client:
+                listing = in_background(_tools_of, client)
                 try:
-                    return client, in_background(_tools_of, client).result(PING_SECONDS)
+                    tools, self._silent_since = listing.result(PING_SECONDS), None
+                    return client, tools
                 except Exception as error:  # the transports share no narrower base
+                    self._silent_since = self._silent_since or time.monotonic()
+                    is_recent = time.monotonic() < self._silent_since + BUSY_SECONDS
+                    if may_be_busy and is_recent and not listing.done():
+                        return client, []  # the call waits its turn, within its own deadline
                     log.debug("Connecting to %s again, after %r.", self.name, error)
                     self._drop()
             try:
-                client = self._connect()
+                client, self._silent_since = self._connect(), None
                 return client, in_background(_tools_of, client).result(3 * PING_SECONDS)
             except Exception as error:
                 self._drop()
                 raise self._unavailable(_root_cause(error)) from error
 
     def _connect(self) -> "MCPClient":
-        from strands.tools.mcp import MCPClient  # it takes half a second and 20 MB
+        from hey_reachy.extensions.mcp_client import WholeClient  # it takes half a second and 20 MB
 
         config = self._config() | {"prefix": "", "continue_on_error": False}
-        [client] = MCPClient.load_servers({"mcpServers": {self.name: config}})
+        [client] = WholeClient.load_servers({"mcpServers": {self.name: config}})
+        client.__class__ = WholeClient  # `load_servers` builds only its own class
         self._client = client.start()
         if self._closed:
             raise ConnectionError("the assistant is stopping")
@@ -114,17 +135,28 @@ class McpConnection:
 def _tools_of(client: "MCPClient") -> list[RemoteTool]:
     page = client.list_tools_sync()
     listed = list(page)
-    while page.pagination_token and page and len(listed) < MOST_TOOLS:
+    for _ in range(MOST_PAGES):  # a page may be empty, and still lead to another
+        if not page.pagination_token or len(listed) >= MOST_TOOLS:
+            break
         listed += (page := client.list_tools_sync(page.pagination_token))
     return [
         RemoteTool(
             tool.tool_name,
             tool.tool_spec["description"],
             tool.tool_spec["inputSchema"]["json"],
-            bool(getattr(tool.mcp_tool.annotations, "read_only_hint", False)),
+            _traits_from(tool.mcp_tool.annotations),
         )
         for tool in listed[:MOST_TOOLS]
     ]
+
+
+def _traits_from(hints: Any) -> Traits:
+    """Only stated hints count. By the protocol's defaults every tool would be confirmed."""
+    only_reads = getattr(hints, "read_only_hint", None)
+    if only_reads:
+        return Traits(effect="reads")
+    confirm = getattr(hints, "destructive_hint", None) is True
+    return Traits(effect="changes" if confirm or only_reads is False else None, confirm=confirm)
 
 
 def _root_cause(error: BaseException) -> str:

@@ -79,7 +79,7 @@ class McpServer:
                     tool.schema,
                     f"MCP server {name}",
                     partial(self.connection.call, tool.name),
-                    only_reads=tool.only_reads,
+                    tool.traits,
                 )
                 for tool in remote
             ]

@@ -4,48 +4,35 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from strands.types.tools import AgentTool
-
 from hey_reachy.errors import Unavailable, UsageError
 from hey_reachy.extensions.extension import Extension
 from hey_reachy.extensions.mcp_servers import McpServer
 from hey_reachy.extensions.spaces import Spaces
 from hey_reachy.profiles.access import Defaults
 from hey_reachy.settings import Settings
-from hey_reachy.tools.toolbox import specs_of
+from hey_reachy.skills.skill import BUILT_IN, Skill
+from hey_reachy.skills.toolbox import switchable_names
 
 log = logging.getLogger(__name__)
-
-BUILT_IN = "built in"
-
-
-@dataclass(frozen=True)
-class Entry:
-    tool: AgentTool
-    origin: str = BUILT_IN
-    is_silent: bool = False
 
 
 @dataclass
 class Registry:
     settings: Settings
-    twelve: Sequence[AgentTool]
-    optional: Sequence[AgentTool]
-    always: Sequence[AgentTool]
-    """Only code calls these, and no profile can switch them off."""
+    built_in: Sequence[Skill]
     drop_ins: Sequence[Extension]
     external: Sequence[Extension]
     """From Pollen's folder setting, where a tool is off until a profile lists it."""
     servers: Sequence[McpServer]
     spaces: Spaces
     dry_run: bool
-    _wrapped: dict[Extension, Entry | None] = field(default_factory=dict)
+    _wrapped: dict[Extension, Skill | None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        optional = [tool.tool_name for tool in self.optional]
+        optional = [skill.name for skill in self.built_in]
         if unknown := set(self.settings.extra_tools) - set(optional):
             raise UsageError(f"EXTRA_TOOLS: {min(unknown)} is not one of {', '.join(optional)}.")
-        origins = {t.tool_name: BUILT_IN for t in (*self.twelve, *self.optional, *self.always)}
+        origins = dict.fromkeys(optional, BUILT_IN)
         for each in self._extensions():
             if (name := each.name.replace("-", "_")) in origins:  # Strands takes them for one
                 raise UsageError(
@@ -54,36 +41,37 @@ class Registry:
                 )
             origins[name] = each.origin
 
-    def entries(self) -> dict[str, Entry]:
-        """Spaces and MCP servers may come later. An entry is the same object while it lasts."""
-        entries = {tool.tool_name: Entry(tool) for tool in (*self.twelve, *self.optional)}
+    def skills(self) -> dict[str, Skill]:
+        """Spaces and MCP servers may come later. A skill is the same object while it lasts."""
+        skills = {skill.name: skill for skill in self.built_in}
         wrapped = {}
         for each in self._extensions():
             known = self._wrapped
-            wrapped[each] = entry = known[each] if each in known else self._wrap(each, entries)
-            if entry:
-                entries[each.name] = entry
+            wrapped[each] = skill = known[each] if each in known else self._wrap(each, skills)
+            if skill:
+                skills[each.name] = skill
         self._wrapped = wrapped
-        return entries
+        return skills
 
-    def _wrap(self, tool: Extension, others: Mapping[str, Entry]) -> Entry | None:
+    def _wrap(self, tool: Extension, others: Mapping[str, Skill]) -> Skill | None:
         """One that an agent would not take must not break every wake."""
         wrapped = tool.as_tool(self.settings.tool_timeout_seconds, dry_run=self.dry_run)
+        skill = Skill(wrapped, tool.traits, tool.origin)
         try:
             if tool.name.replace("-", "_") in {name.replace("-", "_") for name in others}:
                 raise ValueError("its name is taken")
-            specs_of([wrapped])[tool.name]
+            log.debug("Tools: %s %s. %s", skill.spec["name"], skill.effect, skill.about)
         except (ValueError, AttributeError, LookupError, TypeError) as error:
             log.warning("Tools: skipped %s (%s): %r.", tool.name, tool.origin, error)
             return None
-        return Entry(wrapped, tool.origin, tool.is_silent)
+        return skill
 
     def defaults(self) -> Defaults:
         autoload = self.settings.autoload_external_tools
         served = [tool for server in self.servers for tool in server.tools]
         own = [*(self.drop_ins if autoload is None else ()), *served]
         return Defaults(
-            [tool.tool_name for tool in self.optional],
+            switchable_names(),
             [*self.settings.extra_tools, *(tool.name for tool in own)],
             [tool.name for tool in (*self.drop_ins, *self.external) if autoload],
         )

@@ -1,72 +1,89 @@
-"""Counts and angles, as people say them. Both take plain text."""
+"""Numbers, counts and angles, as people say them. All take words in plain form."""
 
 import math
-import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-_COUNT_WORDS = {"once": 1, "twice": 2, "thrice": 3, "couple": 2, "pair": 2, "few": 3, "several": 4}
-# A recogniser hears "two" as "to", and "four" as "for".
-_COUNT_WORDS |= {"single": 1, "double": 2, "triple": 3, "to": 2, "too": 2, "for": 4, "tree": 3}
-_COUNT_WORDS |= {"won": 1, "free": 3, "sicks": 6}
-COUNT = r"\d{1,3}|a (?:couple|pair)(?: of)?|a few|several"
-TIMES = (
-    rf"once(?! (?:that|you|it)\b)|twice|thrice|(?:{COUNT}|too?|for"
-    rf"|tree|won|free|sicks) (?:more )?times?|\d{{1,3}}x"
-)
+from hey_reachy.language.locale import Phrases, phrases, table
+from hey_reachy.language.wording import number_of
 
-_SLIGHTLY = r"(?:just )?a (?:little|tiny|wee) bit|(?:just )?a (?:little|bit|touch|tad)|slightly"
-_FULLY = (
-    r"all the way|fully|as far(?: left| right| up| down)? as(?: you can| possible)?|max(?:imum)?"
-    r"|to (?:the|its|your) limit"
-)
-_TURNS = {
-    r"half (?:of )?a right angle": 45,
-    r"quarter(?: of an?)?(?: full)? (?:turn|circle|rotation)|right angle": 90,
-    r"eighth(?: of an?)?(?: full)? (?:turn|circle|rotation)": 45,
-    r"half(?: an?)? (?:turn|circle|rotation)": 180,
-}
-ANGLE = rf"-?\d{{1,3}}(?:\.\d+)?(?: degrees?| deg)?|{_SLIGHTLY}|{_FULLY}"
+SLIGHT_SHARE = 0.4
+FURTHEST_DEGREES = {"head": 65, "body": 160}
+WIDEST_USUAL_HEAD_DEGREES = 45
 
 
-def count_in(text: str) -> int | None:
-    text = text.replace("half a dozen", "6")
-    said_so = list(re.finditer(rf"\b(?:{TIMES})\b", text))
-    found = next(reversed(said_so), None) or re.search(
-        rf"\b(?:{COUNT}|single|double|triple)\b", text
-    )
-    for word in found[0].split() if found else ():
-        if word in _COUNT_WORDS or word[0].isdigit():
-            return _COUNT_WORDS.get(word) or int(word.rstrip("x"))
-    return None
+@dataclass(frozen=True)
+class Amount:
+    value: float
+    before: str
+    unit: str
+    """The words on each side of it."""
 
 
-def repeats_in(text: str) -> int:
+def amounts_in(words: Sequence[str]) -> list[Amount]:
+    named: dict[str, float] = table("words")["amounts"]
+    names, found, index = Phrases(",".join(named)), [], 0
+    while index < len(words):
+        length = names.length_at(words, index) or 1
+        said, before = " ".join(words[index : index + length]), "".join(words[index - 1 : index])
+        value = named.get(said, number_of(said))
+        if value is not None and (half := phrases("and_a_half").length_at(words, index + length)):
+            value, length = value + 0.5, length + half
+        index += length
+        unit = "".join(words[index : index + 1])
+        is_pronoun = said == "1" and (before in phrases("pointers") or unit in phrases("of"))
+        if value is not None and not is_pronoun:
+            found.append(Amount(value, before, unit))
+    return found
+
+
+def count_of(text: str) -> int | None:
+    """For a text that is a count and no more, such as "3" or "a few"."""
+    value = table("words")["amounts"].get(text, number_of(text))
+    return value if isinstance(value, int) and 0 <= value < 1000 else None
+
+
+def times_of(text: str) -> int | None:
+    """For a text such as "twice" or "3 times"."""
+    count = " ".join(phrases("times").before_trailing(text.split()))
+    return count_of(count) if count != text or text in phrases("multiples") else None
+
+
+def repeats_in(words: Sequence[str]) -> int:
     """The largest "so many times" in it."""
-    return max((count_in(found) or 1 for found in re.findall(rf"\b(?:{TIMES})\b", text)), default=1)
+    parts = (words[start : start + size] for start in range(len(words)) for size in (1, 2, 3, 4))
+    return max((times_of(" ".join(part)) or 1 for part in parts), default=1)
 
 
-def has_angle(text: str) -> bool:
-    return _degrees_in(text) is not None or bool(re.search(f"{_SLIGHTLY}|{_FULLY}", text))
+def is_angle(text: str) -> bool:
+    number = " ".join(phrases("degrees").before_trailing(text.split()))
+    return number_of(number) is not None or text in phrases("slightly", "fully")
 
 
-def angle_in(text: str, usual: float) -> float:
+def has_angle(words: Sequence[str]) -> bool:
+    return degrees_in(words) is not None or phrases("slightly", "fully").found_in(words)
+
+
+def angle_in(words: Sequence[str], usual: float) -> float:
     """In the direction of `usual`, unless it is a negative number. Tools clamp what is too far."""
-    if (degrees := _degrees_in(text)) is not None:
+    if (degrees := degrees_in(words)) is not None:
         angle = degrees if degrees < 0 else math.copysign(degrees, usual)
-    elif re.search(_SLIGHTLY, text):
-        angle = round(0.4 * usual)
-    elif re.search(_FULLY, text):
-        angle = math.copysign(160 if abs(usual) > 45 else 65 if abs(usual) > 40 else 40, usual)
+    elif phrases("slightly").found_in(words):
+        angle = round(SLIGHT_SHARE * usual)
+    elif phrases("fully").found_in(words):
+        part = "body" if abs(usual) > WIDEST_USUAL_HEAD_DEGREES else "head"
+        angle = math.copysign(FURTHEST_DEGREES[part], usual)
     else:
         angle = usual
     return int(angle) if angle == int(angle) else angle
 
 
-def _degrees_in(text: str) -> float | None:
-    text = re.sub(r"(?<=\d) and a half", ".5", text)
-    for words, degrees in _TURNS.items():
-        text = re.sub(words, f"{degrees} degrees", text)
-    number = r"-?\b\d+(?:\.\d+)?\b"
-    found = re.findall(rf"{number}(?= deg)", text) or re.findall(
-        rf"(?!1\b){number}(?! (?:(?:\w+ )?sec|times?|side))", text
-    )
-    return float(found[-1]) if found else None
+def degrees_in(words: Sequence[str]) -> float | None:
+    turns: dict[str, float] = table("words")["turns"]
+    if named := next((name for name in turns if Phrases(name).found_in(words)), None):
+        return turns[named]
+    numbers = amounts_in(phrases("multiples", "vague_counts").removed_from(words))
+    found = [each for each in numbers if each.unit in phrases("degrees")] or [
+        each for each in numbers if each.value != 1 and each.unit not in phrases("times", "seconds")
+    ]
+    return found[-1].value if found else None

@@ -2,12 +2,12 @@
 
 import re
 import zlib
-from importlib.resources import files
 from itertools import pairwise
 
 import numpy as np
 
-from hey_reachy.language.meaning import SIZE, Meaning
+from hey_reachy.language.locale import locale_file
+from hey_reachy.language.sentence_encoder import SIZE, SentenceEncoder
 
 MOST_CHARS = 1000
 NEGATION_REACH = 4  # words
@@ -31,11 +31,11 @@ def word_features(text: str) -> set[int]:
 
 
 class Classifier:
-    def __init__(self, name: str, meaning: Meaning) -> None:
+    def __init__(self, name: str, meaning: SentenceEncoder) -> None:
         self._meaning = meaning
-        with files(__package__).joinpath(f"{name}.npz").open("rb") as file:
+        with locale_file(f"{name}.npz").open("rb") as file:
             stored = dict(np.load(file))
-        self._labels: list[str] = stored["labels"].tolist()
+        self.labels: list[str] = stored["labels"].tolist()
         self._weights = stored["weights"].astype(np.float32)
         self._bias = stored["bias"]
         self._rows = {word: SIZE + row for row, word in enumerate(stored["words"].tolist())}
@@ -47,4 +47,4 @@ class Classifier:
         scores = self._meaning.vector(text) @ self._weights[:SIZE] + self._bias
         scores += self._weights[rows].sum(axis=0)
         odds = np.exp(scores - scores.max())
-        return {self._labels[n]: float(odds[n] / odds.sum()) for n in np.argsort(-odds)}
+        return {self.labels[n]: float(odds[n] / odds.sum()) for n in np.argsort(-odds)}

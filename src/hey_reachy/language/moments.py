@@ -60,13 +60,14 @@ def moment_in(text: str, now: datetime) -> Moment | None:
     words = plain(re.sub(r"(?<![\w.])\.(?=\d)", "0.", text.replace("1/2", "half")))
     words = " ".join(re.sub(rf"\b{_FILLER}\b| from now$|'? time$", "", words).split())
     length = re.sub(r"^((?:in|after) \d\d?)$", r"\1 minutes", words)
-    if seconds := _length(re.sub(r"^(?:(?:in|for|after|of|to|from) )+", "", length)):
+    if seconds := moment_length(re.sub(r"^(?:(?:in|for|after|of|to|from) )+", "", length)):
         return Moment(now + timedelta(seconds=seconds), seconds)
     found = _time_of_day(words, now)
     return Moment(found) if found else None
 
 
-def _length(words: str) -> float | None:
+def moment_length(words: str) -> float | None:
+    """In seconds, of plain words such as "an hour and a half"."""
     seconds, position, unit_seconds = 0.0, 0, 0
     while part := _PART.match(words, position):
         digits, and_half, in_words, unit, share = part.groups()

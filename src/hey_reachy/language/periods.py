@@ -5,10 +5,12 @@ the days when the clocks change.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
+from hey_reachy.language.locale import phrases
+from hey_reachy.language.moments import moment_in
 from hey_reachy.language.wording import plain
 
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
@@ -35,6 +37,7 @@ _DURATION = (
 )
 _CLOCK = r"\d{1,2}(?: [0-5]\d)? ?(?:[ap] ?m|o'clock)|\d{1,2} [0-5]\d|noon|midday|midnight"
 DAY = timedelta(days=1)
+MOST_TIME_WORDS = 6
 
 Span = tuple[datetime, datetime]
 
@@ -57,6 +60,21 @@ def find_period(text: str, now: datetime | None = None) -> Period | None:
         return _Finder(now).period(plain(text))
     except OverflowError as error:
         raise ValueError("that is too long ago") from error
+
+
+def time_words_in(words: Sequence[str]) -> str | None:
+    """The longest run of plain words that names a day or a time, past or to come."""
+    for size in range(min(len(words), MOST_TIME_WORDS), 0, -1):
+        for run in (words[at : at + size] for at in range(len(words) - size + 1)):
+            is_trim = not {run[0], run[-1]} & phrases("small_words", "loose_ends").all
+            text = " ".join(run)
+            if (
+                is_trim
+                and not text.isdigit()
+                and (text in phrases("time_words") or moment_in(text, datetime.now()))
+            ):
+                return text
+    return None
 
 
 def spoken_period(period: Period | None) -> str:

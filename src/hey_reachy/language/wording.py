@@ -1,136 +1,128 @@
-"""Puts a request into one plain form, and tells what sort of sentence it is."""
+"""Puts text into one plain form, and puts lists and people's own words into a reply."""
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
 
-_UNITS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = {word: value for value, word in enumerate(_UNITS.split())} | {
-    word: 10 * value for value, word in enumerate(_TENS.split(), start=2)
-}
-_ONES = "|".join(_UNITS.split()[1:10])
-_TO_99 = rf"(?:(?:{_TENS.replace(' ', '|')})(?: (?:{_ONES}))?|{_UNITS.replace(' ', '|')})"
-_NUMBER = re.compile(
-    rf"\b(?:(?:(?P<hundreds>a|one|two|three) )?(?P<hundred>hundred)"
-    rf"(?: (?:and )?(?P<rest>{_TO_99}))?"
-    rf"|(?P<short>one|three) "
-    r"(?P<turn>eighty|sixty|twenty|(?:thirty|forty|fifty)(?: five)?(?= deg))"
-    rf"|(?P<small>{_TO_99}))\b"
-)
-_THOUSANDS = re.compile(r"\b(?:a|(\d{1,3})) thousand\b(?: (?:and )?(\d{1,3})\b)?")
-_NEGATION = re.compile(
-    r"(?<!why )(?<!if you )\b(?:don'?t|do not|never|no need|no more|stop|quit|skip|forget"
-    r"|(?:keep|hold|stay|sit) (?:\w+ ){0,2}still"
-    r"|without|instead of|rather than|shouldn'?t|mustn'?t"
-    r"|(?:to|better|rather|(?:could|can|would) you) not|not to)\b"
-)
-_WANTS_WORDS = re.compile(
-    r"\b(?:tell|say|explain|describe|answer|name|list|count|recite|read|sing"
-    r"|give me|let me know|introduce|wish|what|whats|who|where|when|why|how|which|if|whether)\b"
-    r"|^(?:is|are|was|were|does|do (?:you|i|we)|did|has|have (?:you|i|we)|am)\b"
-)
-_CORRECTION = re.compile(
-    r"(?i)(?:[,.;] (?:no(?=[,.])|actually|wait(?=[,.]| no)|sorry|oops|erm?,|hang on)"
-    r"|\b(?:no,? (?:wait|sorry)|(?:wait|actually) no|i meant?|make (?:it|that)(?! look)"
-    r"|scra(?:tch|p) that|or rather))(?!\w)"
-)
-_RULED_OUT = re.compile(
-    r"(?i)(?:(?<=[,.;] )(?:not|don't|never)|^(?:not|don't|never mind|forget|ignore)(?=.*[,.;] )"
-    r"|\b(?:(?:but|and) not|instead of|rather than|nothing like|without))\b[^,.;]*"
-)
-_REFERS_BACK = re.compile(
-    r"^(?:and|but|so|why(?: not)?$|really|(?:what|how) about|no|yes)\b"
-    r"|\b(?:it|its|that|those|he|she|him|his|her|they|them|their|there|again|another|more|else"
-    r"|other|same|earlier|(?:i|you) (?:just|said|say|told|asked)|did (?:i|you))\b"
-)
-_SMALL_WORDS = (
-    "a an the my mine your our his her its their i me we us you he she it they them this that "
-    "these those is are am was were be been do does did have has had of in on at to for with "
-    "about and or what whats where when who which how why can could would will please tell user"
-)
-_TO_YOU = {"i am": "you are", "i was": "you were", "i'm": "you're", "i've": "you've"}
-_TO_YOU |= {"i'll": "you'll", "i": "you", "me": "you", "my": "your", "mine": "yours"}
-_TO_YOU |= {"myself": "yourself", "we": "you", "our": "your", "your": "my", "you are": "I am"}
+from text_to_num import find_numbers
+
+from hey_reachy.language.locale import LANGUAGE, Phrases, phrases, reply, table
+
+_WORD = re.compile(r"(?:(?<!\w)-)?\d+(?:,\d{3}\b)*(?:\.\d+)?(?!\w)|\w+(?:'\w+)*|[°&%]")
+_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?")
+
+
+class Word(NamedTuple):
+    plain: str
+    start: int
+    end: int
+    """In characters of the tidied text."""
+
+
+def tidied(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).replace("\u2019", "'").split())
+
+
+def words_in(text: str) -> list[Word]:
+    """Of a tidied text: in lower case, with numbers as digits."""
+    found = [Word(m[0].lower().replace(",", ""), *m.span()) for m in _WORD.finditer(text)]
+    words = _with_digits(_respelled(found), text)
+    for index in reversed(range(len(words) - 1)):
+        sign, number = words[index : index + 2]
+        if sign.plain in phrases("minus") and number.plain[0].isdigit():
+            words[index : index + 2] = [Word(f"-{number.plain}", sign.start, number.end)]
+    return words
+
+
+def plain_words(text: str) -> list[str]:
+    return [word.plain for word in words_in(tidied(text))]
 
 
 def plain(text: str) -> str:
     """Lower case, with numbers as digits, and no punctuation but apostrophes and minus signs."""
-    text = unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'")
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
-    text = re.sub(r"\b(?<!half )a dozen\b", "12", text)
-    text = text.replace("°", " degrees ").replace("&", " and ")
-    text = " ".join(re.findall(r"(?:(?<!\w)-)?\d+(?:\.\d+)?(?!\w)|\w+(?:'\w+)*", text))
-    text = _THOUSANDS.sub(_with_thousands, _NUMBER.sub(_as_digits, text))
-    return re.sub(r"\b(?:minus|negative) (?=\d)", "-", text)
+    return " ".join(plain_words(text))
 
 
-def _with_thousands(found: re.Match[str]) -> str:
-    return str(1000 * int(found[1] or 1) + int(found[2] or 0))
+def number_of(word: str) -> float | None:
+    if not _NUMBER.fullmatch(word):
+        return None
+    return int(number) if (number := float(word)).is_integer() else number
 
 
-def _as_digits(found: re.Match[str]) -> str:
-    def value(group: str) -> int:
-        return sum(_NUMBERS.get(word, 1) for word in (found[group] or "").split())
-
-    hundreds = value("short") or (value("hundreds") or 1 if found["hundred"] else 0)
-    return str(100 * hundreds + value("rest") + value("turn") + value("small"))
+@cache
+def _respellings() -> Phrases:
+    return Phrases(",".join(table("words")["respellings"]))
 
 
-def attempts_in(text: str) -> list[str]:
-    """A wording and its corrections, the last first, without what they rule out."""
-    return [part for part in _CORRECTION.split(_RULED_OUT.sub("", text))[::-1] if plain(part)]
+def _respelled(words: list[Word]) -> list[Word]:
+    said, kept, index = [word.plain for word in words], [], 0
+    while index < len(words):
+        length = _respellings().length_at(said, index) or 1
+        old, end = " ".join(said[index : index + length]), words[index + length - 1].end
+        new = table("words")["respellings"].get(old, old)
+        kept += [Word(each, words[index].start, end) for each in new.split()]
+        index += length
+    return kept
 
 
-def corrects(text: str) -> bool:
-    return _CORRECTION.search(text) is not None
+@dataclass
+class _Numeral:
+    """A token, as text2num takes it."""
+
+    word: str
+    follows_a_pause: bool
+
+    def text(self) -> str:
+        return self.word
+
+    def nt_separated(self, previous: object) -> bool:
+        return self.follows_a_pause
+
+    def not_a_number_part(self) -> bool:
+        """Ordinals stay words, since a "twenty second timer" is no 22nd."""
+        return self.word.endswith(tuple(phrases("ordinal_endings").all))
 
 
-def final_words(text: str) -> str:
-    return next(iter(attempts_in(text)), text)
+def _with_digits(words: list[Word], text: str) -> list[Word]:
+    gaps = ["", *(text[one.end : other.start].strip(" -") for one, other in pairwise(words))]
+    numerals = [_Numeral(word.plain, bool(gap)) for word, gap in zip(words, gaps, strict=False)]
+    for number in reversed(find_numbers(numerals, LANGUAGE, threshold=0)):
+        start, end = words[number.start].start, words[number.end - 1].end
+        words[number.start : number.end] = [Word(number.text, start, end)]
+    return words
 
 
-def is_negated(text: str, *, at_start: bool = False) -> bool:
-    found = _NEGATION.search(re.sub(r"^(?:(?:please|hey|reachy|ok|okay) )*", "", plain(text)))
-    return found is not None and not (at_start and found.start())
+def stem(word: str) -> str:
+    """Alike for the forms of one word, such as "close", "closes" and "closed"."""
+    for endings in table("words")["endings"]:
+        ending = next((e for e in endings if word.endswith(e) and len(word) > len(e) + 2), "")
+        word = word.removesuffix(ending)
+    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
 
 
-def wants_words(text: str) -> bool:
-    """Whether a move alone would leave it unanswered."""
-    return _WANTS_WORDS.search(plain(text)) is not None
-
-
-def asks_of_a_thing(text: str) -> bool:
-    """Whether it is a question on something that the speaker takes as known: "the pump"."""
-    asks = r"(?:wh(?!y|o)\w+|how(?! (?:do|can|to|should)\b)|is|are|was|were|did|has|have)\b"
-    known = r"\b(?:the|my|our|we|today|yesterday|week|night|\w+day)\b"
-    return any(re.match(f"{asks}.*{known}", plain(part)) for part in (text, text.split(",")[-1]))
-
-
-def refers_back(text: str) -> bool:
-    """Whether it may need the turn before to be understood."""
-    return _REFERS_BACK.search(plain(text)) is not None
-
-
-def listed(items: list[str], conjunction: str = "and") -> str:
-    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def some_of(items: list[str], most: int = 3, conjunction: str = "and") -> str:
-    more = len(items) - most
-    return listed([*items[:most], f"{more} more"] if more > 0 else items, conjunction)
+def stems(words: Iterable[str]) -> frozenset[str]:
+    """Of the words that tell one sentence from another."""
+    return frozenset(stem(word) for word in words if word not in phrases("small_words"))
 
 
 def content_words(text: str) -> frozenset[str]:
-    """The words that tell one sentence from another, without plural or possessive endings."""
-    words = {word.removesuffix("'s") for word in plain(text.replace("_", " ")).split()}
-    return frozenset(
-        re.sub(r"(?<=\w\w[^s])s$", "", word) for word in words - set(_SMALL_WORDS.split())
-    )
+    return stems(plain_words(text.replace("_", " ")))
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def some_of(items: Sequence[str], most: int = 3, conjunction: str = "and") -> str:
+    more = len(items) - most
+    return listed([*items[:most], reply("more", count=more)] if more > 0 else items, conjunction)
 
 
 def to_you(text: str) -> str:
     """Someone's own words, as the robot would say them back."""
-    return re.sub(rf"(?i)\b(?:{'|'.join(_TO_YOU)})\b(?!')", lambda m: _TO_YOU[m[0].lower()], text)
+    turned: dict[str, str] = table("words")["to_you"]
+    return re.sub(rf"(?i)\b(?:{'|'.join(turned)})\b(?!')", lambda m: turned[m[0].lower()], text)

@@ -5,8 +5,8 @@ import logging
 import time
 from dataclasses import dataclass, replace
 
-from hey_reachy.brain.agent import Brain, Wake
-from hey_reachy.brain.task import Thought
+from hey_reachy.brain.task import WakeResult
+from hey_reachy.brain.thinking import Brain, Wake
 from hey_reachy.errors import AssistantError
 from hey_reachy.events import EventBus, Outcome, ToolFinished, ToolUse, WakeFinished, WakeStarted
 from hey_reachy.loop.request import Request, Say, Stop
@@ -32,56 +32,58 @@ class Wakes:
         self.events.publish(
             WakeStarted(source=request.source, request_id=request.id, request=_reported(request))
         )
-        thought = Thought(Outcome.FAILED, AssistantError.apology)
+        result = WakeResult(Outcome.FAILED, AssistantError.apology)
         reply = Reply(self.voice, request.stop)
         try:
-            thought = self._think(request, reply)
+            result = self._think(request, reply)
         except AssistantError as error:
             log.error("%s", error)
-            thought = Thought(Outcome.FAILED, error.apology)
+            result = WakeResult(Outcome.FAILED, error.apology)
         except Exception:
             log.exception("The wake failed in a way that should not happen.")
         try:
-            reply.add(thought.reply)
+            reply.add(result.reply)
             reply.finish()
         finally:
             gc.collect()  # after a failure, reference cycles would keep the agent alive
-            self._close(request, replace(thought, reply=reply.text), reply.began_at)
+            self._close(request, replace(result, reply=reply.text), reply.began_at)
 
     def drop(self, request: Request) -> None:
         """End a request that will never run. Any thread may call this."""
-        self._close(request, Thought(Outcome.DROPPED), first_audio_at=None)
+        self._close(request, WakeResult(Outcome.DROPPED), first_audio_at=None)
 
-    def _think(self, request: Request, reply: Reply) -> Thought:
+    def _think(self, request: Request, reply: Reply) -> WakeResult:
         if request.action is None:
-            return Thought(Outcome.NOTHING_HEARD)
+            return WakeResult(Outcome.NOTHING_HEARD)
         if isinstance(request.action, AssistantError):
             raise request.action
         if isinstance(request.action, Say):
-            return Thought(Outcome.ANSWERED, request.action.text)
+            return WakeResult(Outcome.ANSWERED, request.action.text)
         task = request.action.then if isinstance(request.action, Stop) else request.action
+        if isinstance(request.action, Stop):
+            self.brain.history.close_question()
         if task is None:
-            return Thought(Outcome.ANSWERED)
+            return WakeResult(Outcome.ANSWERED)
         deadline = time.monotonic() + self.timeout_seconds
         return self.brain.think(task, Wake(deadline, request.stop, reply.add, self._report))
 
     def _report(self, use: ToolUse) -> None:
         self.events.publish(ToolFinished(tool=use))
 
-    def _close(self, request: Request, thought: Thought, first_audio_at: float | None) -> None:
+    def _close(self, request: Request, result: WakeResult, first_audio_at: float | None) -> None:
         def ms_until(moment: float) -> int:
             return round((moment - request.arrived_at) * 1000)
 
-        backend = thought.backend or self.brain.backends.first
-        usage, first_action_at = thought.usage, thought.first_action_at
+        backend = result.backend or self.brain.backends.first
+        usage, first_action_at = result.usage, result.first_action_at
         self.events.publish(
             WakeFinished(
                 source=request.source,
                 request_id=request.id,
                 request=_reported(request),
-                outcome=Outcome.INTERRUPTED if request.stop.is_set() else thought.outcome,
-                reply=thought.reply,
-                tools=thought.tools,
+                outcome=Outcome.INTERRUPTED if request.stop.is_set() else result.outcome,
+                reply=result.reply,
+                tools=result.tools,
                 backend=backend.name,
                 model=backend.model_id,
                 model_calls=usage.model_calls,

@@ -1,11 +1,11 @@
 """Finds the few facts that bear on a request."""
 
 import math
-import re
 from collections import Counter
 
-from hey_reachy.language.meaning import Meaning, Vector
-from hey_reachy.language.wording import content_words, plain
+from hey_reachy.language.locale import phrases
+from hey_reachy.language.sentence_encoder import SentenceEncoder, Vector
+from hey_reachy.language.wording import content_words, plain_words, stems
 from hey_reachy.memory.facts import Facts
 
 MOST_RECALLED = 4
@@ -13,26 +13,23 @@ RELEVANT = 0.33
 RARE_WORD_BONUS = 0.35
 MOST_READ_A_WAKE = 40  # each takes about 3 ms, once
 SURELY_THE_ANSWER = 1.0
-_ASKS = re.compile(r"\b(?:what|where|when|which|whose?)s?\b")
-_OF_OWN = re.compile(r"\b(?:my|our|i|we|the|(?!wh)\w+'s)\b")  # unlike "what is jazz?"
-_NO_TOPIC = frozenset({"know", "remember", "remind", "again", "reachy"})
 
 
 def answers(fact: str, score: float, question: str) -> bool:
     """Whether it plainly answers a question such as "where are my keys?"."""
-    if not (_ASKS.search(plain(question)) and _OF_OWN.search(plain(question))):
+    words = plain_words(question)
+    topic = phrases("question_words").removed_from(words)
+    is_own = phrases("own").found_in(topic) or any("'" in word for word in topic)
+    if topic == words or not is_own:  # unlike "what is jazz?"
         return False
-    asked, told = (
-        {word.removesuffix("ed").removesuffix("e") for word in content_words(text) - _NO_TOPIC}
-        for text in (question, fact)
-    )
+    asked, told = stems(phrases("no_topic").removed_from(topic)), content_words(fact)
     return bool(asked & told) and (asked < told or score >= SURELY_THE_ANSWER)
 
 
 class Recall:
     """Any thread may use it."""
 
-    def __init__(self, facts: Facts, meaning: Meaning) -> None:
+    def __init__(self, facts: Facts, meaning: SentenceEncoder) -> None:
         self.facts = facts
         self._meaning = meaning
         self._words: dict[str, frozenset[str]] = {}

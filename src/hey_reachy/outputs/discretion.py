@@ -1,7 +1,7 @@
 """Which words the broker may see: those that it sent, and the answers to them."""
 
 from hey_reachy.events import Event, PresenceChanged, ToolFinished, WakeFinished, WakeStarted
-from hey_reachy.tools.notes import PRIVATE_TOOLS
+from hey_reachy.skills.toolbox import built_in_traits
 
 
 class Discretion:
@@ -10,16 +10,17 @@ class Discretion:
     def __init__(self, *, is_trusted: bool) -> None:
         self._is_trusted = is_trusted
         self._wake_is_brokers = False
+        self._private = {name for name, traits in built_in_traits().items() if traits.is_private}
 
     def may_tell(self, event: Event) -> bool:
         """Whether this event's words and pictures may be published."""
         match event:
             case WakeStarted():
                 self._wake_is_brokers = event.source == "mqtt"
-            case ToolFinished() if event.tool.name in PRIVATE_TOOLS:
+            case ToolFinished() if event.tool.name in self._private:
                 self._wake_is_brokers = False
             case WakeFinished():  # which may be that of a request that never started
-                is_private = any(use.name in PRIVATE_TOOLS for use in event.tools)
+                is_private = any(use.name in self._private for use in event.tools)
                 return self._is_trusted or (event.source == "mqtt" and not is_private)
             case PresenceChanged():
                 return self._is_trusted

@@ -22,10 +22,10 @@ from hey_reachy.events import (
     ToolUse,
     WakeFinished,
 )
-from hey_reachy.language.arguments import MOVES, OTHER_MOVES
 from hey_reachy.outputs.discretion import Discretion
 from hey_reachy.outputs.json_lines import to_json
 from hey_reachy.settings import Settings
+from hey_reachy.skills.toolbox import built_in_traits
 
 log = logging.getLogger(__name__)
 
@@ -137,7 +137,7 @@ def _news_of(use: ToolUse) -> dict[str, Any]:
     if use.name in ("look_and_describe", "camera"):
         question = use.input.get("question", "")
         return {"trigger": "vision", "vision_question": question, "vision_answer": use.result}
-    if use.name in (*MOVES, *OTHER_MOVES):
+    if (traits := built_in_traits().get(use.name)) and traits.effect == "moves":
         dance = {"move": played.removeprefix("Danced ")} if use.name == "dance" else {}
         given = {name: value for name, value in use.input.items() if name not in NAMES_AND_IDS}
         return {**given, **dance, "trigger": "motion", "motion": use.name}

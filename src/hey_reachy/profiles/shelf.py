@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hey_reachy.language.wording import listed
-from hey_reachy.profiles.profile import MOST_BYTES, BadProfile, Profile, parse_profile, read_profile
+from hey_reachy.profiles.profile import (
+    DEFAULT,
+    MOST_BYTES,
+    BadProfile,
+    Profile,
+    parse_profile,
+    read_profile,
+)
 from hey_reachy.storage import StorageUnavailable, write_whole
 
 OWN_FOLDER = "user_personalities"
@@ -15,6 +22,15 @@ MOST_PROFILES = 200
 
 class UnknownProfile(BadProfile):
     apology = "Sorry, I have no profile of that name."
+
+
+def _bundled_folder() -> Path:
+    return Path(__file__).with_name("bundled")
+
+
+def usual_tools() -> tuple[str, ...]:
+    """The twelve, which our own default profile lists."""
+    return read_profile(_bundled_folder() / DEFAULT / "profile.md").default_tools
 
 
 def plain_name(name: str) -> str:
@@ -29,7 +45,7 @@ class Shelf:
 
     def files(self) -> dict[str, Path]:
         """A name is only ever looked up here, so none can lead out of these folders."""
-        folders = (Path(__file__).with_name("bundled"), self.external_folder, self._own_folder)
+        folders = (_bundled_folder(), self.external_folder, self._own_folder)
         return {
             file.parent.name: file
             for folder in filter(None, folders)

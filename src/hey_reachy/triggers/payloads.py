@@ -10,9 +10,10 @@ from typing import Any
 
 from pydantic import AwareDatetime, TypeAdapter
 
-from hey_reachy.brain.prompt import MAX_REQUEST_CHARS, message_prompt, steps_prompt
-from hey_reachy.brain.task import Task, ToolCall
+from hey_reachy.brain.prompt import MAX_REQUEST_CHARS, fitted, told
+from hey_reachy.brain.task import Task
 from hey_reachy.loop.request import Action, Request, Say, new_request_id
+from hey_reachy.skills.plan import Call
 from hey_reachy.triggers.routing import Router, too_long
 
 MAX_PAYLOAD_BYTES = 128 * 1024
@@ -80,13 +81,13 @@ def _age_seconds(stamp: Any) -> float:
 def _route(event: str, fields: dict[str, Any], whole: str, router: Router) -> tuple[str, Action]:
     if event in ("look", "look_and_describe", "describe", "vision"):
         question = _words(fields.get("question"))
-        look = ToolCall("look_and_describe", {"question": question})
-        return question or event, Task("Look.", calls=(look,))
+        look = Call("look_and_describe", {"question": question})
+        return question or event, Task("Look.", steps=(look,))
     if event in ("move", "gesture", "motion"):
         given = (_words(fields.get(key)) for key in ("instruction", "moves", "action"))
         if steps := next(filter(None, given), ""):
-            return steps, too_long(steps) or Task(steps_prompt(steps), steps)
-        return event, Task("Make a gesture.", calls=(ToolCall("nod", {"times": 1}),))
+            return steps, too_long(steps) or Task(told("steps", steps=steps), steps)
+        return event, Task("Make a gesture.", steps=(Call("nod", {"times": 1}),))
     if event == "profile" and (name := _words(fields.get("name") or fields.get("profile"))):
         return name, router.call("switch_profile", name=name[:MAX_ID_CHARS])
     text = _words(fields.get("text"))
@@ -99,7 +100,9 @@ def _route(event: str, fields: dict[str, Any], whole: str, router: Router) -> tu
     if message := _words(fields.get("message")):
         return message, router.emotion(message)
     is_prose = not whole.startswith(("{", "[")) and len(whole) <= MAX_REQUEST_CHARS
-    return whole, Task(message_prompt(whole), whole if is_prose else "")
+    return whole, Task(
+        told("message", payload=fitted(whole, MAX_REQUEST_CHARS)), whole if is_prose else ""
+    )
 
 
 def _decode(payload: bytes) -> str:

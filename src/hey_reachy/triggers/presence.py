@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from hey_reachy.brain.deadline import DeadlinePassed, Stopped, run_until
-from hey_reachy.brain.task import Task, ToolCall
+from hey_reachy.brain.task import Task
 from hey_reachy.errors import Notice, VisionUnavailable
 from hey_reachy.events import Event, Listening, PresenceChanged, Ready, WakeStarted
 from hey_reachy.eyes.camera import Frame
@@ -16,6 +16,7 @@ from hey_reachy.eyes.sight import Sight
 from hey_reachy.loop.request import Request
 from hey_reachy.loop.worker import Worker
 from hey_reachy.settings import Settings
+from hey_reachy.skills.plan import Call, Say
 
 GLANCE_SECONDS = 150.0
 # The words, and the feeling of the move. A cat gets a gentle one.
@@ -79,7 +80,7 @@ class PresenceTrigger:
         self.publish(PresenceChanged(kind=kind, count=count, description=self._description))
         if count and not self.settings.is_quiet_now():
             words, feeling = GREETINGS[kind]
-            move = ToolCall("play_emotion", {"name": self.move_for(feeling)})
+            move = Call("play_emotion", {"name": self.move_for(feeling)})
             arrival = f"A {kind} has arrived."
-            greeting = Task(arrival, calls=(words, move), is_unasked=True)
+            greeting = Task(arrival, steps=(Say(words), move), is_unasked=True)
             self.worker.submit(Request("presence", arrival, greeting))

@@ -5,11 +5,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from hey_reachy.brain.prompt import MAX_REQUEST_CHARS, emotion_prompt
-from hey_reachy.brain.task import Task, ToolCall
+from hey_reachy.brain.prompt import MAX_REQUEST_CHARS, fitted, told
+from hey_reachy.brain.task import Task
+from hey_reachy.ears.vocabulary import repair_slips
 from hey_reachy.errors import TooLong
-from hey_reachy.language.reflexes import Step
 from hey_reachy.loop.request import Stop
+from hey_reachy.skills.plan import Call
+from hey_reachy.understanding.sentences import Match
 
 
 def too_long(request: str) -> TooLong | None:
@@ -22,7 +24,8 @@ def too_long(request: str) -> TooLong | None:
 class Router:
     emotion_prefix: str
     emotion_names: Sequence[str]
-    stop_in: Callable[[str], Step | None]
+    move_for: Callable[[str], str]
+    stop_in: Callable[[str], Match | None]
 
     def spoken(self, text: str) -> Task | Stop | TooLong | None:
         if refusal := too_long(text):
@@ -31,22 +34,20 @@ class Router:
             return None
         if stop := self.stop_in(text):
             tool = stop.reflex.tool
-            return Stop(Task(text, calls=(ToolCall(tool),), is_unasked=True) if tool else None)
+            return Stop(Task(text, steps=(Call(tool),), is_unasked=True) if tool else None)
         prefix = r"\W+".join(map(re.escape, self.emotion_prefix.split()))
         if prefixed := re.match(rf"\s*{prefix}(?!\w)[\s,.:;!-]*", text, flags=re.IGNORECASE):
             return self.emotion(text[prefixed.end() :])
-        return Task(text.strip(), text.strip())
+        return Task(text.strip(), repair_slips(text.strip()))
 
     def call(self, tool: str, /, **arguments: str) -> Task:
-        return Task(f"Call {tool}.", calls=(ToolCall(tool, arguments),))
+        return Task(f"Call {tool}.", steps=(Call(tool, arguments),))
 
     def emotion(self, sentence: str) -> Task:
         """The one path of the spoken prefix and an MQTT `message`."""
-        if sentence.strip():
-            return Task(
-                emotion_prompt(sentence.strip()),
-                sentence.strip()[:MAX_REQUEST_CHARS],
-                one_emotion=True,
-            )
-        any_move = ToolCall("play_emotion", {"name": random.choice(self.emotion_names)})
-        return Task("Play an emotion.", calls=(any_move,))
+        if sentence := sentence.strip():
+            asked = told("emotion", sentence=fitted(sentence, MAX_REQUEST_CHARS))
+            move = Call("play_emotion", {"name": self.move_for(sentence[:MAX_REQUEST_CHARS])})
+            return Task(asked, sentence[:MAX_REQUEST_CHARS], (move,), only=move.tool)
+        any_move = Call("play_emotion", {"name": random.choice(self.emotion_names)})
+        return Task("Play an emotion.", steps=(any_move,))

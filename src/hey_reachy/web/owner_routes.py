@@ -86,14 +86,15 @@ def profile_routes(parts: Parts) -> APIRouter:
                 "on": allowed.permits(name),
                 "reflex_only": name in allowed.reflex_only,
             }
-            for name, entry in registry.entries().items()
+            for name, entry in registry.skills().items()
+            if not entry.traits.is_always_on
         ]
         return {"tools": listed, "is_overridden": allowed.is_overridden}
 
     @routes.put("/tools")
     def permit(profile: Name, tool: Name, on: Annotated[bool, Body()]) -> None:
         choice.require_unlocked()
-        if tool not in registry.entries():
+        if tool not in registry.skills():
             raise UsageError("No such tool is installed.")
         add, remove = ([tool], []) if on else ([], [tool])
         access.change(shelf.read(profile), registry.defaults(), add, remove)

@@ -15,7 +15,7 @@ from hey_reachy.events import MuteChanged
 from hey_reachy.lake.store import Query
 from hey_reachy.loop.request import Request
 from hey_reachy.redaction import without_secrets
-from hey_reachy.tools.lake import span_of
+from hey_reachy.skills.sensors.tools import span_of
 from hey_reachy.web.live import MOST_REQUEST_CHARS
 from hey_reachy.web.parts import Parts
 

@@ -51,7 +51,7 @@ export async function tools() {
   const access = await call("GET", `tools?${new URLSearchParams({ profile })}`);
   const switches = access.tools.map((tool) => {
     const onchange = (event) => change("PUT", "tools", { profile, tool: tool.name, on: event.target.checked });
-    const notes = [tool.about, tool.origin !== "built in" && `From ${tool.origin}.`, tool.reflex_only && "By plain commands only."];
+    const notes = [tool.about, tool.origin !== "built in" && `From ${tool.origin}.`, tool.reflex_only && "A large model is shown it only for a request that is like it."];
     return make("li", {}, make("label", {},
       make("input", { type: "checkbox", checked: tool.on, disabled: all.locked, ariaLabel: tool.name, onchange }),
       make("span", {}, tool.name, make("small", {}, notes.filter(Boolean).join(" ")))));

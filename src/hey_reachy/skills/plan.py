@@ -1,0 +1,124 @@
+"""A plan, as data. Making one moves nothing and says nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Any, Literal
+
+Arguments = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The words for one step, from which a skill reads its values."""
+
+    text: str
+    setting: str = ""
+    """With the asides around it, which may hold its details."""
+    corrections: tuple[str, ...] = ()
+    """What was said later to amend it, the oldest first."""
+    known: Arguments = field(default_factory=dict)
+    """The values so far, where it amends an earlier turn."""
+    cancel: Event = field(default_factory=Event, compare=False)
+
+    @property
+    def attempts(self) -> tuple[str, ...]:
+        return (self.text, *self.corrections)
+
+
+@dataclass(frozen=True)
+class Say:
+    text: str
+
+
+@dataclass(frozen=True)
+class Call:
+    tool: str
+    arguments: Arguments = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """Calls that only read, and one reply from all their results."""
+
+    calls: tuple[Call, ...]
+    reply_to: Callable[[Sequence[str]], str]
+    is_guess: bool = False
+    """Some words were not understood, so a large model would do better."""
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A question back. The call waits for the answer."""
+
+    question: str
+    call: Call
+    missing: str = ""
+    """The value that is asked for. With none, the answer is yes or no."""
+
+
+@dataclass(frozen=True)
+class If:
+    """What the check finds is said. Only a clear yes or no leads on."""
+
+    check: tuple["Step", ...]
+    wanted: bool
+    then: tuple["Step", ...]
+
+
+@dataclass(frozen=True)
+class Fill:
+    """The model copies these values from the words, and then the call is made."""
+
+    call: Call
+    names: tuple[str, ...]
+    words: str
+    doubt: str = ""
+    """The key of the question to ask first, if there is one."""
+
+
+@dataclass(frozen=True)
+class Choose:
+    """The model chooses one of these skills, or none. The likeliest is first."""
+
+    skills: tuple[str, ...]
+    wording: Wording
+    otherwise: tuple["Step", ...]
+
+
+@dataclass(frozen=True)
+class Talk:
+    """The model answers, with no tool."""
+
+    words: str
+
+
+@dataclass(frozen=True)
+class Converse:
+    """A large model takes the whole request, and calls tools itself."""
+
+    prompt: str
+    likely: tuple[str, ...] = ()
+    """The skills to show it, where it cannot be shown all."""
+    forbidden: frozenset[str] = frozenset()
+    doubtful: frozenset[str] = frozenset()
+    """These run only once the user has said yes."""
+    is_order: bool = True
+    expected: tuple[str, ...] = ()
+    """The calls that would complete the request, where that is plain."""
+    clauses: int = 1
+    unless_a_tool_ran: str = ""
+    """For a request that only a tool can meet: what is said in place of an invented answer."""
+    only: str = ""
+    """The task is done by exactly one call of this tool."""
+
+
+Step = Say | Call | Lookup | Ask | If | Fill | Choose | Talk | Converse
+Steps = tuple[Step, ...]
+Stage = Literal["given", "follow-up", "sentences", "shortlist", "model"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    stage: Stage
+    steps: Steps

@@ -1,0 +1,96 @@
+"""Puts a question's words and a table's names into the same terms."""
+
+import re
+
+from hey_reachy.language import locale
+
+SHORT_FORMS = ("temp", "tmp", "hum", "rh", "batt", "moist", "precip", "baro")
+
+
+class Vocabulary:
+    def __init__(self) -> None:
+        table = locale.table("sensors")
+        measures, others = ([line.split() for line in table[key]] for key in ("measures", "same"))
+        self._terms = {word: words[0] for words in (*measures, *others) for word in words}
+        self._fillers = set(table["fillers"].split())
+        self._units: dict[str, str] = table["units"]
+        self._usual_units: dict[str, str] = table["usual_units"]
+        self._measured_in: dict[str, str] = table["measured_in"]
+        self._in_names: dict[str, str] = table["in_names"]
+        self.measures = {words[0] for words in measures}
+        self.places = set(table["places"].split())
+        self.stand_ins: dict[str, str] = table["stand_ins"]
+
+        def compiled(pattern: str) -> re.Pattern[str]:
+            whole = re.sub(r"(?<!\?P)<(\w+)>", lambda part: table["parts"][part[1]], pattern)
+            return re.compile(r"\b(?:" + whole.replace("\n", "") + r")\b")
+
+        self.cues = {name: compiled(cue) for name, cue in table["cues"].items()}
+        self.threshold = compiled(table["patterns"]["threshold"])
+        self.row_count = compiled(table["patterns"]["row_count"])
+        self.understood = compiled(table["patterns"]["understood"])
+
+    def terms(self, text: str) -> list[str]:
+        """In order, and each once."""
+        words = (word for word in split_name(text) if word not in self._fillers)
+        return list(dict.fromkeys(map(self._term, words)))
+
+    def name_terms(self, name: str) -> set[str]:
+        """A unit is no part of a name, but it may tell what is measured."""
+        terms = {term for term in self.terms(self._in_full(name)) if term not in self._units}
+        return terms | set(self._implied(name))
+
+    def spoken(self, name: str) -> list[str]:
+        """`sensor.kitchen_temp_c` is the kitchen temperature."""
+        words = split_name(
+            re.sub(r"^(?:\w*sensor\.|sample_|zigbee2mqtt.|tele.)", "", self._in_full(name))
+        )
+        words = [word for word in words if word not in ("sensor", "state", "value", "reading")]
+        if len(words) > 1 and words[-1] in self._units:
+            words.pop()
+        said = [self._terms[word] if word in SHORT_FORMS else word for word in words]
+        return (
+            said
+            if self.measures.intersection(map(self._term, said))
+            else said + self._implied(name)
+        )
+
+    def unit(self, *names: str) -> str:
+        """From the first name that tells."""
+        for name in names:
+            if "%" in name or (split_name(name) or [""])[-1] in self._units:
+                return "percent" if "%" in name else self._units[split_name(name)[-1]]
+        terms = (term for name in names for term in self.terms(name) if term in self.measures)
+        return self._usual_units.get(next(terms, ""), "")
+
+    def _in_full(self, name: str) -> str:
+        words = split_name(name)
+        is_measured = self.measures.intersection(map(self._term, words))
+        meant = [
+            w
+            for w in words
+            if w == "out" or (w == "soil" and not is_measured) or words == ["total"]
+        ]
+        return " ".join(self._in_names[w] if w in meant else w for w in words) if meant else name
+
+    def _implied(self, name: str) -> list[str]:
+        words = split_name(name)
+        unit = self._units.get(words[-1], "") if len(words) > 1 else ""
+        return [self._measured_in[unit]] if unit in self._measured_in else []
+
+    def _term(self, word: str) -> str:
+        single = re.sub(r"(?<=\w{3})(?:ies$)", "y", word)
+        single = re.sub(r"(?<=\w\w[^su])s$", "", single)
+        stem = (
+            re.sub(r"(?<=\w{4})(?:ing|ed|ion|e)$", "", single)
+            if single not in self.places
+            else single
+        )
+        return self._terms.get(word) or self._terms.get(single) or stem
+
+
+def split_name(name: str) -> list[str]:
+    spaced = re.sub(
+        r"(?<=[a-z]{2})(?=[A-Z])|(?<=[a-z]{3})(?=\d)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", name
+    )
+    return re.findall(r"[^\W_]+", spaced.lower())

@@ -1,0 +1,156 @@
+"""A skill: a tool, and what is known of how people ask for it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, TypedDict, TypeVar, Unpack, get_args
+
+from strands.tools.registry import ToolRegistry
+from strands.types.tools import AgentTool, ToolSpec
+
+from hey_reachy.skills.effects import sounds_like_reading
+from hey_reachy.skills.plan import Arguments, Call, Steps
+from hey_reachy.skills.schema import Parameter, parameters_of
+from hey_reachy.voice.text import LONGEST_REPLY_CHARS, clean_reply
+
+BUILT_IN = "built in"
+MOST_SUMMARY_CHARS = 160
+
+Effect = Literal["reads", "moves", "shows", "changes"]
+"""`moves` is a gesture or a pose, and `shows` is an emotion."""
+SlotReader = Callable[[str], Any]
+"""It takes a text in plain form, and gives its value, or None if it is not of that type."""
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Traits:
+    effect: Effect | None = None
+    """If it is not given, it is told from the tool's name and description."""
+    confirm: bool = False
+    sentences: Sequence[str] = ()
+    examples: Sequence[str] = ()
+    unlike: Sequence[str] = ()
+    """Requests that sound alike, and are not for it."""
+    cues: str = ""
+    """Words, with commas between, of which nearly every request for it has one."""
+    say: Callable[[str], str] | None = None
+    """Puts its result into words."""
+    repeatable: bool = True
+    is_silent: bool = False
+    """Its result needs no reply at all."""
+    is_private: bool = False
+    """Its result quotes what was said in the room."""
+    is_always_on: bool = False
+    types: Mapping[str, str] = field(default_factory=dict)
+    """The slot type of each value whose schema does not tell it."""
+    undo: Callable[[Arguments], Call] | None = None
+    """The call that takes one back, when it is corrected."""
+    read: Callable[..., Steps] | None = None
+    """Reads its values from a Wording, where the schema's types are not enough."""
+    evidence: Callable[..., float] | None = None
+    """For a Wording: the log odds that live data adds, such as a sensor that the words name."""
+
+
+class _Declared(TypedDict, total=False):
+    effect: Effect
+    confirm: bool
+    sentences: Sequence[str]
+    examples: Sequence[str]
+    unlike: Sequence[str]
+    say: Callable[[str], str]
+    repeatable: bool
+    is_private: bool
+    is_always_on: bool
+    types: Mapping[str, str]
+    undo: Callable[[Arguments], Call]
+    read: Callable[..., Steps]
+    evidence: Callable[..., float]
+
+
+def skill(**declared: Unpack[_Declared]) -> Callable[[T], T]:
+    """Put it above `@tool`. docs/skills.md explains each argument."""
+    traits = Traits(**declared)
+    if traits.effect not in (None, *get_args(Effect)):
+        raise ValueError(f"effect should be one of {', '.join(get_args(Effect))}")
+    if any(isinstance(each, str) for each in (traits.sentences, traits.examples, traits.unlike)):
+        raise ValueError("sentences, examples and unlike should be lists")
+
+    def declare(tool: T) -> T:
+        setattr(tool, "traits", traits)  # noqa: B010  (a tool's class has no such field)
+        return tool
+
+    return declare
+
+
+def traits_of(tool: object) -> Traits:
+    return traits if isinstance(traits := getattr(tool, "traits", None), Traits) else Traits()
+
+
+@dataclass(frozen=True, eq=False)
+class Skill:
+    tool: AgentTool
+    traits: Traits = field(default_factory=Traits)
+    origin: str = BUILT_IN
+
+    @property
+    def name(self) -> str:
+        return self.tool.tool_name
+
+    @cached_property
+    def spec(self) -> ToolSpec:
+        """Exactly as an agent sends it, or priming would cache other bytes than a wake's."""
+        registry = ToolRegistry()
+        registry.process_tools([self.tool])
+        return registry.get_all_tool_specs()[0]
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        found = parameters_of(self.tool.tool_spec["inputSchema"]["json"])
+        types = self.traits.types
+        return {name: replace(each, slot=types.get(name, "")) for name, each in found.items()}
+
+    @cached_property
+    def spoken_name(self) -> str:
+        """Without the server or Space that it comes from."""
+        name = self.name.rpartition("__")[2] or self.name
+        return " ".join(re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", name)).lower().strip()
+
+    @cached_property
+    def summary(self) -> str:
+        paragraph = self.tool.tool_spec["description"].strip().partition("\n\n")[0]
+        return " ".join(paragraph.split()).partition(". ")[0][:MOST_SUMMARY_CHARS].rstrip(".")
+
+    @cached_property
+    def about(self) -> str:
+        """All that its schema says of it."""
+        values = (each.about for each in self.parameters.values())
+        return f"{self.spoken_name}: {self.summary}. {' '.join(values)}".strip()
+
+    @cached_property
+    def effect(self) -> Effect:
+        """In doubt it changes something."""
+        is_switch = any(
+            each.kind == "boolean" and each.is_required for each in self.parameters.values()
+        )
+        only_reads = not self.traits.confirm and sounds_like_reading(
+            self.spoken_name, self.summary, is_switch
+        )
+        return self.traits.effect or ("reads" if only_reads else "changes")
+
+    @property
+    def needs_no_model_to_report(self) -> bool:
+        """Whether one call of it is a whole answer, which code can put into words."""
+        return self.origin == BUILT_IN and not self.traits.evidence
+
+    def words_for(self, result: str) -> str | None:
+        """None for a result, such as JSON, that only a model can put into words."""
+        if self.traits.say:
+            return self.traits.say(result)
+        if self.traits.is_silent or self.effect in ("moves", "shows"):
+            return ""
+        if self.origin == BUILT_IN:  # it may hold the user's own words, which must stay whole
+            return result
+        is_prose = len(result) <= LONGEST_REPLY_CHARS and not set(result) & set("{}[]<>|")
+        return clean_reply(result) if is_prose else None

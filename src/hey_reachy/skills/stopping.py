@@ -1,0 +1,18 @@
+"""What a tool can learn of its wake."""
+
+import threading
+
+from strands import ToolContext
+
+WAKE_OVER = "wake_over"
+IS_GUEST = "is_guest"
+
+
+def wake_over(context: ToolContext) -> threading.Event:
+    """Strands' own signal comes late, by polling, and is cleared while the tool still runs."""
+    event: threading.Event = context.invocation_state[WAKE_OVER]
+    return event
+
+
+def is_guest(context: ToolContext) -> bool:
+    return bool(context.invocation_state[IS_GUEST])

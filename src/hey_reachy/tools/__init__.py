@@ -1,1 +1,0 @@
-"""What the agent can do. Each tool is a thin layer over an engine."""

@@ -1,0 +1,176 @@
+"""Plans a request that no sentence accounts for, one clause at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hey_reachy.language.locale import phrases, reply
+from hey_reachy.language.wording import content_words, plain_words, tidied, to_you
+from hey_reachy.memory.recall import answers
+from hey_reachy.skills.plan import (
+    Call,
+    Choose,
+    Fill,
+    If,
+    Lookup,
+    Plan,
+    Say,
+    Step,
+    Steps,
+    Talk,
+    Wording,
+)
+from hey_reachy.skills.skill import BUILT_IN, Skill
+from hey_reachy.understanding.clauses import Clause
+from hey_reachy.understanding.doubts import doubt_about, refusal_for
+from hey_reachy.understanding.handing_over import handed_over
+from hey_reachy.understanding.moods import Mood
+from hey_reachy.understanding.questions import CONFIRM
+from hey_reachy.understanding.readings import CERTAIN, SURE, ClauseReader, Reading, wanted_of
+from hey_reachy.understanding.shortlist import OTHER, Shortlist, has_a_cue
+from hey_reachy.understanding.steps import StepMaker
+from hey_reachy.understanding.values import is_free_text
+
+WORTH_OFFERING = 0.3  # the odds from which a small model may choose a skill
+LIKELY = 0.65  # the odds that a tool needs when only meaning speaks for it, and no word
+FACT_IS_THE_ANSWER = 0.8  # a fact's score
+
+
+@dataclass(frozen=True)
+class FreeWording:
+    shortlist: Shortlist
+    maker: StepMaker
+    always_asks_model: bool
+
+    def plan(self, words: str, prompt: str) -> Plan:
+        situation = self.maker.situation
+        readings = ClauseReader(self.maker.sentences, self.shortlist, situation).read(words)
+        wanted = wanted_of(readings, situation.skills)
+        if not situation.model_is_large:
+            steps = self._steps(words, readings, wanted)
+            needs_model = any(isinstance(step, Talk | Choose | Fill) for step in steps)
+            return Plan("model" if needs_model else "shortlist", steps)
+        is_plain = all(each.names_a_skill and each.confidence >= CERTAIN for each in readings)
+        if wanted and is_plain and len(wanted) == len(readings) and not self.always_asks_model:
+            steps = self._steps(words, readings, wanted)
+            if all(map(_is_settled, steps)):
+                return Plan("shortlist", steps)
+        return Plan(
+            "model", (handed_over(words, prompt, readings, wanted, self.shortlist, situation),)
+        )
+
+    def _steps(self, words: str, readings: Sequence[Reading], wanted: Sequence[Reading]) -> Steps:
+        if not wanted:
+            ends = [each.clause for each in (*readings[:1], *readings[-1:])]
+            is_ban = any(
+                c.mood == Mood.BAN and (c.lead or len(c.core) > 1) for c in ends
+            )  # not "no"
+            return (Say(reply("will_not")) if is_ban else Talk(tidied(words)),)
+        steps: list[Step] = []
+        for reading in wanted:
+            own_words = tidied(words) if len(wanted) == 1 else reading.wording.setting
+            found = self._steps_of(reading, own_words, [each.clause for each in readings])
+            # "Call a taxi and have it wait" is one taxi.
+            is_a_gloss = phrases("referring_back").found_in(reading.clause.core[1:2]) and steps[
+                -1:
+            ] == [*found]
+            steps += () if is_a_gloss else found
+        return tuple(steps)
+
+    def _steps_of(self, reading: Reading, words: str, clauses: Sequence[Clause]) -> Steps:
+        clause, skills = reading.clause, self.maker.situation.skills
+        skill = skills.get(reading.label)
+        only_reads = not reading.matches and (not skill or skill.effect == "reads")
+        if only_reads and (told := self._fact_for(reading, words)):
+            return told
+        otherwise = self._without_a_tool(reading, words)
+        offered = tuple(
+            n for n, odds in reading.odds.items() if n in skills and odds >= WORTH_OFFERING
+        )
+        if not reading.names_a_skill:  # a tool that only reads is worth a try before a refusal
+            readers = tuple(name for name in offered if skills[name].effect == "reads")
+            return (
+                (Choose(readers, reading.wording, otherwise),)
+                if readers and reading.label == OTHER
+                else otherwise
+            )
+        doubt = doubt_about(clause, skill, clauses) if skill else ""
+        if (
+            skill
+            and skill.effect == "changes"
+            and not (reading.matches or self._fits(skill, clause))
+        ):
+            if reading.confidence < CERTAIN:
+                return otherwise
+            doubt = doubt or CONFIRM
+        if skill and not (doubt or clause.condition) and self._is_for_the_model(reading, skill):
+            return (Choose(offered or (skill.name,), reading.wording, otherwise),)
+        check = self._check(clause.condition) if clause.condition else ()
+        doubt = doubt or (CONFIRM if clause.condition and not check else "")
+        if reading.matches:
+            steps = self.maker.of_matches(reading.matches, doubt)
+        else:
+            steps = self.maker.of_skill(reading.label, reading.wording, doubt)
+        if clause.condition and check:
+            said = clause.condition.core
+            wanted = phrases("contrary_conditions").opens(said) == phrases("negations").found_in(
+                said
+            )
+            return (If(check, wanted, steps),)
+        return steps
+
+    def _is_for_the_model(self, reading: Reading, skill: Skill) -> bool:
+        """A small model chooses worse than the shortlist does, so it gets only the open cases."""
+        if self.always_asks_model:
+            return True
+        if skill.name not in self.shortlist.classifier.labels:
+            shares_a_word = content_words(reading.clause.text) & content_words(skill.spoken_name)
+            is_faint = skill.effect == "reads" and not shares_a_word
+            return reading.confidence < (LIKELY if is_faint else SURE)
+        is_unasked_move = skill.effect != "reads" and reading.clause.mood == Mood.QUESTION
+        is_plain = has_a_cue(skill, reading.wording.setting) and not is_unasked_move
+        return reading.confidence < (SURE if is_plain else CERTAIN)
+
+    def _fits(self, skill: Skill, clause: Clause) -> bool:
+        """To be nearest is not enough for a change. Both deed and object must be its own."""
+        values = self.maker.values
+        takes_any = skill.origin == BUILT_IN or any(map(is_free_text, skill.parameters.values()))
+        has_object = any(values.names_its_object(skill, e) for e in (clause.gist, clause.setting))
+        return (takes_any or has_object) and values.names_its_deed(skill, clause.core)
+
+    def _fact_for(self, reading: Reading, words: str) -> Steps:
+        """Code says a plain answer back, as a small model often refuses to tell what is private."""
+        situation, mood = self.maker.situation, reading.clause.mood
+        if mood not in (Mood.QUESTION, Mood.ORDER) or situation.model_is_large:
+            return ()
+        score, fact = max(situation.facts_on(words), default=(0.0, ""))
+        bears_on_it = score >= FACT_IS_THE_ANSWER and mood == Mood.QUESTION
+        if answers(fact, score, reading.clause.text) or (
+            bears_on_it and refusal_for(reading) and not reading.names_a_skill
+        ):
+            return (Say(reply("you_told_me", fact=to_you(fact).rstrip("."))),)
+        return ()
+
+    def _without_a_tool(self, reading: Reading, words: str) -> Steps:
+        is_about_the_talk = phrases("about_the_talk").found_in(plain_words(words))
+        refusal = "" if self.maker.situation.past and is_about_the_talk else refusal_for(reading)
+        return (Say(refusal) if refusal else Talk(words),)
+
+    def _check(self, condition: Clause) -> Steps:
+        """The steps that find out whether it holds, if a skill can answer with yes or no."""
+        claim, skills = (
+            phrases("negations").removed_from(condition.core[1:]),
+            self.maker.situation.skills,
+        )
+        if phrases("timing").opens(condition.core) or not claim:
+            return ()
+        clause = Clause(0, 0, Mood.QUESTION, claim, [], text=" ".join(claim))
+        name, odds = next(
+            iter(self.shortlist.odds(clause, Wording(clause.text, clause.text), skills).items())
+        )
+        skill, asked = skills.get(name), reply("yes_or_no_question", claim=clause.text)
+        can_tell = skill and skill.traits.read and skill.effect == "reads" and odds >= SURE
+        return self.maker.of_skill(name, Wording(asked, asked)) if can_tell else ()
+
+
+def _is_settled(step: Step) -> bool:
+    return isinstance(step, Call | Say) or (isinstance(step, Lookup) and not step.is_guess)

@@ -1,0 +1,124 @@
+"""Reads each clause of a request, and keeps those that ask for something."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from hey_reachy.language.locale import phrases
+from hey_reachy.skills.plan import Wording
+from hey_reachy.skills.skill import Skill
+from hey_reachy.understanding.clauses import Clause, clauses_in
+from hey_reachy.understanding.moods import Mood
+from hey_reachy.understanding.sentences import Match, SentenceMatcher
+from hey_reachy.understanding.shortlist import OTHER, TALK, Odds, Shortlist, has_a_cue
+from hey_reachy.understanding.situation import Situation
+
+# Odds, which the tuning sets of `eval` chose.
+SURE = 0.5  # enough to act on a plain order or question
+CERTAIN = 0.9  # enough to act on other words, and to do without a large model
+MOST_CLAUSES = 12
+FEWEST_WORDS_TO_ANSWER = 3  # beside a step. Fewer are chatter, such as "would you?"
+REPLY = "reply"
+
+
+@dataclass(frozen=True)
+class Reading:
+    clause: Clause
+    wording: Wording
+    odds: Odds
+    matches: Sequence[Match] = ()
+    """Where sentences account for the clause."""
+
+    @property
+    def label(self) -> str:
+        return next(iter(self.odds))
+
+    @property
+    def confidence(self) -> float:
+        return self.odds[self.label]
+
+    @property
+    def names_a_skill(self) -> bool:
+        return self.label not in (TALK, OTHER)
+
+
+@dataclass(frozen=True)
+class ClauseReader:
+    sentences: SentenceMatcher
+    shortlist: Shortlist
+    situation: Situation
+
+    def read(self, words: str) -> list[Reading]:
+        """Empty for a text of more clauses than any request has."""
+        clauses, readings = clauses_in(words, self._stands_alone), list[Reading]()
+        for clause in clauses if len(clauses) <= MOST_CLAUSES else ():
+            last = next((each for each in reversed(readings) if each.names_a_skill), None)
+            readings.append(self._reading(clause, last))
+        return readings
+
+    def _reading(self, clause: Clause, last: Reading | None) -> Reading:
+        wording = Wording(
+            clause.text, clause.setting, tuple(clause.corrections), {}, self.situation.cancel
+        )
+        is_plain = clause.asks and not (clause.is_supposed or clause.corrections)
+        matches = self.sentences.matches(clause.text) if is_plain else None
+        if matches and not matches[0].reflex.does:
+            return Reading(clause, wording, {matches[-1].reflex.tool or REPLY: 1.0}, matches)
+        if matches and last and matches[0].reflex.does == "repeat":
+            return replace(last, clause=clause)
+        is_a_sequel = clause.mood == Mood.FRAGMENT and phrases("sequels").found_in(clause.lead)
+        if last and is_a_sequel and not self._stands_alone(clause.text):  # "left, then right"
+            return Reading(clause, Wording(last.wording.text, "", (clause.text,)), last.odds)
+        return Reading(clause, wording, self.shortlist.odds(clause, wording, self.situation.skills))
+
+    def _stands_alone(self, text: str) -> bool:
+        label, odds = self.shortlist.fitted_label(text)
+        skill = self.situation.skills.get(label)
+        is_a_move = skill and skill.effect != "reads" and odds >= CERTAIN and has_a_cue(skill, text)
+        return bool(is_a_move or self.sentences.matches(text))
+
+
+def wanted_of(readings: Sequence[Reading], skills: Mapping[str, Skill]) -> list[Reading]:
+    """Beside a clear step, a doubtful one is more likely an aside."""
+    asked = [each for each in readings if each.clause.asks]
+
+    def is_clear(reading: Reading) -> bool:
+        clause, skill = reading.clause, skills.get(reading.label)
+        is_direct = clause.mood in (Mood.ORDER, Mood.QUESTION, Mood.WISH)
+        if reading.matches:
+            return True
+        if skill and clause.mood != Mood.ORDER and skill.effect != "reads":
+            is_only_an_offer = skill.effect == "changes" and clause.mood == Mood.STATEMENT
+            return reading.confidence >= CERTAIN and not is_only_an_offer
+        if is_direct and phrases("bare_joins").found_in(clause.lead):
+            return True  # half a request is never dropped in silence
+        if is_direct:
+            return reading.confidence >= (SURE if skill else CERTAIN)
+        is_alone = not any(each.names_a_skill for each in asked if each is not reading)
+        return bool(skill) and reading.confidence >= CERTAIN and is_alone
+
+    clear = list(filter(is_clear, readings))
+    if any(each.names_a_skill for each in clear):
+        kept = (e for e in clear if e.names_a_skill or len(e.clause.core) >= FEWEST_WORDS_TO_ANSWER)
+        return _merged(list(kept), skills)
+    if any(each.clause.mood == Mood.BAN for each in readings):  # "whatever you do, don't"
+        asked = [each for each in asked if each.clause.mood != Mood.FRAGMENT]
+    likely = [
+        e for e in asked or readings if e.names_a_skill and (asked or e.confidence >= CERTAIN)
+    ]
+    return [max(likely, key=lambda each: each.confidence)] if likely else asked[-1:]
+
+
+def _merged(readings: Sequence[Reading], skills: Mapping[str, Skill]) -> list[Reading]:
+    """One picture, or one reply, answers the parts of one question."""
+    merged = list(readings[:1])
+    for reading in readings[1:]:
+        last, skill = merged[-1], skills.get(reading.label)
+        takes_any_question = (
+            skill and skill.effect == "reads" and skill.traits.read and not skill.traits.evidence
+        )
+        if last.label == reading.label and (takes_any_question or not reading.names_a_skill):
+            text = f"{last.wording.text}, {reading.clause.text}"
+            merged[-1] = replace(reading, wording=Wording(text, text), matches=())
+        else:
+            merged.append(reading)
+    return merged

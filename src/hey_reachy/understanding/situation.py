@@ -1,0 +1,44 @@
+"""What is known when a request arrives, beside its words."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from threading import Event
+
+from hey_reachy.events import ToolUse
+from hey_reachy.skills.plan import Ask, Call
+from hey_reachy.skills.skill import Skill
+
+
+@dataclass(frozen=True)
+class Turn:
+    request: str
+    tools: tuple[ToolUse, ...]
+    reply: str
+    is_public: bool = False
+    """Whether the broker has seen it, so that a guest's wake may be shown it."""
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        return tuple(Call(use.name, use.input) for use in self.tools)
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    request: str
+    ask: Ask
+    asked_at: float
+    """Seconds since 1970."""
+    is_public: bool = False
+
+
+@dataclass(frozen=True)
+class Situation:
+    skills: Mapping[str, Skill]
+    """Those that the profile permits, and the built-in ones that it does not."""
+    name_for: Callable[[str], str | None]
+    """The name under which the profile permits a tool, if it does."""
+    past: Sequence[Turn] = ()
+    question: OpenQuestion | None = None
+    facts_on: Callable[[str], list[tuple[float, str]]] = lambda _: []
+    model_is_large: bool = False
+    cancel: Event = field(default_factory=Event)

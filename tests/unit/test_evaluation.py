@@ -1,0 +1,31 @@
+import pytest
+
+from hey_reachy.errors import UsageError
+from hey_reachy.evaluation.cases import built_in_cases, parse_cases
+
+
+def test_no_held_out_case_is_among_those_for_tuning():
+    held_out, tuning = (
+        {case.request for case in built_in_cases(name)} for name in ("held_out", "tuning")
+    )
+
+    assert (len(held_out), len(tuning), held_out & tuning) == (116, 229, set())
+
+
+def test_a_wrong_case_is_named():
+    with pytest.raises(UsageError, match="line 2"):
+        parse_cases("Nod -> nod\nLook left -> move_head yaw>left", "mine.txt")
+
+
+def test_no_held_out_tool_is_among_those_for_tuning():
+    held_out, tuning = (
+        {
+            call.tool
+            for case in built_in_cases(f"added_tools/{name}")
+            for answer in case.answers
+            for call in answer
+        }
+        for name in ("held_out", "tuning")
+    )
+
+    assert (len(held_out), len(tuning), held_out & tuning) == (24, 28, set())

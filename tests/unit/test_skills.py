@@ -1,0 +1,75 @@
+import pytest
+from strands.tools.tools import PythonAgentTool
+
+from hey_reachy.brain.honesty import honest_part
+from hey_reachy.ears.vocabulary import repair_slips
+from hey_reachy.skills.arithmetic import ArithmeticTools
+from hey_reachy.skills.schema import parameters_of
+from hey_reachy.skills.skill import Skill
+
+
+@pytest.mark.parametrize(
+    ("name", "about", "effect"),
+    [
+        ("get_weather", "Get the weather for a place.", "reads"),
+        ("needs_water", "Tell whether a plant needs water.", "reads"),
+        ("print_progress", "Progress of the current print.", "reads"),
+        ("water_level", "Returns the tank's level.", "reads"),
+        ("house__GetLiveContext", "Provides the current state of devices.", "reads"),
+        ("feed_cat", "Give the cat its dinner.", "changes"),
+        ("show_message", "Show a message on the display.", "changes"),
+        ("set_level", "Set the level.", "changes"),
+        ("reset_score", "Puts the score back to zero.", "changes"),
+        ("delete_history", "The history is erased.", "changes"),
+        ("tidy", "Find and delete the old files.", "changes"),
+        ("kettle", "Kettle control.", "changes"),
+        ("frobnicate", "", "changes"),
+    ],
+)
+def test_in_doubt_a_tool_is_taken_to_change_something(name, about, effect):
+    spec = {"name": name, "description": about, "inputSchema": {"json": {}}}
+
+    assert Skill(PythonAgentTool(name, spec, print), origin="a file").effect == effect
+
+
+def test_types_are_read_through_references_and_alternatives():
+    found = parameters_of(
+        {
+            "$defs": {"Mode": {"enum": ["a", "b"]}, "Loop": {"$ref": "#/$defs/Loop"}},
+            "properties": {
+                "mode": {"$ref": "#/$defs/Mode"},
+                "size": {"anyOf": [{"type": "null"}, {"type": "integer"}]},
+                "loop": {"$ref": "#/$defs/Loop"},
+                "anything": True,
+            },
+        }
+    )
+
+    assert (found["mode"].choices, found["size"].kind) == (("a", "b"), "integer")
+    assert found["loop"].kind == found["anything"].kind == "string"
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("I've cancelled your reminder.", ""),
+        ("Sure. I'll change my tone.", "Sure."),
+        ("I'm a text-based AI. Boil it for 7 minutes.", "Boil it for 7 minutes."),
+        ("I've heard that owls hunt at night.", "I've heard that owls hunt at night."),
+    ],
+)
+def test_a_model_claims_no_deed_and_is_no_chatbot(written, said):
+    assert honest_part(written, has_acted=False) == said
+
+
+def test_sums():
+    calculate = ArithmeticTools().calculate
+
+    assert calculate(0.1, "plus", 0.2) == "That's 0.3."
+    assert calculate(10, "divided by", 3) == "That's about 3.3333."
+    assert calculate(1, "divided by", 0) == "Nothing can be divided by zero."
+
+
+def test_mishearings_are_repaired_only_where_a_command_stands():
+    assert repair_slips("not for times then luck up") == "nod four times then look up"
+    assert repair_slips("once, not twice") == "once, not twice"
