@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from hey_reachy.language.locale import phrases
 from hey_reachy.language.wording import Word, tidied, words_in
-from hey_reachy.understanding.moods import Mood, mood_of
+from hey_reachy.understanding.moods import Mood, is_past, mood_of
 
 MOST_LEADING_WORDS = 3
 ASKING = (Mood.ORDER, Mood.WISH, Mood.FRAGMENT, Mood.QUESTION)
@@ -49,6 +49,14 @@ class Clause:
         )
 
     @property
+    def is_unmeant(self) -> bool:
+        """A ban, a story, a supposition, or a question about the past."""
+        if self.mood == Mood.QUESTION:
+            return self.is_supposed or phrases("past_questions").opens(self.core)
+        is_story = self.mood == Mood.STATEMENT and is_past(self.core)
+        return is_story or self.is_supposed or self.mood in (Mood.BAN, Mood.QUOTE)
+
+    @property
     def asks(self) -> bool:
         return self.mood in ASKING
 
@@ -61,7 +69,7 @@ def clauses_in(request: str, stands_alone: Callable[[str], bool] = lambda _: Fal
         found = _joined(text, list(_pieces(text, sentence, bool(clauses))), stands_alone)
         for clause in found:
             clause.text = text[clause.start : clause.end]
-        _mark_what_is_not_meant(found, [word.plain for word in sentence])
+        _mark_what_is_not_meant(found)
         clauses += found
     is_supposed = False
     for clause in clauses:
@@ -208,19 +216,28 @@ def _shares_its_mood(last: Clause, piece: Clause) -> bool:
     )
 
 
-def _mark_what_is_not_meant(clauses: list[Clause], said: list[str]) -> None:
-    """Within one sentence: orders that someone else gave, and those that hang on a condition."""
+def _mark_what_is_not_meant(clauses: list[Clause]) -> None:
+    """Within one sentence: words that someone else said, and those that hang on a condition."""
     is_report = any(_reports(clause) for clause in clauses)
     condition = next((each for each in clauses if each.mood == Mood.CONDITION), None)
-    for clause in clauses:
+    # "If you turned it off" and "if I said so" are only thought about.
+    is_unreal = condition and (
+        is_past(condition.core) or phrases("speaking").found_in(condition.core)
+    )
+    for before, clause in pairwise([None, *clauses]):
+        assert clause
         is_own = phrases("consequences", "sign_offs", "asking").found_in(clause.lead)
-        if is_report and clause.asks and not (is_own or clause.mood == Mood.QUESTION):
+        is_quoted = before and phrases("reporting", "quoting").found_in(before.core[-1:])
+        if clause.asks and (
+            is_quoted or (is_report and not is_own and clause.mood != Mood.QUESTION)
+        ):
             clause.mood = Mood.QUOTE
-        if condition and clause.mood in (Mood.ORDER, Mood.WISH, Mood.FRAGMENT):
+        if condition and not is_unreal and clause.mood in (Mood.ORDER, Mood.WISH, Mood.FRAGMENT):
             clause.condition = condition
-        clause.is_supposed |= condition is not None and not clause.condition
-        if condition and phrases("reporting", "speaking").found_in(condition.core):
-            clause.is_supposed = True
+        wonders = phrases("imagining").found_in(clause.core) and phrases("conditions").found_in(
+            clause.core[1:]
+        )
+        clause.is_supposed |= wonders or (condition is not None and not clause.condition)
 
 
 def _reports(clause: Clause) -> bool:
@@ -258,7 +275,7 @@ def _corrected(clauses: list[Clause]) -> list[Clause]:
 def _add_settings(clauses: list[Clause], text: str) -> None:
     for index, clause in enumerate(clauses):
         first = last = index
-        while first and clauses[first - 1].mood == Mood.STATEMENT:
+        while first and clauses[first - 1].mood in (Mood.STATEMENT, Mood.FRAGMENT):
             first -= 1
         while last + 1 < len(clauses) and clauses[last + 1].mood == Mood.STATEMENT:
             last += 1

@@ -7,7 +7,7 @@ from hey_reachy.language.locale import phrases, reply
 from hey_reachy.language.wording import content_words, plain_words, stems
 from hey_reachy.skills.skill import Skill
 from hey_reachy.understanding.clauses import Clause
-from hey_reachy.understanding.moods import Mood, is_past
+from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.questions import CONFIRM, CONFIRM_NOW
 from hey_reachy.understanding.readings import CERTAIN, SURE, Reading
 from hey_reachy.understanding.shortlist import OTHER, TALK, may_read
@@ -38,14 +38,6 @@ def is_for_later(clause: Clause) -> bool:
         if is_an_hour or amount.unit in phrases("time_units"):
             return True
     return phrases("later").found_in(words)
-
-
-def is_unmeant(clause: Clause) -> bool:
-    """A ban, a story, a supposition, or a question about the past."""
-    if clause.mood == Mood.QUESTION:
-        return clause.is_supposed or phrases("past_questions").opens(clause.core)
-    is_story = clause.mood == Mood.STATEMENT and is_past(clause.core)
-    return is_story or clause.is_supposed or clause.mood in (Mood.BAN, Mood.QUOTE)
 
 
 def is_particular(clause: Clause) -> bool:

@@ -26,7 +26,7 @@ from hey_reachy.understanding.handing_over import handed_over
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.questions import CONFIRM
 from hey_reachy.understanding.readings import CERTAIN, SURE, ClauseReader, Reading, wanted_of
-from hey_reachy.understanding.shortlist import OTHER, Shortlist, has_a_cue
+from hey_reachy.understanding.shortlist import Shortlist, has_a_cue
 from hey_reachy.understanding.steps import StepMaker
 from hey_reachy.understanding.values import is_free_text
 
@@ -86,13 +86,8 @@ class FreeWording:
         offered = tuple(
             n for n, odds in reading.odds.items() if n in skills and odds >= WORTH_OFFERING
         )
-        if not reading.names_a_skill:  # a tool that only reads is worth a try before a refusal
-            readers = tuple(name for name in offered if skills[name].effect == "reads")
-            return (
-                (Choose(readers, reading.wording, otherwise),)
-                if readers and reading.label == OTHER
-                else otherwise
-            )
+        if not reading.names_a_skill or (skill and self._is_a_stray(reading, skill)):
+            return otherwise
         doubt = doubt_about(clause, skill, clauses) if skill else ""
         if (
             skill
@@ -117,6 +112,11 @@ class FreeWording:
             )
             return (If(check, wanted, steps),)
         return steps
+
+    def _is_a_stray(self, reading: Reading, skill: Skill) -> bool:
+        """A small model seldom declines, so it gets no skill that no word suggests."""
+        is_open = skill.origin == BUILT_IN and reading.confidence < LIKELY
+        return is_open and not has_a_cue(skill, reading.wording.setting)
 
     def _is_for_the_model(self, reading: Reading, skill: Skill) -> bool:
         """A small model chooses worse than the shortlist does, so it gets only the open cases."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hey_reachy.skills.plan import Converse
-from hey_reachy.understanding.doubts import is_for_later, is_particular, is_unmeant, refusal_for
+from hey_reachy.understanding.doubts import is_for_later, is_particular, refusal_for
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.readings import CERTAIN, REPLY, SURE, Reading
 from hey_reachy.understanding.shortlist import OTHER, TALK, Shortlist
@@ -23,7 +23,7 @@ def handed_over(
     skills, clauses = list(situation.skills.values()), [each.clause for each in readings]
     acting = [each for each in skills if each.effect != "reads"]
     orders = [c for c in clauses if c.asks and c.mood != Mood.QUESTION and not c.is_supposed]
-    unmeant = list(filter(is_unmeant, clauses))
+    unmeant = [each for each in clauses if each.is_unmeant]
     ruled_out = {each.name for each in acting} if unmeant and not orders else set()
     for clause in (each for each in unmeant if each.mood in (Mood.BAN, Mood.QUOTE)):
         deed = " ".join(clause.core[clause.mood == Mood.BAN :])

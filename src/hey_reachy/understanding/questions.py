@@ -50,7 +50,7 @@ def question_for(parameter: Parameter) -> str:
         return reply("on_or_off" if name in phrases("switch_names") else "yes_or_no", name=name)
     if name in phrases("question_words"):
         return f"{name.capitalize()}?"
-    if phrases("question_words").opens(plain_words(told)):
+    if phrases("askable").opens(plain_words(told)):
         return f"{told[0].upper()}{told[1:]}?"
     if name in phrases("prepositions"):
         return reply("whom", name=name.capitalize())

@@ -79,6 +79,10 @@ class ClauseReader:
 
 def wanted_of(readings: Sequence[Reading], skills: Mapping[str, Skill]) -> list[Reading]:
     """Beside a clear step, a doubtful one is more likely an aside."""
+    if any(each.clause.is_unmeant for each in readings):  # as in "whatever you do, don't"
+        readings = [
+            e for e in readings if e.clause.mood != Mood.FRAGMENT or _is_a_plain_step(e, skills)
+        ]
     asked = [each for each in readings if each.clause.asks]
 
     def is_clear(reading: Reading) -> bool:
@@ -100,12 +104,16 @@ def wanted_of(readings: Sequence[Reading], skills: Mapping[str, Skill]) -> list[
     if any(each.names_a_skill for each in clear):
         kept = (e for e in clear if e.names_a_skill or len(e.clause.core) >= FEWEST_WORDS_TO_ANSWER)
         return _merged(list(kept), skills)
-    if any(each.clause.mood == Mood.BAN for each in readings):  # "whatever you do, don't"
-        asked = [each for each in asked if each.clause.mood != Mood.FRAGMENT]
     likely = [
         e for e in asked or readings if e.names_a_skill and (asked or e.confidence >= CERTAIN)
     ]
     return [max(likely, key=lambda each: each.confidence)] if likely else asked[-1:]
+
+
+def _is_a_plain_step(reading: Reading, skills: Mapping[str, Skill]) -> bool:
+    skill = skills.get(reading.label)
+    is_named = skill and reading.confidence >= CERTAIN and has_a_cue(skill, reading.clause.text)
+    return bool(reading.matches or is_named)
 
 
 def _merged(readings: Sequence[Reading], skills: Mapping[str, Skill]) -> list[Reading]:

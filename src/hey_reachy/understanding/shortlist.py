@@ -123,7 +123,7 @@ def _suits_fitted(skill: Skill, clause: Clause) -> bool:
     if clause.mood in (Mood.BAN, Mood.QUOTE, Mood.CONDITION):
         return False
     if skill.effect == "reads":
-        return not (clause.is_supposed and clause.mood != Mood.QUESTION)
+        return not clause.is_supposed
     if phrases("ceasing").opens(clause.core) or (clause.is_supposed and skill.effect != "shows"):
         return False
     if clause.mood == Mood.QUESTION:
