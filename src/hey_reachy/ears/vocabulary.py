@@ -26,6 +26,10 @@ _SLIPS = (
     ),
     (r"\b(your|the|both) (?:and|an) ten(?:nis|ors| (?:nurse|years|us))\b", r"\1 antennas"),
     (rf"{_STEP_BEGINS}luck(?= (?:up|down|left|right|a ?round)\b)", r"\1look"),
+    (r"\b(to the|to your|degrees|look|turn) (?:w?rite|wright)\b(?=\W*(?:$|and|then))", r"\1 right"),
+    (r"\b(head|body|degrees) (to the )?lift\b", r"\1 \2left"),
+    (r"\b(you|can) sea\b", r"\1 see"),
+    (r"\b(bed|bath) room\b", r"\1room"),
     (r"\b(?:shape|sheikh)(?= your head)", "shake"),
     (r"\b(shake|nod|tilt|turn|wiggle) you're\b", r"\1 your"),
 )

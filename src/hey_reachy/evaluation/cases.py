@@ -135,6 +135,7 @@ def _match(answer: Sequence[Expected], uses: Sequence[ToolUse], defaults: Defaul
     """Looking up tables on the way to a sensor call is free, and so is a corrected slip."""
     wanted = {call.tool for call in answer}
     free = set(DISCOVERY) - wanted if wanted & {"query_iot_data", "get_table_schema"} else set()
+    free |= {"calculate"} - wanted  # a sum is an answer in words
     made = [use for use in uses if use.ok and use.name not in free]
     return len(made) == len(answer) and all(
         call.fits(use, defaults) for call, use in zip(answer, made, strict=True)

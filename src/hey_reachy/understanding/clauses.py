@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from hey_reachy.language.amounts import amounts_in
 from hey_reachy.language.locale import phrases
 from hey_reachy.language.wording import Word, tidied, words_in
 from hey_reachy.understanding.moods import Mood, is_past, mood_of
@@ -29,6 +30,7 @@ class Clause:
     corrections: list[str] = field(default_factory=list)
     condition: "Clause | None" = None
     is_supposed: bool = False
+    follows_a_move: bool = False
 
     @property
     def gist(self) -> str:
@@ -134,6 +136,8 @@ def _opens_one(said: list[str], index: int) -> bool:
     if phrases("conditions").length_at(said, index):
         return said[index - 1] not in phrases("inquiring")
     so_far = phrases("politeness").after_leading(said[:index])
+    if phrases("prepositions").opens(so_far) and phrases("own_wishes").length_at(said, index):
+        return True  # "for the photo I'd like a tilt"
     if phrases("after_a_ban").length_at(said, index):
         return phrases("bans").opens(so_far) and len(so_far) > 1
     # In "my parents actually feed it" and "which ones can you feed", the verb is yet to come.
@@ -258,7 +262,8 @@ def _corrected(clauses: list[Clause]) -> list[Clause]:
         is_called_off = rest in phrases("call_offs", "no") or phrases("retracting").found_in(
             clause.lead
         )
-        if last and corrects and clause.mood == Mood.FRAGMENT:
+        is_a_new_amount = clause.mood == Mood.STATEMENT and amounts_in(clause.core[:2])
+        if last and corrects and (clause.mood == Mood.FRAGMENT or is_a_new_amount):
             last.corrections.append(clause.text)
             continue
         is_replaced = (

@@ -25,13 +25,19 @@ from hey_reachy.understanding.doubts import doubt_about, refusal_for
 from hey_reachy.understanding.handing_over import handed_over
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.questions import CONFIRM
-from hey_reachy.understanding.readings import CERTAIN, SURE, ClauseReader, Reading, wanted_of
+from hey_reachy.understanding.readings import (
+    CERTAIN,
+    LIKELY,
+    SURE,
+    ClauseReader,
+    Reading,
+    wanted_of,
+)
 from hey_reachy.understanding.shortlist import Shortlist, has_a_cue
 from hey_reachy.understanding.steps import StepMaker
 from hey_reachy.understanding.values import is_free_text
 
 WORTH_OFFERING = 0.3  # the odds from which a small model may choose a skill
-LIKELY = 0.65  # the odds that a tool needs when only meaning speaks for it, and no word
 FACT_IS_THE_ANSWER = 0.8  # a fact's score
 
 
@@ -73,7 +79,8 @@ class FreeWording:
             is_a_gloss = phrases("referring_back").found_in(reading.clause.core[1:2]) and steps[
                 -1:
             ] == [*found]
-            steps += () if is_a_gloss else found
+            is_a_copy = reading.wording.corrections and steps[-1:] == [*found]
+            steps += () if is_a_gloss or is_a_copy else found
         return tuple(steps)
 
     def _steps_of(self, reading: Reading, words: str, clauses: Sequence[Clause]) -> Steps:
@@ -115,7 +122,7 @@ class FreeWording:
 
     def _is_a_stray(self, reading: Reading, skill: Skill) -> bool:
         """A small model seldom declines, so it gets no skill that no word suggests."""
-        is_open = skill.origin == BUILT_IN and reading.confidence < LIKELY
+        is_open = skill.origin == BUILT_IN and reading.confidence < SURE
         return is_open and not has_a_cue(skill, reading.wording.setting)
 
     def _is_for_the_model(self, reading: Reading, skill: Skill) -> bool:

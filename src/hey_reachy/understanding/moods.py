@@ -77,13 +77,10 @@ def _is_imperative(words: list[str]) -> bool:
         # In "water bills are high" and "Mark fed the cat" the first word is no verb.
         closers = phrases("determiners", "subclauses", "subjects", "prepositions")
         near = words[1 : 1 + closers.index_in(words[1:])]
-        has_verb = phrases("auxiliaries", "past_verbs").found_in(near)
-        is_past_form = (
-            near
-            and _is_past_form(near[-1])
-            and phrases("determiners").opens(words[len(near) + 1 :])
-        )
-        return not (has_verb or is_past_form)
+        is_past_form = near and (near[-1] in phrases("past_verbs") or _is_past_form(near[-1]))
+        goes_on = phrases("determiners", "prepositions").length_at(words, len(near) + 1)
+        is_a_name = is_past_form and goes_on and words[0] not in phrases("linking_verbs")
+        return not (is_a_name or phrases("auxiliaries").found_in(near))
     is_other_word = phrases("determiners", "prepositions", "subjects", "past_verbs").opens(words)
     is_inflected = words[0].endswith(tuple(phrases("inflections").all))
     takes_an_object = phrases("determiners").opens(words[1:])
@@ -100,8 +97,11 @@ def _has_a_subject(words: list[str]) -> bool:
         is_verb = "'" not in word and stem(word) in verbs
         if is_verb and after in phrases("determiners"):  # "Grandma keeps her thermostat high"
             return True
-        if "'" in word and after.endswith(tuple(phrases("participle_endings").all)):
-            return True  # "the film's starting"
+        is_a_state = after in phrases("states") or after.endswith(
+            tuple(phrases("participle_endings").all)
+        )
+        if "'" in word and is_a_state:  # "the film's starting"
+            return True
     return phrases("state_verbs", "reporting").found_in(words[1:])
 
 

@@ -14,8 +14,10 @@ from hey_reachy.understanding.situation import Situation
 
 # Odds, which the tuning sets of `eval` chose.
 SURE = 0.5  # enough to act on a plain order or question
+LIKELY = 0.7  # enough to act where only meaning speaks for a skill, and no word or clause
 CERTAIN = 0.9  # enough to act on other words, and to do without a large model
 MOST_CLAUSES = 12
+MOST_WORDS_TO_URGE = 4
 FEWEST_WORDS_TO_ANSWER = 3  # beside a step. Fewer are chatter, such as "would you?"
 REPLY = "reply"
 
@@ -53,11 +55,59 @@ class ClauseReader:
         for clause in clauses if len(clauses) <= MOST_CLAUSES else ():
             last = next((each for each in reversed(readings) if each.names_a_skill), None)
             readings.append(self._reading(clause, last))
-        return readings
+        if any(
+            each.names_a_skill and each.confidence >= SURE for each in readings if each.clause.asks
+        ):
+            return readings
+        return self._as_a_whole(words, readings) or readings
+
+    def _as_a_whole(self, words: str, readings: Sequence[Reading]) -> list[Reading]:
+        """No one clause holds the request in "she doubts that you can nod, prove her wrong"."""
+        clauses = [each.clause for each in readings]
+        if len(clauses) < 2 or any(each.mood in (Mood.BAN, Mood.QUOTE) for each in clauses):
+            return []
+        orders = (each for each in clauses if each.mood in (Mood.ORDER, Mood.WISH))
+        is_urged = any(map(_only_urges, orders))
+        if not (is_urged or any(each.mood == Mood.QUESTION for each in clauses)):
+            return []
+        whole = Clause(
+            0,
+            len(words),
+            Mood.WISH if is_urged else Mood.QUESTION,
+            [],
+            [],
+            text=words,
+            setting=words,
+        )
+        wording = Wording(words, words, (), {}, self.situation.cancel)
+        fitted = {
+            k: s for k, s in self.situation.skills.items() if k in self.shortlist.classifier.labels
+        }
+        reading = Reading(whole, wording, self.shortlist.odds(whole, wording, fitted))
+        skill = fitted.get(reading.label)
+        is_meant = (
+            skill
+            and reading.confidence >= LIKELY
+            and (
+                is_urged
+                or (skill.effect == "reads" and not any(each.is_supposed for each in clauses))
+            )
+        )
+        return [reading] if is_meant else []
 
     def _reading(self, clause: Clause, last: Reading | None) -> Reading:
+        before = self.situation.skills.get(last.label) if last else None
+        clause.follows_a_move = bool(before and before.traits.read and before.effect == "moves")
+        clause.follows_a_move &= clause.mood == Mood.QUESTION
+        setting = clause.setting
+        if last and phrases("pronouns").opens(clause.core[1:]):  # "raise your head, then level it"
+            setting = (
+                f"{last.clause.text}, {clause.text}"
+                if before and before.effect == "moves"
+                else setting
+            )
         wording = Wording(
-            clause.text, clause.setting, tuple(clause.corrections), {}, self.situation.cancel
+            clause.text, setting, tuple(clause.corrections), {}, self.situation.cancel
         )
         is_plain = clause.asks and not (clause.is_supposed or clause.corrections)
         matches = self.sentences.matches(clause.text) if is_plain else None
@@ -85,11 +135,16 @@ def wanted_of(readings: Sequence[Reading], skills: Mapping[str, Skill]) -> list[
         ]
     asked = [each for each in readings if each.clause.asks]
 
+    has_an_order = any(each.clause.mood == Mood.ORDER for each in asked)
+
     def is_clear(reading: Reading) -> bool:
         clause, skill = reading.clause, skills.get(reading.label)
         is_direct = clause.mood in (Mood.ORDER, Mood.QUESTION, Mood.WISH)
+        is_covered = any(e.label == reading.label and e.clause.mood == Mood.ORDER for e in asked)
         if reading.matches:
             return True
+        if not is_direct and (is_covered or (has_an_order and skill and skill.effect == "reads")):
+            return bool(phrases("sequels").found_in(clause.lead))
         if skill and clause.mood != Mood.ORDER and skill.effect != "reads":
             is_only_an_offer = skill.effect == "changes" and clause.mood == Mood.STATEMENT
             return reading.confidence >= CERTAIN and not is_only_an_offer
@@ -104,16 +159,24 @@ def wanted_of(readings: Sequence[Reading], skills: Mapping[str, Skill]) -> list[
     if any(each.names_a_skill for each in clear):
         kept = (e for e in clear if e.names_a_skill or len(e.clause.core) >= FEWEST_WORDS_TO_ANSWER)
         return _merged(list(kept), skills)
+    if has_an_order:
+        asked = [each for each in asked if each.clause.mood != Mood.FRAGMENT]
     likely = [
         e for e in asked or readings if e.names_a_skill and (asked or e.confidence >= CERTAIN)
     ]
     return [max(likely, key=lambda each: each.confidence)] if likely else asked[-1:]
 
 
+def _only_urges(order: Clause) -> bool:
+    """As "do it for her" does, which names nothing by itself."""
+    is_short = len(order.core) <= MOST_WORDS_TO_URGE and phrases("urging").found_in(order.core)
+    return is_short and not (order.is_supposed or phrases("undoing").opens(order.core))
+
+
 def _is_a_plain_step(reading: Reading, skills: Mapping[str, Skill]) -> bool:
     skill = skills.get(reading.label)
     is_named = skill and reading.confidence >= CERTAIN and has_a_cue(skill, reading.clause.text)
-    return bool(reading.matches or is_named)
+    return bool(reading.matches or is_named or phrases("after_a_ban").found_in(reading.clause.lead))
 
 
 def _merged(readings: Sequence[Reading], skills: Mapping[str, Skill]) -> list[Reading]:

@@ -31,6 +31,7 @@ MISFIT = 0.12  # for a number with nowhere to go, or a question in general
 SETTING_SHARE = 0.9  # of the likeness of the clause with its asides
 LEAST_OTHER = 0.01  # so that the classifier cannot hide a skill that it has never heard of
 WITH_A_CUE, WITHOUT_A_CUE = 1.5, 0.15  # factors on a fitted skill's odds
+AFTER_A_MOVE = 6.0  # as in "turn right and tell me who is there"
 WORTH_SHOWING = 0.2
 MOST_FRAGMENT_WORDS = 8
 
@@ -115,6 +116,8 @@ def _factor(skill: Skill, clause: Clause, wording: Wording) -> float:
         return 0.0
     if skill.traits.evidence:
         return math.exp(skill.traits.evidence(wording)) * (1 if may_read(clause) else WITHOUT_A_CUE)
+    if skill.effect == "reads" and skill.traits.cues and clause.follows_a_move:
+        return AFTER_A_MOVE
     return WITH_A_CUE if has_a_cue(skill, wording.setting) else WITHOUT_A_CUE
 
 
@@ -124,10 +127,12 @@ def _suits_fitted(skill: Skill, clause: Clause) -> bool:
         return False
     if skill.effect == "reads":
         return not clause.is_supposed
-    if phrases("ceasing").opens(clause.core) or (clause.is_supposed and skill.effect != "shows"):
+    is_a_role = skill.effect == "shows" and len(clause.core) > 1  # "pretend that you are lost"
+    if phrases("ceasing").opens(clause.core) or (clause.is_supposed and not is_a_role):
         return False
     if clause.mood == Mood.QUESTION:
-        return not phrases("past_questions").opens(clause.core)
+        is_to_the_robot = phrases("the_robot").found_in(clause.core)
+        return is_to_the_robot and not phrases("past_questions").opens(clause.core)
     is_told = is_past(clause.core) or phrases("reporting").found_in(clause.core)
     is_in_a_series = phrases("early").found_in([*clause.lead, *clause.core[:2]])
     return clause.mood != Mood.STATEMENT or is_in_a_series or not is_told
