@@ -97,7 +97,7 @@ def test_the_small_model_answers_chooses_and_remembers(real_product, tmp_path):
 
 
 def test_the_small_model_uses_the_tool_of_the_docs(real_product):
-    example = re.search(r"```python\n(.*?)```", (CHECKOUT / "docs/tools.md").read_text(), re.S)[1]
+    example = re.search(r"```python\n(.*?)```", (CHECKOUT / "docs/skills.md").read_text(), re.S)[1]
     real_product.write("tools/plants.py", example)
     real_product.command("lake", "demo")
 
