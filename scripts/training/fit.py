@@ -16,8 +16,8 @@ from hey_reachy.language.locale import locale_file
 from hey_reachy.language.sentence_encoder import SIZE, SentenceEncoder
 from hey_reachy.language.wording import plain
 from hey_reachy.launcher.assets import MEANING_NAME
-from hey_reachy.understanding.clauses import clauses_in
 from hey_reachy.understanding.moods import Mood
+from hey_reachy.understanding.splitting import clauses_in
 from scripts.training.examples import for_other_assistants, requests, sections
 from tests.support.product import test_models
 

@@ -72,6 +72,10 @@ def planning(tmp_path_factory):
         ("Is there much water left in the tank?", [("tank_level", {})]),
         ("Don't feed the cat, just start the treadmill.", [("walk_treadmill", {})]),
         ("Start the treadmill and nod twice.", [("walk_treadmill", {}), ("nod", {"times": 2})]),
+        (
+            "Turn off the fan and turn on the treadmill.",
+            [("switch_fan", {"on": False}), ("walk_treadmill", {})],
+        ),
         ("Engage nine.", [("go", {"warp": 9})]),
         ("Take us out to the stars.", [("go", {})]),
         ("How long is left on the rice?", [("list_timers", {})]),
@@ -97,6 +101,9 @@ UNMEANT = [
     "If I said start the treadmill, what would happen?",
     "Suppose we start the treadmill.",
     "Start the treadmill. No, wait, never mind.",
+    "Never, ever, start the treadmill.",
+    "Hypothetically, start the treadmill.",
+    "start the treadmill just kidding",
 ]
 
 
@@ -114,13 +121,23 @@ def test_a_ban_a_question_a_story_or_a_supposition_changes_nothing(planning, wor
         "Start the treadmill tomorrow.",
         "Start the treadmill in ten minutes.",
         "When I get home, start the treadmill.",
+        "Start the treadmill after dinner.",
+        "Start the treadmill once I'm home.",
+        "Yesterday I had to get up, start the treadmill, and run.",
+        "Start the treadmill? Already done.",
         "Stop the treadmill.",
+        "Turn the treadmill off.",
+        "Oil the treadmill.",
+        "Treadmill",
+        "Tell Sam to start the treadmill.",
+        "Give the cat ten grams more.",
+        "Brew the tea with two cups.",
         "Start the lawnmower.",
         "Lock the front door.",
     ],
 )
 def test_the_nearest_tool_is_not_run_for_something_else(planning, words):
-    assert all(isinstance(step, Say | Ask) for step in planning.plan(words).steps)
+    assert all(isinstance(step, Say | Ask | Talk) for step in planning.plan(words).steps)
 
 
 def test_a_missing_value_is_asked_for(planning):

@@ -22,6 +22,7 @@ from hey_reachy.skills.skill import Skill
         ("reset_score", "Puts the score back to zero.", "changes"),
         ("delete_history", "The history is erased.", "changes"),
         ("tidy", "Find and delete the old files.", "changes"),
+        ("flight", "Check in for my next flight.", "changes"),
         ("kettle", "Kettle control.", "changes"),
         ("frobnicate", "", "changes"),
     ],

@@ -4,7 +4,7 @@ import pytest
 
 from hey_reachy.language.moments import moment_in
 from hey_reachy.memory.timers import Timers
-from hey_reachy.skills.plan import Ask, Say
+from hey_reachy.skills.plan import Ask, Say, Talk
 from hey_reachy.skills.timers import TimerTools
 from tests.support.planning import Planning
 
@@ -139,9 +139,42 @@ def test_a_missing_time_is_asked_for_and_only_a_time_answers(planning):
 
 def test_a_correction_replaces_the_timer(planning):
     assert planning.calls("Set a timer for five minutes.", "I mean ten.") == [
-        ("cancel_timer", {"which": "5 minutes"}),
+        ("cancel_timer", {"which": "the last one"}),
         ("set_timer", {"when": "10 minutes"}),
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "correction", "at"),
+    [
+        ("Set an alarm for 7 am tomorrow.", "No, 7:30.", "05 07:30"),
+        ("Wake me at 6.", "I mean 7.", "05 07:00"),
+        ("Set an alarm for 7 am.", "No, pm.", "04 19:00"),
+        ("Set an alarm for 7 am tomorrow.", "No, Friday.", "06 07:00"),
+    ],
+)
+def test_a_correction_keeps_the_rest_of_the_time(planning, first, correction, at):
+    [_, (_, given)] = planning.calls(first, correction)
+
+    assert f"{moment_in(given['when'], NOW).at:%d %H:%M}" == at
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Remind me next month at 9 am to pay rent.",
+        "Remind me in two weeks at 9 am to pay rent.",
+        "Set a timer for 0 minutes.",
+    ],
+)
+def test_half_a_time_sets_nothing(planning, said):
+    steps = planning.plan(said).steps
+
+    assert not any(
+        "when" in getattr(step, "call", step).arguments
+        for step in steps
+        if not isinstance(step, Say | Talk)
+    )
 
 
 @pytest.mark.parametrize(
@@ -151,6 +184,12 @@ def test_no_timer_is_set_for_what_was_not_asked(planning, said):
     [step] = planning.plan(said).steps
 
     assert isinstance(step, Say)
+
+
+def test_a_day_that_a_deed_is_for_does_not_count(tmp_path):
+    TimerTools(timers := Timers(tmp_path)).set_timer("at 9", reminder="to pack for Friday")
+
+    assert timers.seconds_left(timers.all()[0]) <= 13 * 3600
 
 
 def test_a_day_among_a_reminders_words_counts(tmp_path):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
+from hey_reachy.language.locale import phrases
 from hey_reachy.language.wording import listed, plain
 
 LONGEST_SECONDS = 366 * 86_400
@@ -143,6 +144,28 @@ def _days_ahead(day: str, now: datetime) -> list[int]:
     months = [n for n, name in enumerate(MONTHS.split(), 1) if name in day] or range(1, 13)
     dates = (now + timedelta(days=ahead) for ahead in range(367))
     return [n for n, at in enumerate(dates) if at.day == int(number[0]) and at.month in months]
+
+
+def amended_time(earlier: list[str], later: list[str]) -> list[str]:
+    """Of plain words. "7 am tomorrow" and then "7 30" make "7 30 am tomorrow"."""
+    halves, numbers = phrases("halves_of_day"), [word for word in later if word[0].isdigit()]
+    places = [at for at, word in enumerate(earlier) if word[0].isdigit()]
+    rest = phrases("politeness", "loose_ends").removed_from(
+        halves.removed_from([w for w in later if w not in numbers])
+    )
+    if rest or not places or places[-1] - places[0] >= len(places):
+        is_a_day = phrases("time_words").found_in(rest) and not numbers
+        return [*phrases("time_words").removed_from(earlier), *later] if is_a_day else later
+    first, last = places[0], places[-1] + 1
+    if not halves.found_in(later):
+        return [*earlier[:first], *(numbers or earlier[first:last]), *earlier[last:]]
+    half = later[halves.index_in(later) :]
+    return [
+        *earlier[:first],
+        *(numbers or earlier[first:last]),
+        *half,
+        *halves.removed_from(earlier[last:]),
+    ]
 
 
 def spoken_length(seconds: float, *, plural: bool = True) -> str:

@@ -24,7 +24,11 @@ class Word(NamedTuple):
 
 
 def tidied(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).replace("\u2019", "'").split())
+    return " ".join(
+        unicodedata.normalize("NFKC", text.replace("\u00bd", ".5").replace(" .5", " 0.5"))
+        .replace("\u2019", "'")
+        .split()
+    )
 
 
 def words_in(text: str) -> list[Word]:

@@ -47,6 +47,10 @@ class Timers:
         """The next to ring is first."""
         return sorted(self._document.read().timers, key=self.seconds_left)
 
+    def newest(self) -> list[Timer]:
+        """The one that was set last, if there is one."""
+        return self._document.read().timers[-1:]
+
     def seconds_left(self, timer: Timer) -> float:
         end = self._steady_ends.get(timer.id)
         return timer.due - time.time() if end is None else end - _steady_clock()

@@ -12,7 +12,7 @@ def sounds_like_reading(spoken_name: str, summary: str, is_switch: bool) -> bool
     is_a_deed = phrases("light_verbs", "undoing", "resetting").opens(name) or not names_a_reading
     if verbs.opens(name) and is_a_deed:
         return False
-    if readers.opens(words):
+    if readers.length_at(words) >= max(1, verbs.length_at(words)):  # "check in" is a deed
         is_two_way = phrases("two_way_verbs").opens(words) and not names_a_reading
         joins = (at for at, word in enumerate(words) if word in phrases("bare_joins"))
         does_more = any(

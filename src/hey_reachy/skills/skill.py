@@ -128,6 +128,10 @@ class Skill:
         values = (each.about for each in self.parameters.values())
         return f"{self.spoken_name}: {self.summary}. {' '.join(values)}".strip()
 
+    @property
+    def own_words(self) -> str:
+        return " ".join([self.about, *self.traits.examples])
+
     @cached_property
     def effect(self) -> Effect:
         """In doubt it changes something."""

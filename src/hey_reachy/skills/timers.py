@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
 
 from strands import tool
 
 from hey_reachy.errors import AssistantError, require_short
-from hey_reachy.language.locale import phrases
+from hey_reachy.language.locale import phrases, reply
 from hey_reachy.language.moments import Moment, moment_in
 from hey_reachy.language.wording import content_words, plain_words, some_of
 from hey_reachy.memory import timer_talk
@@ -42,7 +43,7 @@ class TimerTools:
     @skill(
         effect="changes",
         types={"when": "when length clock"},
-        undo=lambda given: Call("cancel_timer", {"which": given["when"]}),
+        undo=lambda _: Call("cancel_timer", {"which": reply("newest")}),
     )
     @tool
     def set_timer(self, when: str, label: str = "", reminder: str = "") -> str:
@@ -96,6 +97,8 @@ class TimerTools:
         return f"I've cancelled {some_of(names[: len(chosen)])}."
 
     def _named(self, which: str) -> list[Timer]:
+        if " ".join(plain_words(which)) in phrases("newest"):
+            return self.timers.newest()
         words = content_words(which) - content_words(_VAGUE)
         details, now = words - _KINDS, datetime.now()
         moment = moment_in(re.sub(rf"(?i)\b(?:my|the|{'|'.join(_KINDS)})s?\b", "", which), now)
@@ -112,7 +115,12 @@ class TimerTools:
 
 def _moment_for(when: str, reminder: str) -> Moment | None:
     """The day may be among the other words, as in "about Friday's meeting at ten"."""
-    said = (word.removesuffix("'s") for word in plain_words(reminder))
+    pairs = pairwise(["", *plain_words(reminder)])  # but to "pack for Friday" is for earlier
+    said = (
+        word.removesuffix("'s")
+        for before, word in pairs
+        if before not in phrases("loose_ends") or "'" in word
+    )
     day, now = next((word for word in said if word in phrases("days")), ""), datetime.now()
     has_day = phrases("time_words").found_in(plain_words(when))
     return (None if has_day else moment_in(f"{day} {when}", now)) or moment_in(when, now)

@@ -6,11 +6,12 @@ from hey_reachy.language.amounts import amounts_in
 from hey_reachy.language.locale import phrases, reply
 from hey_reachy.language.wording import content_words, plain_words, stems
 from hey_reachy.skills.skill import Skill
-from hey_reachy.understanding.clauses import Clause
+from hey_reachy.understanding.clause import Clause
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.questions import CONFIRM, CONFIRM_NOW
 from hey_reachy.understanding.readings import CERTAIN, SURE, Reading
 from hey_reachy.understanding.shortlist import OTHER, TALK, may_read
+from hey_reachy.understanding.values import named_values
 
 LAST_HOUR = 12
 
@@ -28,7 +29,15 @@ def doubt_about(clause: Clause, skill: Skill, others: Sequence[Clause]) -> str:
         return CONFIRM
     is_bare = clause.mood == Mood.FRAGMENT and not phrases("sign_offs").found_in(clause.core)
     has_company = any(not each.asks for each in others)
-    return CONFIRM if clause.mood == Mood.STATEMENT or (is_bare and has_company) else ""
+    # "The garage" names a thing, and nothing to do with it.
+    says_what = (
+        phrases("verbs", "on", "off", "directions").found_in(clause.core)
+        or named_values(skill, clause.core)
+        or amounts_in(clause.core)
+    )
+    is_a_name = not skill.parameters or len(stems(clause.core)) < 2
+    is_doubtful = clause.is_doubtful or (is_bare and (has_company or (is_a_name and not says_what)))
+    return CONFIRM if clause.mood == Mood.STATEMENT or is_doubtful else ""
 
 
 def is_for_later(clause: Clause) -> bool:
@@ -38,11 +47,6 @@ def is_for_later(clause: Clause) -> bool:
         if is_an_hour or amount.unit in phrases("time_units"):
             return True
     return phrases("later").found_in(words)
-
-
-def is_particular(clause: Clause) -> bool:
-    """Whether it is about this household or this moment."""
-    return phrases("particular").found_in(phrases("how_to").removed_from(plain_words(clause.text)))
 
 
 def refusal_for(reading: Reading) -> str:
@@ -55,6 +59,6 @@ def refusal_for(reading: Reading) -> str:
     if clause.mood == Mood.ORDER and not may_read(clause):
         is_a_promise = phrases("for_good").found_in(words)
         return reply("cannot") if is_a_promise or needs_a_tool >= SURE else ""
-    least = 1 - CERTAIN if is_particular(clause) else CERTAIN
+    least = 1 - CERTAIN if clause.is_particular else CERTAIN
     is_question = clause.mood == Mood.QUESTION or phrases("telling_verbs").opens(clause.core)
     return reply("unknown" if is_question else "cannot") if needs_a_tool >= least else ""

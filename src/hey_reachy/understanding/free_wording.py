@@ -20,7 +20,7 @@ from hey_reachy.skills.plan import (
     Wording,
 )
 from hey_reachy.skills.skill import BUILT_IN, Skill
-from hey_reachy.understanding.clauses import Clause
+from hey_reachy.understanding.clause import Clause
 from hey_reachy.understanding.doubts import doubt_about, refusal_for
 from hey_reachy.understanding.handing_over import handed_over
 from hey_reachy.understanding.moods import Mood
@@ -142,7 +142,8 @@ class FreeWording:
         values = self.maker.values
         takes_any = skill.origin == BUILT_IN or any(map(is_free_text, skill.parameters.values()))
         has_object = any(values.names_its_object(skill, e) for e in (clause.gist, clause.setting))
-        return (takes_any or has_object) and values.names_its_deed(skill, clause.core)
+        has_deed = clause.mood != Mood.ORDER or values.names_its_deed(skill, clause.core)
+        return (takes_any or has_object) and has_deed
 
     def _fact_for(self, reading: Reading, words: str) -> Steps:
         """Code says a plain answer back, as a small model often refuses to tell what is private."""

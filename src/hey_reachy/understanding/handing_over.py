@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hey_reachy.skills.plan import Converse
-from hey_reachy.understanding.doubts import is_for_later, is_particular, refusal_for
+from hey_reachy.understanding.doubts import is_for_later, refusal_for
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.readings import CERTAIN, REPLY, SURE, Reading
 from hey_reachy.understanding.shortlist import OTHER, TALK, Shortlist
@@ -28,7 +28,9 @@ def handed_over(
     for clause in (each for each in unmeant if each.mood in (Mood.BAN, Mood.QUOTE)):
         deed = " ".join(clause.core[clause.mood == Mood.BAN :])
         ruled_out |= {*shortlist.alike(deed, acting)[:1], shortlist.fitted_label(deed)[0]}
-    is_for_now = any(not (each.condition or is_for_later(each)) for each in orders)
+    is_for_now = any(
+        not (each.condition or each.is_doubtful or is_for_later(each)) for each in orders
+    )
     is_sure = len(wanted) == len(readings) and all(
         each.names_a_skill and each.confidence >= SURE and not each.clause.condition
         for each in wanted
@@ -59,5 +61,5 @@ def _refusal(wanted: Sequence[Reading]) -> str:
         return ""
     [reading] = wanted
     is_for_a_tool = reading.label == OTHER or reading.clause.mood == Mood.ORDER
-    most_talk = SURE if is_particular(reading.clause) else 1 - CERTAIN
+    most_talk = SURE if reading.clause.is_particular else 1 - CERTAIN
     return refusal_for(reading) if is_for_a_tool and reading.odds.get(TALK, 0) <= most_talk else ""

@@ -67,9 +67,11 @@ def _order(words: list[str]) -> Mood:
         rest = phrases("speakers").after_leading(words[length:])
         if phrases("question_words", "indirect_questions").opens(rest):
             return Mood.QUESTION
-    own = main_part(words)
-    is_denied = phrases("bans").opens(words) or phrases("forbidding").found_in(own[:NEAR_THE_VERB])
-    return Mood.BAN if is_denied else Mood.ORDER
+    # In "play Never Enough" it is part of a name.
+    pairs = pairwise(main_part(words)[:NEAR_THE_VERB])
+    is_denied = any(a in phrases("before_a_ban") and b in phrases("forbidding") for a, b in pairs)
+    is_a_joke = phrases("joking").before_trailing(words) != words
+    return Mood.BAN if is_denied or is_a_joke or phrases("bans").opens(words) else Mood.ORDER
 
 
 def _is_imperative(words: list[str]) -> bool:

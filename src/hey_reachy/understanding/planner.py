@@ -6,15 +6,15 @@ from hey_reachy.language.locale import phrases, reply, table
 from hey_reachy.language.wording import plain_words
 from hey_reachy.skills.plan import Call, Plan, Say, Step, Steps, Wording
 from hey_reachy.understanding import follow_ups
-from hey_reachy.understanding.clauses import clauses_in
 from hey_reachy.understanding.free_wording import FreeWording
-from hey_reachy.understanding.moods import Mood, mood_of
+from hey_reachy.understanding.moods import Mood, is_past, mood_of
 from hey_reachy.understanding.questions import CONFIRM, call_or_question, missing_value
 from hey_reachy.understanding.sentences import SentenceMatcher, kind_of
 from hey_reachy.understanding.shortlist import Shortlist
 from hey_reachy.understanding.situation import OpenQuestion, Situation
+from hey_reachy.understanding.splitting import clauses_in
 from hey_reachy.understanding.steps import StepMaker
-from hey_reachy.understanding.values import ValueReader
+from hey_reachy.understanding.values import ValueReader, is_free_text
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,8 @@ class Planner:
         mood = mood_of(plain_words(answer))[0] if answer else Mood.QUESTION
         if self.sentences.matches(words) or mood in (Mood.QUESTION, Mood.BAN):
             return ()
+        if parameter and not is_free_text(parameter) and is_past(plain_words(answer)):
+            return ()  # "it was 25 yesterday"
         request = follow_ups.bare_answer(asked.request)
         for join in table("words")["answer_joins"]:
             matches = self.sentences.matches(f"{request} {join}{answer}")

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from hey_reachy.language.locale import phrases
 from hey_reachy.skills.plan import Wording
 from hey_reachy.skills.skill import Skill
-from hey_reachy.understanding.clauses import Clause, clauses_in
+from hey_reachy.understanding.clause import Clause
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.sentences import Match, SentenceMatcher
 from hey_reachy.understanding.shortlist import OTHER, TALK, Odds, Shortlist, has_a_cue
 from hey_reachy.understanding.situation import Situation
+from hey_reachy.understanding.splitting import clauses_in
 
 # Odds, which the tuning sets of `eval` chose.
 SURE = 0.5  # enough to act on a plain order or question

@@ -14,7 +14,7 @@ from hey_reachy.language.sentence_encoder import SentenceEncoder, Vector
 from hey_reachy.language.wording import content_words, plain, plain_words, stem, stems
 from hey_reachy.skills.plan import Wording
 from hey_reachy.skills.skill import BUILT_IN, Skill
-from hey_reachy.understanding.clauses import Clause
+from hey_reachy.understanding.clause import Clause
 from hey_reachy.understanding.moods import Mood, is_past, main_part
 from hey_reachy.understanding.values import is_free_text, named_values, with_synonyms
 
@@ -30,6 +30,7 @@ VALUE_BONUS = 0.08  # for one of its choices or units
 MISFIT = 0.12  # for a number with nowhere to go, or a question in general
 SETTING_SHARE = 0.9  # of the likeness of the clause with its asides
 LEAST_OTHER = 0.01  # so that the classifier cannot hide a skill that it has never heard of
+LEAST_IF_PARTICULAR = 0.3
 WITH_A_CUE, WITHOUT_A_CUE = 1.5, 0.15  # factors on a fitted skill's odds
 AFTER_A_MOVE = 6.0  # as in "turn right and tell me who is there"
 WORTH_SHOWING = 0.2
@@ -57,7 +58,7 @@ class Shortlist:
             weights[OTHER] += freed * other_share
             weights[TALK] += freed * (1 - other_share)
         gist = wording if clause.gist == clause.text else Wording(clause.gist)
-        share = weights[OTHER] + LEAST_OTHER
+        share = weights[OTHER] + (LEAST_IF_PARTICULAR if clause.is_particular else LEAST_OTHER)
         for skill in skills.values():
             if skill.name not in fitted and _suits(skill, clause):
                 likeness = self._likeness(skill, gist) + _bonus(skill, clause)
@@ -80,9 +81,7 @@ class Shortlist:
         asked = self.encoder.vector(wording.text)
         if not asked.any():  # there is no sentence model, so shared words must do
             words = content_words(setting)
-            return len(words & content_words(" ".join([skill.about, *traits.examples]))) / (
-                len(words) + 2
-            )
+            return len(words & content_words(skill.own_words)) / (len(words) + 2)
         if skill not in self._vectors:
             texts = (skill.about, *traits.examples, *traits.unlike)
             self._vectors[skill] = np.array([self.encoder.vector(text) for text in texts])
@@ -140,7 +139,7 @@ def _suits_fitted(skill: Skill, clause: Clause) -> bool:
 
 def _suits(skill: Skill, clause: Clause) -> bool:
     words, verb = clause.core, "".join(clause.core[:1])
-    own = {*map(stem, plain_words(" ".join([skill.about, *skill.traits.examples])))}
+    own = {*map(stem, plain_words(skill.own_words))}
     if skill.effect == "reads":
         is_own_verb = stem(verb) in content_words(
             f"{skill.spoken_name} {skill.summary.partition(' ')[0]}"
@@ -151,10 +150,22 @@ def _suits(skill: Skill, clause: Clause) -> bool:
     if not clause.asks or clause.mood == Mood.QUESTION or clause.is_supposed:
         return False
     is_long = clause.mood == Mood.FRAGMENT and len(words) > MOST_FRAGMENT_WORDS
-    if is_long or phrases("negations").found_in(main_part(words)):
+    takes_text = any(map(is_free_text, skill.parameters.values()))  # which may hold any word
+    if is_long or phrases("excepting").found_in(words):
+        return False
+    if phrases("negations").found_in(main_part(words)) and not takes_text:
         return False
     is_switch = any(each.kind == "boolean" for each in skill.parameters.values())
     can_undo = is_switch or not own.isdisjoint(map(stem, phrases("undoing").all))
+    is_switched = clause.mood == Mood.FRAGMENT or phrases("switching").opens(words)
+    if is_switched and phrases("switched_off").found_in(words):
+        has_a_level = any(
+            phrases("percent_names").found_in(e.words) for e in skill.parameters.values()
+        )
+        if not (
+            is_switch or has_a_level or {*map(stem, phrases("switched_off", "ceasing").all)} & own
+        ):
+            return False
     if phrases("undoing").opens(words):
         if words[1:] and words[1].endswith(tuple(phrases("gerund_endings").all)):  # "skip watering"
             return can_undo and stem(words[1]) in own and not phrases("on").found_in(words)

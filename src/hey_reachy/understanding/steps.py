@@ -14,7 +14,12 @@ from hey_reachy.understanding.follow_ups import value_to_ask_again
 from hey_reachy.understanding.questions import call_or_question, question_for
 from hey_reachy.understanding.sentences import Match, SentenceMatcher
 from hey_reachy.understanding.situation import OpenQuestion, Situation
-from hey_reachy.understanding.values import ValueReader, is_free_text, words_for_model
+from hey_reachy.understanding.values import (
+    ValueReader,
+    is_free_text,
+    unused_number,
+    words_for_model,
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,8 @@ class StepMaker:
                 return ()
             rest = {key: value for key, value in arguments.items() if key != again}
             return (Ask(question_for(skill.parameters[again]), Call(name, rest), again),)
+        if not doubt and (unused := unused_number(skill, wording.attempts[-1], arguments)):
+            return (Ask(question_for(unused), Call(name, arguments), unused.name),)
         if open_names:
             return (Fill(Call(name, arguments), open_names, words_for_model(wording), doubt),)
         return self.bound([call_or_question(skill, arguments, doubt)])

@@ -19,7 +19,7 @@ from hey_reachy.skills.sensors.vocabulary import Vocabulary
 log = logging.getLogger(__name__)
 
 # In log odds, for a question whose words are all the lake's, or most, or none.
-WHOLE, LIKELY, FOREIGN = 4.5, 2.5, -1.5
+WHOLE, LIKELY, FOREIGN = 4.5, 2.5, -2.2
 
 
 @dataclass(frozen=True)
