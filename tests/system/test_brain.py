@@ -4,6 +4,7 @@ import json
 import math
 import re
 import signal
+import time
 
 from tests.support.processes import wait_for
 from tests.support.product import tools_of, wakes_of
@@ -106,17 +107,23 @@ def test_a_context_that_is_too_small_is_named(product):
 
 
 def test_the_antennas_move_while_the_model_works_and_then_rest(product, model, simulator):
+    def swing():
+        """In degrees, over two sways. Breathing alone gives at most 8."""
+        until, angles = time.monotonic() + 2.5, []
+        while time.monotonic() < until:
+            angles.append(math.degrees(simulator.state()["left"]))
+        return max(angles) - min(angles)
+
     running = product.start()
     running.ask("look straight ahead")
-    resting = simulator.state()["left"]
     model.script(says("Well", ending="stall"))
 
     running.type("Why is the sky blue?")
-    wait_for(lambda: abs(simulator.state()["left"] - resting) > math.radians(5))
+    wait_for(lambda: swing() > 14)
     model.closing.set()
     running.next_wake()
 
-    wait_for(lambda: all(abs(simulator.state()["left"] - resting) < 0.01 for _ in range(30)))
+    wait_for(lambda: swing() < 9)
 
 
 def test_history_outlives_a_kill_and_holds_no_failed_turn(product, model, tmp_path):

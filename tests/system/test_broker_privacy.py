@@ -37,7 +37,7 @@ def test_only_the_answer_to_its_own_request_goes_to_the_broker(product, mosquitt
         "remind me in an hour to try 4711",
     ):
         assert running.ask(request)["outcome"] == "answered"
-    model.script(says("The answer is yes."))
+    model.script(says("I was never told."))
     asked = ("what do you remember", "list my reminders", "What is my door code?")
     for text in asked:
         mosquitto.publish({"event": "ask", "text": text, "id": text})
@@ -48,8 +48,8 @@ def test_only_the_answer_to_its_own_request_goes_to_the_broker(product, mosquitt
     assert "4711" not in json.dumps([messages, list(model.chats)])
     assert "grey wall" not in json.dumps(messages)
     assert "vision" in [each.get("trigger") for each in messages]
-    assert (messages[-1]["request"], messages[-1]["reply"]) == (asked[-1], "The answer is yes.")
-    assert "answer is" not in json.dumps(mosquitto.retained("#"))
+    assert (messages[-1]["request"], messages[-1]["reply"]) == (asked[-1], "I was never told.")
+    assert "never told" not in json.dumps(mosquitto.retained("#"))
 
 
 def test_a_trusted_broker_is_told_everything_and_may_unmute(product, mosquitto):

@@ -91,7 +91,9 @@ def test_of_forty_tools_a_model_is_offered_the_likely_ones(product, model):
     )
 
     product.wakes("How much rice have we got in the pantry?", flags=["--dry-run"])
-    [radio] = product.wakes("Tune in to Jazz FM.", flags=["--dry-run"], TOOL_CALLING="constrained")
+    [radio] = product.wakes(
+        "Put Jazz FM on the radio.", flags=["--dry-run"], TOOL_CALLING="constrained"
+    )
 
     assert "pantry_stock" in offered_in(model.chats[0])[12:]
     assert len(offered_in(model.chats[0])) <= 20

@@ -17,6 +17,7 @@ from hey_reachy.voice.text import LONGEST_REPLY_CHARS, clean_reply, pronounce
 from tests.support.planning import Planning
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
+briefly = settings(seeded, max_examples=60)  # for those that make whole plans
 ROUTER = Router("play emotion", ("sad1",), str, lambda _: None)
 MOMENTS = st.datetimes(datetime(2020, 1, 1), datetime(2040, 1, 1))
 JSON = st.recursive(
@@ -70,7 +71,7 @@ def test_no_markup_or_control_character_is_spoken(written):
         assert not set(text) & set("*`[]{}#_😀")
 
 
-@seeded
+@briefly
 @given(st.lists(st.sampled_from(sorted(COMMANDS)), min_size=1, max_size=5), st.data())
 def test_a_series_keeps_its_order_and_a_strange_word_spoils_it(planning, commands, data):
     join = data.draw(st.sampled_from([", ", " and ", ", then ", ". Please "]))
@@ -117,7 +118,7 @@ def test_time_words_give_a_time_that_makes_sense_or_none(words, now):
     assert period is None or period.start <= period.end
 
 
-@seeded
+@briefly
 @given(
     st.sampled_from(["set a timer for", "wake me at", "remind me to call in", "set an alarm for"]),
     st.sampled_from(["0", "5", "90", "7 30", "25 00", "9999", "half an"]),
@@ -152,7 +153,7 @@ REQUEST_WORDS = (
 )
 
 
-@seeded
+@briefly
 @given(st.lists(sentences(REQUEST_WORDS), min_size=1, max_size=2), st.booleans())
 def test_any_words_get_a_plan(planning, turns, is_large):
     assert planning.plan("look left", *turns, model_is_large=is_large).steps

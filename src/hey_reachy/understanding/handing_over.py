@@ -48,7 +48,7 @@ def handed_over(
         doubtful=frozenset(
             e.name for e in acting if e.effect == "changes" and not (is_for_now or e.traits.types)
         ),
-        is_order=bool(orders),
+        is_order=bool(orders) or not clauses,
         expected=tuple(expected) if is_sure else (),
         clauses=max(1, len(clauses)),
         unless_a_tool_ran="" if situation.facts_on(words) else _refusal(wanted),

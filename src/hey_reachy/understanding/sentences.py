@@ -1,6 +1,5 @@
 """The first stage. It takes a request only if sentence templates account for every word of it."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,10 +13,11 @@ from hey_reachy.language.wording import Word, tidied, words_in
 from hey_reachy.skills.plan import Arguments
 from hey_reachy.understanding.slots import FREE_TEXT, SETS, Slots
 from hey_reachy.understanding.templates import Reflex, Template, Templates
+from hey_reachy.understanding.typed_values import runs_of
 
 MOST_WORDS = 80
 MOST_WORDS_A_STEP = 20  # but the last, which may hold free text
-MOST_WORDS_A_VALUE = 10
+MOST_WORDS_TO_STOP = 10
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,12 @@ class SentenceMatcher:
         text = tidied(request)
         words = words_in(text)
         words = words[: len(phrases("sign_offs").before_trailing([w.plain for w in words]))]
-        if len(words) > MOST_WORDS:
-            return None
         search = _Search(self, text, words)
+        if len(words) > MOST_WORDS:  # only free text is so long, and its tool will refuse it
+            lead = len(words) - len(
+                phrases("politeness", "asking").after_leading([w.plain for w in words])
+            )
+            return [whole] if (whole := search.step(lead, len(words), "")) else None
 
         @cache
         def rest(start: int, kind: str) -> list[Match] | None:
@@ -74,7 +77,7 @@ class SentenceMatcher:
         # "Stop, stop!" is as good as "stop".
         found = (
             self.matches(" ".join(dict.fromkeys(words)))
-            if len(words) <= MOST_WORDS_A_VALUE
+            if len(words) <= MOST_WORDS_TO_STOP
             else None
         )
         return found[0] if found and found[0].reflex.does == "stop" else None
@@ -88,29 +91,30 @@ class _Search:
         self._said = [word.plain for word in words]
         self._templates = matcher.templates
         self._possible = [each for each in matcher.templates.all if each.may_fit(self._said)]
-        self._lists: dict[str, hassil.SlotList] = {}
+        self._found: dict[str, list[str]] = {}
 
     def is_filler(self, start: int, end: int) -> bool:
         return " ".join(self._said[start:end]) in self._templates.fillers
 
     def step(self, start: int, end: int, kind_before: str) -> Match | None:
-        part = self._said[start:end]
-        for template in (each for each in self._possible if each.may_fit(part)):
-            if (
-                template.is_short_form
-                and kind_of(template.reflex.tool, template.reflex.arguments) != kind_before
-            ):
+        for template in self._possible:
+            if not self._is_worth_trying(template, start, end):
                 continue
-            if template.has_free_text and self._stops_short(end):
+            kind = kind_of(template.reflex.tool, template.reflex.arguments)
+            if template.is_short_form and kind != kind_before:
                 continue
-            found = [each for each in self._readings(template, start, end) if each]
-            if found:  # the one that leaves the fewest words to free text
-                return min(found, key=lambda each: each[0])[1]
+            if found := [each for each in self._readings(template, start, end) if each]:
+                return min(found, key=lambda each: each[0])[1]  # with the least free text
         return None
 
-    def _stops_short(self, end: int) -> bool:
-        """Free text runs to the end of the request, or to a join."""
-        return end < len(self._said) and not phrases("bare_joins").length_at(self._said, end)
+    def _is_worth_trying(self, template: Template, start: int, end: int) -> bool:
+        part = self._said[start:end]
+        if not template.may_fit(part):
+            return False
+        if template.has_free_text:  # which runs to the end of the request, or to a join
+            return end == len(self._said) or phrases("bare_joins").length_at(self._said, end) > 0
+        values = (value for slot in template.slots for value in self._values(slot))
+        return template.words.union(*map(str.split, values)).issuperset(part)
 
     def _readings(
         self, template: Template, start: int, end: int
@@ -123,18 +127,16 @@ class _Search:
             yield self._match(template.reflex, result.entities_list, start)
 
     def _list(self, slot: str) -> hassil.SlotList:
-        """The parts of this request that are of that type."""
         if slot in FREE_TEXT:
             return hassil.WildcardSlotList(slot)
-        if slot not in self._lists:
-            parts = {
-                " ".join(self._said[start : start + size])
-                for start in range(len(self._said))
-                for size in range(1, MOST_WORDS_A_VALUE + 1)
-            }
-            values = [(part, slot) for part in sorted(parts) if self._slots[slot](part) is not None]
-            self._lists[slot] = hassil.TextSlotList.from_tuples(values, allow_template=False)
-        return self._lists[slot]
+        return hassil.TextSlotList.from_strings(self._values(slot), allow_template=False)
+
+    def _values(self, slot: str) -> list[str]:
+        """The parts of this request that are of that type."""
+        if slot not in self._found:
+            parts = dict.fromkeys(runs_of(self._said))
+            self._found[slot] = [part for part in parts if self._slots[slot](part) is not None]
+        return self._found[slot]
 
     def _match(
         self, reflex: Reflex, entities: Sequence[Any], start: int
@@ -164,5 +166,8 @@ class _Search:
         first = next((n for n in starts if self._said[n : n + len(part)] == part), None)
         if first is None:
             return " ".join(part)
-        said = self._text[self._words[first].start : self._words[first + len(part) - 1].end]
-        return re.sub(r"^\W+", "", said) if said[0] != "-" else said
+        begin, end = self._words[first].start, self._words[first + len(part) - 1].end
+        before, after = self._text[:begin].rpartition(" ")[2], self._text[end:].partition(" ")[0]
+        # Signs that touch it are part of it, as in "$5".
+        before, after = ("" if any(map(str.isalnum, each)) else each for each in (before, after))
+        return f"{before}{self._text[begin:end]}{after}".strip(",:;").rstrip(".!?")

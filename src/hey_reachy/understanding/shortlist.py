@@ -33,6 +33,7 @@ LEAST_OTHER = 0.01  # so that the classifier cannot hide a skill that it has nev
 LEAST_IF_PARTICULAR = 0.3
 WITH_A_CUE, WITHOUT_A_CUE = 1.5, 0.15  # factors on a fitted skill's odds
 AFTER_A_MOVE = 6.0  # as in "turn right and tell me who is there"
+FAINT = 0.01
 WORTH_SHOWING = 0.2
 MOST_FRAGMENT_WORDS = 8
 
@@ -51,7 +52,7 @@ class Shortlist:
         weights = {TALK: fitted.pop(TALK), OTHER: fitted.pop(OTHER)}
         other_share = weights[OTHER] / max(sum(weights.values()), 1e-12)
         for name, odds in fitted.items():
-            factor = _factor(skills[name], clause, wording) if name in skills else 0.0
+            factor = _factor(skills[name], odds, clause, wording) if name in skills else 0.0
             if factor:
                 weights[name] = odds * factor / (1 - odds + odds * min(factor, 1))
             freed = max(0.0, odds - weights.get(name, 0))
@@ -109,11 +110,13 @@ def may_read(clause: Clause) -> bool:
     return phrases("reading_verbs").opens(clause.core) and not is_given_away
 
 
-def _factor(skill: Skill, clause: Clause, wording: Wording) -> float:
+def _factor(skill: Skill, odds: float, clause: Clause, wording: Wording) -> float:
     """By which the words multiply the classifier's odds for a skill that it was fitted on."""
     if not _suits_fitted(skill, clause):
         return 0.0
     if skill.traits.evidence:
+        if odds < FAINT and not phrases("definite").found_in(plain_words(wording.text)):
+            return 1.0  # live data takes time to read
         return math.exp(skill.traits.evidence(wording)) * (1 if may_read(clause) else WITHOUT_A_CUE)
     if skill.effect == "reads" and skill.traits.cues and clause.follows_a_move:
         return AFTER_A_MOVE

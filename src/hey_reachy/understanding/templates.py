@@ -59,6 +59,8 @@ class Template:
     slots: frozenset[str]
     needs: frozenset[frozenset[str]]
     """A match holds one word of each."""
+    words: frozenset[str]
+    """All that it can match outside its slots."""
 
     @property
     def has_free_text(self) -> bool:
@@ -119,7 +121,12 @@ class Templates:
         if unknown := slots - set(self._slots):
             raise ValueError(f"in {text!r}, {{{min(unknown)}}} is not defined")
         needs = sentence.get_required_clauses(self.rules)
-        return Template(reflex, text not in reflex.say, data, slots, needs)
+        return Template(reflex, text not in reflex.say, data, slots, needs, self._words_of(text))
+
+    def _words_of(self, text: str) -> frozenset[str]:
+        own = self._spelled(text, None).translate(str.maketrans("()[]|", "     ")).split()
+        named = (self._words_of(self._words[name]) for name in set(re.findall(r"<(\w+)>", text)))
+        return frozenset(own).union(*named)
 
     def _require_defined(self, text: str, depth: int = 0) -> None:
         if depth > MOST_NESTING:
