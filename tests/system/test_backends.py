@@ -48,7 +48,7 @@ def test_a_real_openai_compatible_server_answers(openai, ollama):
 
     openai.write("tools/die.py", (CHECKOUT / "tools/_roll_die.py").read_text())
 
-    [wake] = openai.wakes("Roll a die", WAKE_TIMEOUT_SECONDS=280, **real)
+    [wake] = openai.wakes("Roll a die", REFLEXES=0, WAKE_TIMEOUT_SECONDS=280, **real)
 
     assert (wake["backend"], tools_of(wake)[0]) == ("openai", "roll_die")
     assert wake["tokens_in"] > 0

@@ -77,7 +77,7 @@ def test_a_constrained_model_gets_a_narrow_schema_and_no_tools(product, model):
     )
 
     assert [(use["name"], use["input"]) for use in nod["tools"]] == [("nod", {"times": 3})]
-    assert model.chats[0]["format"]["properties"]["tool"]["enum"] == ["nod", "none"]
+    assert model.chats[0]["format"]["properties"]["tool"]["enum"] == ["nod"]
     assert not model.chats[0].get("tools")
     assert (odd["outcome"], odd["tools"]) == ("failed", [])
     assert talk["reply"] == "It is blue."

@@ -105,7 +105,8 @@ class FreeWording:
                 return otherwise
             doubt = doubt or CONFIRM
         if skill and not (doubt or clause.condition) and self._is_for_the_model(reading, skill):
-            return (Choose(offered or (skill.name,), reading.wording, otherwise),)
+            is_open = reading.confidence < CERTAIN  # offered none, a small model often takes it
+            return (Choose(offered or (skill.name,), reading.wording, otherwise * is_open),)
         check = self._check(clause.condition) if clause.condition else ()
         doubt = doubt or (CONFIRM if clause.condition and not check else "")
         if reading.matches:
