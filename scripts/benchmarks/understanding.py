@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from hey_reachy.launcher.assets import MEANING_NAME
-from hey_reachy.skills.plan import Ask, Call, Choose, Fill, Lookup, Talk
+from hey_reachy.skills.plan import Ask, Call, Choose, Describe, Fill, Lookup, Talk
 from scripts.benchmarks import people_tools
 from scripts.training.examples import TALK_INTENTS
 from tests.support.planning import Planning
@@ -29,7 +29,7 @@ def reached(steps):
     for step in steps:
         if isinstance(step, Call | Fill | Ask) and not (isinstance(step, Ask) and not step.missing):
             yield getattr(step, "call", step).tool
-        elif isinstance(step, Choose):
+        elif isinstance(step, Choose | Describe):
             yield step.skills[0]
         elif isinstance(step, Lookup):
             yield from reached(step.calls)

@@ -7,8 +7,8 @@ from strands import tool
 
 from hey_reachy.launcher.assets import MEANING_NAME
 from hey_reachy.skills import skill
-from hey_reachy.skills.plan import Ask, Call, Converse, Fill, Say, Talk
-from tests.support.planning import Planning, tools_in
+from hey_reachy.skills.plan import Ask, Call, Converse, Describe, Fill, Say, Talk
+from tests.support.planning import Planning, calls_in, tools_in
 from tests.support.product import test_models
 
 
@@ -52,6 +52,12 @@ def unlock_door(door: Literal["front", "back"]) -> str:
 @tool
 def go(warp: int = 1) -> str:
     """Do the thing."""
+
+
+def described(steps, description):
+    """Once the model has described the tool that the words need."""
+    settled = (s.then(description) if isinstance(s, Describe) else [s] for s in steps)
+    return [step for each in settled for step in each]
 
 
 @pytest.fixture(scope="module")
@@ -137,7 +143,42 @@ def test_a_ban_a_question_a_story_or_a_supposition_changes_nothing(planning, wor
     ],
 )
 def test_the_nearest_tool_is_not_run_for_something_else(planning, words):
-    assert all(isinstance(step, Say | Ask | Talk) for step in planning.plan(words).steps)
+    steps = described(planning.plan(words).steps, words)
+
+    assert all(isinstance(step, Say | Ask | Talk) for step in steps)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Tell Sam to start the treadmill.",
+        "Yesterday I had to get up, start the treadmill, and run.",
+        "Stop the treadmill.",
+        "Turn the treadmill off.",
+    ],
+)
+def test_a_wrong_description_cannot_overrule_the_words(planning, words):
+    assert calls_in(described(planning.plan(words).steps, "Start the treadmill.")) == []
+
+
+@pytest.mark.parametrize(
+    ("description", "step"),
+    [
+        ("Check the level of water in the tank.", Call("tank_level")),
+        ('{"function": "get_tank_level"}', Call("tank_level")),
+    ],
+)
+def test_the_models_description_settles_a_doubt(planning, description, step):
+    [doubt] = planning.plan("Is our cistern running low?").steps
+
+    assert isinstance(doubt, Describe)
+    assert doubt.then(description) == (step,)
+
+
+def test_a_description_runs_no_tool_that_the_words_forbid(planning):
+    [doubt] = planning.plan("Is our cistern running low?").steps
+
+    assert calls_in(doubt.then("Switch the fan on or off.")) == []
 
 
 def test_a_missing_value_is_asked_for(planning):
@@ -190,7 +231,7 @@ def test_a_correction_amends_the_last_plan(planning):
 def test_what_only_a_tool_could_know_is_not_left_to_the_model(planning, words):
     [for_a_large_model] = planning.plan(words, model_is_large=True).steps
 
-    assert planning.plan(words).steps == (Say("Sorry, I don't know that."),)
+    assert described(planning.plan(words).steps, words) == [Say("Sorry, I don't know that.")]
     assert isinstance(for_a_large_model, Converse)
     assert for_a_large_model.unless_a_tool_ran
 

@@ -71,6 +71,9 @@ class Executor:
                 await self._fill(step)
             case plan.Choose():
                 await self._choose(step)
+            case plan.Describe():
+                description = await session.ask_aside(prompt.told("describe", words=step.words))
+                await self._take_all(await asyncio.to_thread(step.then, description))
             case plan.Talk():
                 await self._talk(step.words)
             case plan.Converse():

@@ -71,6 +71,8 @@ def _described(steps: "Steps") -> Iterator[str]:
                 yield from _described((step.call,))
             case plan.Choose():
                 yield f"let the model choose {' or '.join(step.skills)}, or none"
+            case plan.Describe():
+                yield f"let the model tell whether it is for {' or '.join(step.skills)}, or none"
             case plan.Talk():
                 yield "let the model talk, with no tool"
             case plan.Converse():

@@ -87,6 +87,15 @@ class Choose:
 
 
 @dataclass(frozen=True)
+class Describe:
+    """The model says what a tool for the words would do, and that decides among these skills."""
+
+    skills: tuple[str, ...]
+    words: str
+    then: Callable[[str], tuple["Step", ...]]
+
+
+@dataclass(frozen=True)
 class Talk:
     """The model answers, with no tool."""
 
@@ -113,7 +122,7 @@ class Converse:
     """The task is done by exactly one call of this tool."""
 
 
-Step = Say | Call | Lookup | Ask | If | Fill | Choose | Talk | Converse
+Step = Say | Call | Lookup | Ask | If | Fill | Choose | Describe | Talk | Converse
 Steps = tuple[Step, ...]
 Stage = Literal["given", "follow-up", "sentences", "shortlist", "model"]
 

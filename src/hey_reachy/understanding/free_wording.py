@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from hey_reachy.language.locale import phrases, reply
 from hey_reachy.language.wording import content_words, plain_words, tidied, to_you
@@ -9,6 +10,7 @@ from hey_reachy.memory.recall import answers
 from hey_reachy.skills.plan import (
     Call,
     Choose,
+    Describe,
     Fill,
     If,
     Lookup,
@@ -33,11 +35,13 @@ from hey_reachy.understanding.readings import (
     Reading,
     wanted_of,
 )
-from hey_reachy.understanding.shortlist import Shortlist, has_a_cue
+from hey_reachy.understanding.second_opinion import described_tool, tools_in_doubt
+from hey_reachy.understanding.shortlist import TALK, Shortlist, has_a_cue
 from hey_reachy.understanding.steps import StepMaker
 from hey_reachy.understanding.values import is_free_text
 
 WORTH_OFFERING = 0.3  # the odds from which a small model may choose a skill
+MOST_NAMED = 3
 FACT_IS_THE_ANSWER = 0.8  # a fact's score
 
 
@@ -53,7 +57,7 @@ class FreeWording:
         wanted = wanted_of(readings, situation.skills)
         if not situation.model_is_large:
             steps = self._steps(words, readings, wanted)
-            needs_model = any(isinstance(step, Talk | Choose | Fill) for step in steps)
+            needs_model = any(isinstance(step, Talk | Choose | Describe | Fill) for step in steps)
             return Plan("model" if needs_model else "shortlist", steps)
         is_plain = all(each.names_a_skill and each.confidence >= CERTAIN for each in readings)
         if wanted and is_plain and len(wanted) == len(readings) and not self.always_asks_model:
@@ -89,18 +93,47 @@ class FreeWording:
         only_reads = not reading.matches and (not skill or skill.effect == "reads")
         if only_reads and (told := self._fact_for(reading, words)):
             return told
-        otherwise = self._without_a_tool(reading, words)
+        is_clear = reading.confidence >= CERTAIN and (not skill or self._may_run(skill, clause))
+        if not (is_clear or clause.condition) and (doubts := tools_in_doubt(reading, skills)):
+            then = partial(self._as_described, reading, words, clauses)
+            return (Describe(tuple(doubts)[:MOST_NAMED], reading.wording.setting, then),)
+        return self._as_read(reading, words, clauses)
+
+    def _as_described(
+        self, reading: Reading, words: str, clauses: Sequence[Clause], description: str
+    ) -> Steps:
+        clause, skills = reading.clause, self.maker.situation.skills
+        doubts = {skills[name]: odds for name, odds in tools_in_doubt(reading, skills).items()}
+        said = phrases("function").after_leading(plain_words(description.replace("_", " ")))
+        description = " ".join(said)  # also where the model wrote it as JSON
+        skill, is_restated = described_tool(description, doubts, self.shortlist.encoder)
+        if skill:
+            is_restated &= not clause.is_a_message
+            restated = Clause(0, 0, Mood.ORDER, said, [], text=description, setting=description)
+            may_run = self._may_run(skill, clause) or (
+                is_restated and self._may_run(skill, restated)
+            )
+            doubt = doubt_about(clause, skill, clauses) or ("" if may_run else CONFIRM)
+            return self.maker.of_skill(skill.name, reading.wording, doubt)
+        if reading.label in skills and skills[reading.label].origin == BUILT_IN:
+            return self._as_read(reading, words, clauses)
+        if clause.mood != Mood.STATEMENT and phrases("looking_up").opens(said):
+            return (Say(reply("unknown")),)
+        is_a_deed = phrases("verbs").opens(said) and not phrases("reading_verbs").opens(said)
+        if is_a_deed and clause.mood == Mood.ORDER and reading.odds.get(TALK, 0) < SURE:
+            return (Say(reply("cannot")),)
+        return self._without_a_tool(reading, words)
+
+    def _as_read(self, reading: Reading, words: str, clauses: Sequence[Clause]) -> Steps:
+        clause, skills = reading.clause, self.maker.situation.skills
+        skill, otherwise = skills.get(reading.label), self._without_a_tool(reading, words)
         offered = tuple(
             n for n, odds in reading.odds.items() if n in skills and odds >= WORTH_OFFERING
         )
         if not reading.names_a_skill or (skill and self._is_a_stray(reading, skill)):
             return otherwise
         doubt = doubt_about(clause, skill, clauses) if skill else ""
-        if (
-            skill
-            and skill.effect == "changes"
-            and not (reading.matches or self._fits(skill, clause))
-        ):
+        if skill and not (reading.matches or self._may_run(skill, clause)):
             if reading.confidence < CERTAIN:
                 return otherwise
             doubt = doubt or CONFIRM
@@ -138,10 +171,14 @@ class FreeWording:
         is_plain = has_a_cue(skill, reading.wording.setting) and not is_unasked_move
         return reading.confidence < (SURE if is_plain else CERTAIN)
 
-    def _fits(self, skill: Skill, clause: Clause) -> bool:
+    def _may_run(self, skill: Skill, clause: Clause) -> bool:
         """To be nearest is not enough for a change. Both deed and object must be its own."""
+        if skill.effect != "changes":
+            return True
         values = self.maker.values
         takes_any = skill.origin == BUILT_IN or any(map(is_free_text, skill.parameters.values()))
+        if clause.is_a_message and not takes_any:  # "tell Sam to feed the cat" is for Sam
+            return False
         has_object = any(values.names_its_object(skill, e) for e in (clause.gist, clause.setting))
         has_deed = clause.mood != Mood.ORDER or values.names_its_deed(skill, clause.core)
         return (takes_any or has_object) and has_deed

@@ -193,12 +193,16 @@ def _is_opposed(said: set[str], named: set[str], offered: set[str]) -> bool:
     return False
 
 
+def name_bonus(skill: Skill, said: frozenset[str]) -> float:
+    named = stems(phrases("any_name").removed_from(plain_words(skill.spoken_name)))
+    return NAME_BONUS * len(named & said) / max(1, len(named))
+
+
 def _bonus(skill: Skill, clause: Clause) -> float:
     """What the words themselves add to a likeness in meaning."""
     words = plain_words(clause.gist)
     said = with_synonyms(stems(words))
-    named = stems(phrases("any_name").removed_from(plain_words(skill.spoken_name)))
-    bonus = NAME_BONUS * len(named & said) / max(1, len(named))
+    bonus = name_bonus(skill, said)
     bonus += WORD_BONUS * min(2, len(said & content_words(skill.about)))
     bonus += VALUE_BONUS * bool(named_values(skill, words))
     has_room = any(e.is_number or e.slot or is_free_text(e) for e in skill.parameters.values())

@@ -83,6 +83,8 @@ class ValueReader:
             if phrases("verbs").opens(plain_words(skill.spoken_name))
             else []
         )
+        if phrases("verbs").opens(said) and stem(said[0]) not in content_words(skill.spoken_name):
+            said = said[1:]  # "preheat the oven" names no heating
         return self._share_a_word(
             [w for w in said if w not in deed], [w for w in own if w not in deed], SAME_WORD
         )
