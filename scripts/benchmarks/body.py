@@ -25,10 +25,10 @@ from hey_reachy.body.motion import Body
 from hey_reachy.body.motors import NAMES, TICK_SECONDS, Motors, Target
 from hey_reachy.body.moves import Pose, travel
 from hey_reachy.body.reach import Reach
+from hey_reachy.core.instance import claim_robot
 from hey_reachy.eyes import camera
 from hey_reachy.eyes.presence import QUESTION, counts_in
 from hey_reachy.eyes.vision_model import TransformersModel
-from hey_reachy.instance import claim_robot
 from scripts.benchmarks.ears import assets, blocks_of
 from tests.support.pictures import scene, write_video
 from tests.support.product import CHECKOUT, Product, test_models

@@ -13,11 +13,11 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
+from hey_reachy.core.events import ToolUse
 from hey_reachy.evaluation.cases import built_in_cases
-from hey_reachy.events import ToolUse
 from hey_reachy.language.emotion_picker import EmotionPicker
 from hey_reachy.language.sentence_encoder import SentenceEncoder
-from hey_reachy.launcher.assets import MEANING_NAME
+from hey_reachy.launcher.assets import ENCODER_NAME
 from hey_reachy.skills.motion import MotionTools
 from hey_reachy.skills.toolbox import built_in_traits, defaults_of, skills_of
 from tests.support.planning import Planning
@@ -34,7 +34,7 @@ def emotions(chosen, product):
     sides = json.loads((chosen.data / "move_sides.json").read_text())
     labels = (chosen.data / "text/goemotions_labels.txt").read_text().split()
     moves = [file.stem for file in chosen.emotions.glob("*.json")]
-    feelings = EmotionPicker(moves, SentenceEncoder(test_models() / MEANING_NAME))
+    feelings = EmotionPicker(moves, SentenceEncoder(test_models() / ENCODER_NAME))
     right, used, seconds = {side: [] for side in sides}, set(), []
     for line in (chosen.data / "text/goemotions_dev.tsv").read_text().splitlines():
         sentence, numbers, _ = line.split("\t")

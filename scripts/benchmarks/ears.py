@@ -11,12 +11,12 @@ import numpy as np
 import vosk
 
 from hey_reachy import app
+from hey_reachy.core.settings import Settings
 from hey_reachy.ears.audio import BLOCK_SECONDS, RATE, to_blocks
 from hey_reachy.ears.dictation import Heard
 from hey_reachy.ears.listener import EVIDENCE_RANGE, calls_in
 from hey_reachy.launcher.assets import VOSK_NAME, Assets
 from hey_reachy.launcher.consent import Consent
-from hey_reachy.settings import Settings
 from scripts.benchmarks import clips
 from scripts.benchmarks.word_errors import word_error_rate
 from tests.support.product import CHECKOUT, test_models

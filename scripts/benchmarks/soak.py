@@ -20,16 +20,16 @@ import numpy as np
 import psutil
 
 from hey_reachy import app
-from hey_reachy.broker import Broker
+from hey_reachy.core.events import WakeFinished
+from hey_reachy.core.heap import use_one_heap
+from hey_reachy.core.instance import claim_robot
+from hey_reachy.core.settings import load_settings
 from hey_reachy.ears.audio import BLOCK_SAMPLES, BLOCK_SECONDS
 from hey_reachy.ears.recordings import read_blocks
-from hey_reachy.events import WakeFinished
-from hey_reachy.heap import use_one_heap
-from hey_reachy.instance import claim_robot
 from hey_reachy.lake.demo import load_demo
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.consent import Consent
-from hey_reachy.settings import load_settings
+from hey_reachy.mqtt.broker import Broker
 from tests.support.product import CHECKOUT, Product
 from tests.support.recordings import hiss, record
 from tests.support.scripted_model import MODEL, ScriptedModel, calls, says

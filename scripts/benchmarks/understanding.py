@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from hey_reachy.launcher.assets import MEANING_NAME
+from hey_reachy.launcher.assets import ENCODER_NAME
 from hey_reachy.skills.plan import Ask, Call, Choose, Describe, Fill, Lookup, Talk
 from scripts.benchmarks import people_tools
 from scripts.training.examples import TALK_INTENTS
@@ -37,7 +37,7 @@ def reached(steps):
 
 def added_tools(chosen, folder):
     rows = people_tools.HELD_OUT if chosen.held_out else people_tools.TUNING
-    planning = Planning(folder, test_models() / MEANING_NAME, people_tools.tools_from(rows))
+    planning = Planning(folder, test_models() / ENCODER_NAME, people_tools.tools_from(rows))
     wanted = {each: row[0].partition("(")[0] for row in rows for each in row[2].split()}
     seen, right, asked = Counter(), Counter(), Counter()
     for request, intent in public_requests(chosen.data / "text"):
@@ -59,7 +59,7 @@ def added_tools(chosen, folder):
 
 
 def strays(chosen, folder):
-    planning = Planning(folder, test_models() / MEANING_NAME)
+    planning = Planning(folder, test_models() / ENCODER_NAME)
     requests = [request for request, _ in public_requests(chosen.data / "text")][:: chosen.every]
     moved, seconds = Counter(), []
     for request in requests:

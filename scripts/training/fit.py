@@ -15,7 +15,7 @@ from hey_reachy.language.classifier import word_features
 from hey_reachy.language.locale import locale_file
 from hey_reachy.language.sentence_encoder import SIZE, SentenceEncoder
 from hey_reachy.language.wording import plain
-from hey_reachy.launcher.assets import MEANING_NAME
+from hey_reachy.launcher.assets import ENCODER_NAME
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.splitting import clauses_in
 from scripts.training.examples import for_other_assistants, requests, sections
@@ -99,7 +99,7 @@ def fit(name, examples, vector_of, strength, most_words):
 
 def main():
     text, names = Path(sys.argv[1]) / "text", sys.argv[2:] or NAMES
-    encoder = SentenceEncoder(test_models() / MEANING_NAME)
+    encoder = SentenceEncoder(test_models() / ENCODER_NAME)
     vector_of = cache(encoder.vector)
     for name in names:
         random.seed(0)

@@ -13,10 +13,10 @@ from reachy_mini import ReachyMiniApp
 from hey_reachy.cli.report import Report
 from hey_reachy.cli.signals import handle_signals
 from hey_reachy.cli.terminal import prepare_terminal
-from hey_reachy.environment import prepare_environment
-from hey_reachy.errors import AssistantError
-from hey_reachy.instance import claim_robot
-from hey_reachy.settings import load_settings
+from hey_reachy.core.environment import prepare_environment
+from hey_reachy.core.errors import AssistantError
+from hey_reachy.core.instance import claim_robot
+from hey_reachy.core.settings import load_settings
 
 log = logging.getLogger("hey_reachy.robot_app")
 
@@ -26,7 +26,7 @@ class HeyReachyApp(ReachyMiniApp):  # type: ignore[misc]
         """On the main thread, as `wrapped_run` calls it."""
         prepare_environment(checkout=None)
 
-        from hey_reachy.app import Mode
+        from hey_reachy.app.mode import Mode
         from hey_reachy.cli.running import run_live
         from hey_reachy.launcher.assets import Assets
         from hey_reachy.launcher.consent import Consent

@@ -5,7 +5,7 @@ from typing import Literal
 import pytest
 from strands import tool
 
-from hey_reachy.launcher.assets import MEANING_NAME
+from hey_reachy.launcher.assets import ENCODER_NAME
 from hey_reachy.skills import skill
 from hey_reachy.skills.plan import Ask, Call, Converse, Describe, Fill, Say, Talk
 from tests.support.planning import Planning, calls_in, tools_in
@@ -63,7 +63,7 @@ def described(steps, description):
 @pytest.fixture(scope="module")
 def planning(tmp_path_factory):
     folder = tmp_path_factory.mktemp("added")
-    return Planning(folder, test_models() / MEANING_NAME, tools_in(globals())).with_demo_tables()
+    return Planning(folder, test_models() / ENCODER_NAME, tools_in(globals())).with_demo_tables()
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,13 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from hey_reachy.errors import Unavailable
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.settings import Settings
 from hey_reachy.launcher import consent, language_model, memory, ollama_server, vision_setup
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.children import Children
 from hey_reachy.launcher.consent import Consent
 from hey_reachy.launcher.language_model import IMPORTED_NAME, LanguageModels
-from hey_reachy.settings import Settings
 from tests.support.processes import free_port
 from tests.support.stand_ins import put_on_path, serving
 

@@ -8,12 +8,12 @@ import duckdb
 import pytest
 from botocore import handlers
 
-from hey_reachy.errors import LakeUnavailable
+from hey_reachy.core.errors import LakeUnavailable
+from hey_reachy.core.settings import Settings
 from hey_reachy.lake.choice import open_lake
 from hey_reachy.lake.database import LakeError
 from hey_reachy.lake.importing import import_file
 from hey_reachy.lake.store import Query
-from hey_reachy.settings import Settings
 from hey_reachy.skills.sensors.tools import span_of
 from tests.support.aws_lake import AwsLake
 from tests.support.processes import free_port

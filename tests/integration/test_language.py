@@ -3,10 +3,10 @@
 import pytest
 
 from hey_reachy.body.emotions import load_emotions
-from hey_reachy.errors import UsageError
+from hey_reachy.core.errors import UsageError
 from hey_reachy.language.emotion_picker import EmotionPicker
 from hey_reachy.language.sentence_encoder import SentenceEncoder
-from hey_reachy.launcher.assets import MEANING_NAME
+from hey_reachy.launcher.assets import ENCODER_NAME
 from hey_reachy.skills.plan import If
 from tests.support.planning import Planning
 from tests.support.product import test_models
@@ -17,7 +17,7 @@ LIBRARY = [f"{stem}{number}" for stem in STEMS.split() for number in (1, 2)]
 
 @pytest.fixture(scope="module")
 def meaning():
-    return SentenceEncoder(test_models() / MEANING_NAME)
+    return SentenceEncoder(test_models() / ENCODER_NAME)
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def feelings(meaning):
 @pytest.fixture(scope="module")
 def planning(tmp_path_factory):
     folder = tmp_path_factory.mktemp("planning")
-    return Planning(folder, test_models() / MEANING_NAME, moves=LIBRARY).with_demo_tables()
+    return Planning(folder, test_models() / ENCODER_NAME, moves=LIBRARY).with_demo_tables()
 
 
 @pytest.mark.parametrize(

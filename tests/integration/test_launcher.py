@@ -7,12 +7,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.settings import Settings
 from hey_reachy.ears.kaldi import VoskModel
-from hey_reachy.errors import Unavailable
 from hey_reachy.launcher.assets import VOSK_NAME, Assets
 from hey_reachy.launcher.consent import Consent
 from hey_reachy.launcher.downloads import RemoteFile
-from hey_reachy.settings import Settings
 from tests.support.product import test_models
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from hey_reachy import app
+from hey_reachy.core.settings import Settings
 from hey_reachy.ears.audio import to_blocks
 from hey_reachy.ears.dictation import Heard
 from hey_reachy.ears.gate import SoundGate
@@ -13,7 +14,6 @@ from hey_reachy.ears.listener import ToldToStop, calls_in
 from hey_reachy.ears.phrase import words_of
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.consent import Consent
-from hey_reachy.settings import Settings
 from tests.support.product import CHECKOUT, test_models
 from tests.support.recordings import RATE, flite, hiss, speech
 

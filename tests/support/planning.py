@@ -6,7 +6,8 @@ from unittest.mock import Mock
 from strands.types.tools import AgentTool
 
 from hey_reachy.body.emotions import load_emotions
-from hey_reachy.events import ToolUse
+from hey_reachy.core.events import ToolUse
+from hey_reachy.core.settings import Settings
 from hey_reachy.lake.choice import open_lake
 from hey_reachy.lake.demo import load_demo
 from hey_reachy.language.classifier import Classifier
@@ -15,7 +16,6 @@ from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.memory.facts import Facts
 from hey_reachy.memory.timers import Timers
 from hey_reachy.profiles.choice import ProfileChoice
-from hey_reachy.settings import Settings
 from hey_reachy.skills import toolbox
 from hey_reachy.skills.plan import Ask, Call, Lookup
 from hey_reachy.skills.skill import Skill, traits_of

@@ -9,7 +9,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from hey_reachy.settings import Settings
+from hey_reachy.core.settings import Settings
 from tests.support.processes import WAIT_SECONDS, Lines, end
 
 CHECKOUT = Path(__file__).parents[2]

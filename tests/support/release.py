@@ -13,9 +13,10 @@ from pathlib import Path
 
 import typer
 
-from hey_reachy import cli, events
+from hey_reachy import cli
+from hey_reachy.core import events
+from hey_reachy.core.settings import Settings
 from hey_reachy.outputs.home_assistant import discovery_messages
-from hey_reachy.settings import Settings
 from hey_reachy.skills.toolbox import GROUPS
 from tests.support.processes import wait_for
 from tests.support.product import Product

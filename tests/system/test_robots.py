@@ -7,8 +7,8 @@ from contextlib import closing
 import httpx
 import pytest
 
-from hey_reachy.instance import reach_running
-from hey_reachy.settings import Settings
+from hey_reachy.core.instance import reach_running
+from hey_reachy.core.settings import Settings
 from tests.support.namespaces import UNSHARE, require_namespaces
 from tests.support.processes import wait_for
 from tests.support.product import tools_of, wakes_of

@@ -1,7 +1,8 @@
 import pytest
 
-from hey_reachy.brain.history import History, Turn
+from hey_reachy.brain.history import History
 from hey_reachy.launcher.tool_calling import size_in
+from hey_reachy.understanding.situation import Turn
 
 
 @pytest.mark.parametrize(

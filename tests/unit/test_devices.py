@@ -11,12 +11,12 @@ import numpy as np
 import pytest
 from reachy_mini.media.audio_utils import resolve_speaker_eq_gains
 
-from hey_reachy.addresses import Address
 from hey_reachy.body import robot
+from hey_reachy.core.addresses import Address
+from hey_reachy.core.sound_devices import SoundCards
 from hey_reachy.ears.microphone import Microphone
 from hey_reachy.ears.mute import MuteSwitch
 from hey_reachy.eyes import feeds
-from hey_reachy.sound_devices import SoundCards
 from hey_reachy.voice.equaliser import BAND_HERTZ, equalised
 from hey_reachy.voice.sound import Sound
 from tests.support.processes import wait_for
@@ -97,7 +97,7 @@ def test_the_robots_microphone_takes_over_once_it_is_plugged_in(monkeypatch, tmp
         query_devices=lambda: listed, _initialize=lambda: listed.extend(plugged[1:])
     )
     port_audio.default.device = {"input": 0}
-    monkeypatch.setattr("hey_reachy.sound_devices._port_audio", lambda: port_audio)
+    monkeypatch.setattr("hey_reachy.core.sound_devices._port_audio", lambda: port_audio)
     microphone = Microphone(SoundCards(None), None, MuteSwitch(tmp_path / "muted"))
     assert microphone.find() == "Laptop"
 

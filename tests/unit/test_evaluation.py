@@ -1,6 +1,6 @@
 import pytest
 
-from hey_reachy.errors import UsageError
+from hey_reachy.core.errors import UsageError
 from hey_reachy.evaluation.cases import built_in_cases, parse_cases
 
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
-from hey_reachy.errors import VisionUnavailable
+from hey_reachy.core.errors import VisionUnavailable
 from hey_reachy.eyes.camera import Camera, Frame
 from hey_reachy.eyes.faces import FaceFinder
 from hey_reachy.eyes.presence import Visitors, counts_in, has_changed, thumbnail_of

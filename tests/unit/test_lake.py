@@ -6,7 +6,7 @@ from datetime import datetime
 import duckdb
 import pytest
 
-from hey_reachy.errors import LakeUnavailable
+from hey_reachy.core.errors import LakeUnavailable
 from hey_reachy.lake.column_types import Hints
 from hey_reachy.lake.database import LakeError
 from hey_reachy.lake.importing import import_file

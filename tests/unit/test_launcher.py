@@ -10,9 +10,9 @@ import sys
 import huggingface_hub
 import pytest
 
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.installation import command
 from hey_reachy.doctor.thinking import placement
-from hey_reachy.errors import Unavailable
-from hey_reachy.installation import command
 from hey_reachy.launcher import hub
 from hey_reachy.launcher.consent import Consent, Declined
 from hey_reachy.launcher.downloads import RemoteFile, download

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from hey_reachy.errors import Unavailable
+from hey_reachy.core.errors import Unavailable
 from hey_reachy.memory.facts import Facts
 from hey_reachy.memory.timers import Timers
 

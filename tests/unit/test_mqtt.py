@@ -1,5 +1,5 @@
-from hey_reachy.broker import Broker, stable_client_id
-from hey_reachy.settings import Settings
+from hey_reachy.core.settings import Settings
+from hey_reachy.mqtt.broker import Broker, stable_client_id
 
 
 def test_client_ids_are_stable_and_distinct(tmp_path):
@@ -11,7 +11,9 @@ def test_client_ids_are_stable_and_distinct(tmp_path):
 
 def test_iot_core_is_asked_for_no_more_than_it_gives(monkeypatch):
     asked = []
-    monkeypatch.setattr("hey_reachy.broker.iot_core_client", lambda *given: asked.append(given[2]))
+    monkeypatch.setattr(
+        "hey_reachy.mqtt.broker.iot_core_client", lambda *given: asked.append(given[2])
+    )
     Broker(Settings(iot_endpoint="example.invalid"), "id")
 
     [options] = asked

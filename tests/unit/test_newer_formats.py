@@ -5,10 +5,11 @@ from contextlib import closing
 
 import pytest
 
-from hey_reachy.brain.history import History, Turn
-from hey_reachy.errors import Unavailable
+from hey_reachy.brain.history import History
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.settings import Settings
 from hey_reachy.lake.inbox import Inbox
-from hey_reachy.settings import Settings
+from hey_reachy.understanding.situation import Turn
 from hey_reachy.voice.volume import Volume
 from hey_reachy.web.token import page_token
 

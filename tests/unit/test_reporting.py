@@ -1,7 +1,7 @@
 from contextlib import closing
 
+from hey_reachy.core.settings import Settings
 from hey_reachy.outputs.clip_store import ClipStore
-from hey_reachy.settings import Settings
 
 
 def test_the_oldest_clips_make_room(tmp_path):

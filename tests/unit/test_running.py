@@ -3,9 +3,9 @@ import socket
 
 import pytest
 
+from hey_reachy.core.events import Ready
 from hey_reachy.doctor.machine import usb_rights
 from hey_reachy.doctor.senses import level_of
-from hey_reachy.events import Ready
 from hey_reachy.outputs.notifier import Notifier
 from tests.support.processes import wait_for
 

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from hey_reachy.environment import prepare_environment
-from hey_reachy.errors import UsageError
-from hey_reachy.settings import Settings, load_settings
+from hey_reachy.core.environment import prepare_environment
+from hey_reachy.core.errors import UsageError
+from hey_reachy.core.settings import Settings, load_settings
 from tests.support.product import CHECKOUT
 
 

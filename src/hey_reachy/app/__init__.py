@@ -19,20 +19,20 @@ from hey_reachy.app.running import keep_running, open_page, start_tracing
 from hey_reachy.app.thinking import build_brain, load_encoder
 from hey_reachy.brain.priming import Primer
 from hey_reachy.brain.task import Task
+from hey_reachy.core.events import EventBus, Ready, Subscriber
+from hey_reachy.core.heap import return_free_memory
+from hey_reachy.core.settings import Settings
+from hey_reachy.core.threads import in_background
 from hey_reachy.ears.direction import VoiceDirection
 from hey_reachy.ears.listener import Listener
 from hey_reachy.ears.microphone import Microphone
-from hey_reachy.events import EventBus, Ready, Subscriber
-from hey_reachy.heap import return_free_memory
 from hey_reachy.language.emotion_picker import EmotionPicker
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.loop.wake import Wakes
 from hey_reachy.loop.worker import Worker
 from hey_reachy.outputs.stats import Stats
-from hey_reachy.settings import Settings
 from hey_reachy.skills.plan import Plan
 from hey_reachy.skills.toolbox import defaults_of
-from hey_reachy.threads import in_background
 from hey_reachy.triggers.follow_ups import FollowUps
 from hey_reachy.triggers.greeting import GreetingTrigger
 from hey_reachy.triggers.mqtt import MqttTrigger

@@ -6,13 +6,16 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 
-from hey_reachy.addresses import Address
 from hey_reachy.app.mode import Mode
 from hey_reachy.body.emotions import Emotion, load_emotions
 from hey_reachy.body.layers import Influences
 from hey_reachy.body.motion import Body
 from hey_reachy.body.mover import Mover, StillBody
 from hey_reachy.body.robot import Robot
+from hey_reachy.core.addresses import Address
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.core.settings import Settings, is_none
+from hey_reachy.core.sound_devices import SoundCards
 from hey_reachy.ears.dictation import Patience
 from hey_reachy.ears.kaldi import VoskModel
 from hey_reachy.ears.listener import Listener
@@ -23,7 +26,6 @@ from hey_reachy.ears.recogniser import Recogniser, VoskRecogniser
 from hey_reachy.ears.robot_microphone import RobotMicrophone
 from hey_reachy.ears.transcriber import Transcriber
 from hey_reachy.ears.vocabulary import HINTS
-from hey_reachy.errors import carrying_on
 from hey_reachy.eyes.camera import Camera
 from hey_reachy.eyes.feeds import RobotFeed
 from hey_reachy.eyes.sight import OllamaVision, Sight, VisionServer
@@ -34,8 +36,6 @@ from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.children import Children
 from hey_reachy.launcher.services import start_services
 from hey_reachy.launcher.vision_setup import ollama_vision_model
-from hey_reachy.settings import Settings, is_none
-from hey_reachy.sound_devices import SoundCards
 from hey_reachy.voice.speakers import DeviceSpeaker, RobotSpeaker, Speaker, open_speaker
 from hey_reachy.voice.speech import Voice
 from hey_reachy.voice.synthesis import Espeak, Piper, Synthesiser

@@ -8,10 +8,10 @@ from hey_reachy.app.engines import Engines
 from hey_reachy.body.attention import Attention
 from hey_reachy.body.motion import Body
 from hey_reachy.body.mover import Mover
-from hey_reachy.errors import carrying_on
-from hey_reachy.events import EventBus
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.core.events import EventBus
+from hey_reachy.core.settings import Settings
 from hey_reachy.loop.worker import Worker
-from hey_reachy.settings import Settings
 from hey_reachy.triggers.presence import PresenceTrigger
 
 

@@ -5,17 +5,17 @@ from contextlib import ExitStack, closing
 from functools import partial
 
 from hey_reachy.body.robot import Robot
-from hey_reachy.broker import Broker, stable_client_id
-from hey_reachy.errors import carrying_on
-from hey_reachy.events import BrokerConnected, Event
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.core.events import BrokerConnected, Event
+from hey_reachy.core.settings import Settings
 from hey_reachy.eyes.camera import Camera
 from hey_reachy.lake.recorder import Recorder
 from hey_reachy.lake.retention import Retention
+from hey_reachy.mqtt.broker import Broker, stable_client_id
 from hey_reachy.outputs.clip_store import ClipStore
 from hey_reachy.outputs.clips import Clips
 from hey_reachy.outputs.home_assistant import HomeAssistantOutput
 from hey_reachy.outputs.mqtt_state import MqttStateOutput
-from hey_reachy.settings import Settings
 from hey_reachy.triggers.mqtt import MqttTrigger
 
 log = logging.getLogger(__name__)

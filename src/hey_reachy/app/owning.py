@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from hey_reachy.app.engines import Engines
 from hey_reachy.app.mode import Mode
 from hey_reachy.body.reach import Reach
-from hey_reachy.events import EventBus, MuteChanged
+from hey_reachy.core.events import EventBus, MuteChanged
+from hey_reachy.core.settings import Settings
 from hey_reachy.extensions.drop_ins import load_drop_ins
 from hey_reachy.extensions.mcp_servers import McpServer, read_servers
 from hey_reachy.extensions.pollen_deps import RobotParts
@@ -20,7 +21,6 @@ from hey_reachy.memory.facts import Facts
 from hey_reachy.memory.timers import Timers
 from hey_reachy.profiles.access import ToolAccess
 from hey_reachy.profiles.choice import ProfileChoice
-from hey_reachy.settings import Settings
 from hey_reachy.skills.arithmetic import ArithmeticTools
 from hey_reachy.skills.dances import DanceTools
 from hey_reachy.skills.emotions import EmotionTools

@@ -4,11 +4,11 @@ import time
 from collections.abc import Iterator
 
 from hey_reachy.app.engines import Engines
+from hey_reachy.core.installation import command
+from hey_reachy.core.settings import Settings, is_none
 from hey_reachy.doctor import senses
 from hey_reachy.doctor.exam import SWITCHED_OFF
 from hey_reachy.ears.audio import BLOCK_SECONDS
-from hey_reachy.installation import command
-from hey_reachy.settings import Settings, is_none
 
 
 def probe_device(settings: Settings, engines: Engines, part: str) -> tuple[str, str]:

@@ -3,9 +3,9 @@
 import logging
 
 from hey_reachy.app.engines import Engines
-from hey_reachy.errors import carrying_on
-from hey_reachy.events import EventBus, ProfileChanged
-from hey_reachy.installation import command
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.core.events import EventBus, ProfileChanged
+from hey_reachy.core.installation import command
 from hey_reachy.launcher.assets import PIPER_NAME, Assets
 from hey_reachy.profiles.choice import ProfileChoice
 from hey_reachy.profiles.profile import Profile

@@ -13,12 +13,12 @@ from hey_reachy.app.mode import Mode
 from hey_reachy.app.owning import Belongings
 from hey_reachy.app.probes import probe_device
 from hey_reachy.brain.thinking import Brain
-from hey_reachy.events import Event, EventBus, Outcome, WakeFinished
+from hey_reachy.core.events import Event, EventBus, Outcome, WakeFinished
+from hey_reachy.core.settings import Settings
+from hey_reachy.core.threads import in_background
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.loop.worker import Worker
 from hey_reachy.outputs.notifier import Notifier
-from hey_reachy.settings import Settings
-from hey_reachy.threads import in_background
 from hey_reachy.triggers.handover import Handover
 from hey_reachy.triggers.routing import Router
 

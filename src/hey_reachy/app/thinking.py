@@ -13,7 +13,7 @@ from hey_reachy.brain.history import History
 from hey_reachy.brain.persona import Personas
 from hey_reachy.brain.spending import Spending
 from hey_reachy.brain.thinking import Brain
-from hey_reachy.errors import carrying_on
+from hey_reachy.core.errors import carrying_on
 from hey_reachy.language.classifier import Classifier
 from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.launcher.assets import Assets
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 def load_encoder(assets: Assets) -> SentenceEncoder:
     with carrying_on("Until then requests and feelings are told by their words alone."):
-        return SentenceEncoder(assets.fetch_meaning_model(again=False))
+        return SentenceEncoder(assets.fetch_encoder(again=False))
     return SentenceEncoder(None)
 
 

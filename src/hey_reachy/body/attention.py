@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from hey_reachy.body.layers import Influences
 from hey_reachy.body.motion import Body
 from hey_reachy.body.mover import MoveCancelled
-from hey_reachy.errors import RobotUnavailable
-from hey_reachy.events import Event, Listening, Ready, SleepChanged, WakeFinished, WakeStarted
-from hey_reachy.settings import Settings
+from hey_reachy.core.errors import RobotUnavailable
+from hey_reachy.core.events import Event, Listening, Ready, SleepChanged, WakeFinished, WakeStarted
+from hey_reachy.core.settings import Settings
 
 log = logging.getLogger(__name__)
 

@@ -26,7 +26,7 @@ def builtin_moves() -> list[tuple[str, str, Move]]:
     slumped = _pose(140, z=-16, pitch=22)
     startled = _pose(0, x=-12, z=12, pitch=-12)
     tilted = Pose(x=8, roll=18, right_antenna=-50, left_antenna=0)
-    pondering = Pose(roll=-10, pitch=-14, yaw=25, right_antenna=0, left_antenna=45)
+    thinking = Pose(roll=-10, pitch=-14, yaw=25, right_antenna=0, left_antenna=45)
     yawn = _pose(60, z=8, pitch=-20)
     return [
         ("success1", "Something went well: a bounce of joy.", _move(*bounce * 3)),
@@ -49,7 +49,7 @@ def builtin_moves() -> list[tuple[str, str, Move]]:
         ),
         ("surprised1", "Surprised by something sudden.", _move((0.25, startled), (1.0, startled))),
         ("curious1", "Curious, and leaning in.", _move((0.6, tilted), (1.2, tilted.shifted(x=5)))),
-        ("thoughtful1", "Thinking it over.", _move((0.8, pondering), (1.4, pondering))),
+        ("thoughtful1", "Thinking it over.", _move((0.8, thinking), (1.4, thinking))),
         ("scared1", "Frightened, and shrinking back.", _move((0.4, tremble[0][1]), *tremble * 5)),
         ("irritated1", "Annoyed or angry.", _move((0.4, fume[0][1]), *fume * 3)),
         ("tired1", "Tired, and yawning.", _move((1.2, yawn), (0.5, yawn), (1.6, slumped))),

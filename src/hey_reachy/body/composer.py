@@ -92,7 +92,7 @@ class Composer:
     def tick(self, seconds: float, wanted: Influences) -> Target:
         if self._parts:
             self._play_on(seconds)
-            wanted = replace(wanted, breathing=False, pondering=False)
+            wanted = replace(wanted, breathing=False, thinking=False)
         else:
             self._idle(seconds)
         wanted = wanted if self._is_trimmed and self._halted_seconds <= 0 else Influences()

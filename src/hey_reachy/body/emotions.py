@@ -10,7 +10,7 @@ import numpy as np
 from hey_reachy.body.builtin_emotions import builtin_moves
 from hey_reachy.body.frames import pose_rows
 from hey_reachy.body.moves import Move
-from hey_reachy.installation import command
+from hey_reachy.core.installation import command
 
 log = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ import numpy as np
 from hey_reachy.body.motors import Target
 from hey_reachy.body.moves import Pose
 from hey_reachy.body.robot import Robot
-from hey_reachy.errors import RobotInUse, RobotUnavailable
-from hey_reachy.threads import in_background
+from hey_reachy.core.errors import RobotInUse, RobotUnavailable
+from hey_reachy.core.threads import in_background
 
 log = logging.getLogger(__name__)
 

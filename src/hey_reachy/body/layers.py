@@ -16,7 +16,7 @@ AT_REST = 0.005
 @dataclass(frozen=True)
 class Influences:
     breathing: bool = False
-    pondering: bool = False
+    thinking: bool = False
     loudness: float = 0.0
     """Of the robot's own speech, from 0 to 1."""
     gaze: tuple[float, float] | None = None
@@ -40,7 +40,7 @@ class Layers:
         return not self._levels.any()
 
     def advance(self, seconds: float, wanted: Influences, gaze: tuple[float, float]) -> None:
-        aims = np.array([wanted.breathing, wanted.pondering, wanted.loudness, *gaze], float)
+        aims = np.array([wanted.breathing, wanted.thinking, wanted.loudness, *gaze], float)
         off, decay = self._levels - aims, np.exp(-BRISKNESS * seconds)
         drift = (self._speeds + BRISKNESS * off) * seconds
         self._speeds = (self._speeds - BRISKNESS * drift) * decay

@@ -22,13 +22,13 @@ from hey_reachy.body.mover import MoveCancelled
 from hey_reachy.body.moves import Plan, Pose
 from hey_reachy.body.reach import Reach
 from hey_reachy.body.robot import Robot
-from hey_reachy.errors import AssistantError, RobotInUse, RobotUnavailable
-from hey_reachy.priority import favour_this_thread
+from hey_reachy.core.errors import AssistantError, RobotInUse, RobotUnavailable
+from hey_reachy.core.priority import favour_this_thread
 
 log = logging.getLogger(__name__)
 
 LONGEST_TICK_SECONDS = 0.04  # after a longer stall the move is late, and does not leap
-PONDER_AFTER_SECONDS = 0.3  # a quicker model needs no sign of life
+THINK_AFTER_SECONDS = 0.3  # a quicker model needs no sign of life
 LONGEST_WAIT_SECONDS = 180.0
 STUCK_SECONDS = CLOSE_SECONDS = 5.0
 # Targets pile up on the way to a stalled daemon, which would then leap to the last of them.
@@ -130,18 +130,18 @@ class Body:
 
         threading.Thread(target=cue, name="cue", daemon=True).start()
 
-    def ponder(self, until: threading.Event) -> None:
+    def show_thinking(self, until: threading.Event) -> None:
         def rise_to_think() -> None:
-            if not until.wait(PONDER_AFTER_SECONDS):
+            if not until.wait(THINK_AFTER_SECONDS):
                 # A robot that cannot move is named when it is asked to.
                 with suppress(RobotUnavailable, MoveCancelled):
                     self.rouse()
 
-        self._thinking = (time.monotonic() + PONDER_AFTER_SECONDS, until)
+        self._thinking = (time.monotonic() + THINK_AFTER_SECONDS, until)
         if not self.is_awake and time.monotonic() > self._slept_at + JUST_ASLEEP_SECONDS:
             threading.Thread(target=rise_to_think, name="cue", daemon=True).start()
 
-    def is_pondering(self) -> bool:
+    def is_thinking(self) -> bool:
         return not self._thinking[1].is_set()
 
     def close(self) -> None:
@@ -254,8 +254,8 @@ class Body:
 
     def _send_next(self, composer: Composer, seconds: float) -> None:
         since, until = self._thinking
-        pondering = time.monotonic() > since and not until.is_set()
-        wanted = replace(self.influences(), pondering=pondering)
+        thinking = time.monotonic() > since and not until.is_set()
+        wanted = replace(self.influences(), thinking=thinking)
         with self._ticked:
             if self._composer is not composer:
                 return

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from hey_reachy.body.moves import Plan, Pose
 from hey_reachy.body.reach import Reach
-from hey_reachy.errors import AssistantError
+from hey_reachy.core.errors import AssistantError
 
 
 class MoveCancelled(AssistantError):
@@ -37,10 +37,10 @@ class Mover(Protocol):
     def attend(self, bearing: Callable[[], float | None]) -> None:
         """Start the listening cue, without waiting. `bearing` is the voice's, left of the head."""
 
-    def ponder(self, until: threading.Event) -> None:
+    def show_thinking(self, until: threading.Event) -> None:
         """Start the thinking motion, without waiting for it."""
 
-    def is_pondering(self) -> bool:
+    def is_thinking(self) -> bool:
         """Any thread may ask."""
 
 
@@ -71,8 +71,8 @@ class StillBody:
     def attend(self, bearing: Callable[[], float | None]) -> None:
         pass
 
-    def ponder(self, until: threading.Event) -> None:
+    def show_thinking(self, until: threading.Event) -> None:
         pass
 
-    def is_pondering(self) -> bool:
+    def is_thinking(self) -> bool:
         return False

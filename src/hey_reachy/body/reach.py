@@ -6,7 +6,7 @@ import numpy as np
 
 from hey_reachy.body.motors import Motors, are_in_range
 from hey_reachy.body.moves import Move, Pose
-from hey_reachy.errors import AssistantError
+from hey_reachy.core.errors import AssistantError
 
 MAX_BODY_YAW = 160.0
 MAX_HEAD_YAW = 65.0  # beyond this the daemon drags the body along

@@ -11,12 +11,12 @@ import httpx
 import numpy as np
 from reachy_mini import ReachyMini
 
-from hey_reachy.addresses import Address, as_daemon_host
 from hey_reachy.body.frames import pose_rows, roll_pitch_yaw
 from hey_reachy.body.motors import NAMES, Angles, Motors, Target
 from hey_reachy.body.moves import Pose
-from hey_reachy.errors import RobotUnavailable
-from hey_reachy.threads import in_background
+from hey_reachy.core.addresses import Address, as_daemon_host
+from hey_reachy.core.errors import RobotUnavailable
+from hey_reachy.core.threads import in_background
 
 log = logging.getLogger(__name__)
 

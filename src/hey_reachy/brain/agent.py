@@ -23,8 +23,8 @@ from hey_reachy.brain.spending import MeteredModel
 from hey_reachy.brain.task import Usage
 from hey_reachy.brain.tool_log import ToolLog
 from hey_reachy.brain.written_calls import written_calls
-from hey_reachy.errors import AssistantError
-from hey_reachy.events import ToolUse
+from hey_reachy.core.errors import AssistantError
+from hey_reachy.core.events import ToolUse
 from hey_reachy.language.locale import reply
 from hey_reachy.skills.plan import Call, Converse
 from hey_reachy.skills.skill import Skill

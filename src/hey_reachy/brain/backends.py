@@ -13,8 +13,8 @@ from strands.models import BedrockModel, Model
 from strands.types.streaming import StreamEvent
 
 from hey_reachy.brain.providers import BROKE_OFF, NegotiatingModel, Option, WholeOllamaModel
-from hey_reachy.errors import UsageError
-from hey_reachy.settings import DEFAULT_BEDROCK_MODEL, Settings
+from hey_reachy.core.errors import UsageError
+from hey_reachy.core.settings import DEFAULT_BEDROCK_MODEL, Settings
 
 CONNECT_SECONDS = 5
 TEMPERATURE = 0.0  # the same request should get the same tools

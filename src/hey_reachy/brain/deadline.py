@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
-from hey_reachy.threads import DaemonThreads
+from hey_reachy.core.threads import DaemonThreads
 
 T = TypeVar("T")
 Deadline = float | Callable[[], float]

@@ -12,7 +12,7 @@ from hey_reachy.brain.agent import AgentSession, NoAnswer
 from hey_reachy.brain.early_end import EndTurnEarly
 from hey_reachy.brain.history import messages_of, said_by, words_of
 from hey_reachy.brain.permission import Permission
-from hey_reachy.events import ToolUse
+from hey_reachy.core.events import ToolUse
 from hey_reachy.language.locale import phrases, reply
 from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.language.wording import plain_words
@@ -116,7 +116,7 @@ class Executor:
         skills = self.maker.situation.skills
         options = "\n".join(f"{name}: {skills[name].summary}" for name in step.skills)
         asked = prompt.told(
-            "choose", words=step.wording.setting or step.wording.text, options=options
+            "choose", words=step.wording.context or step.wording.text, options=options
         )
         names = [*step.skills, NONE] if step.otherwise else list(step.skills)
         chosen = (await self.session.ask(asked, {"tool": {"type": "string", "enum": names}})).get(

@@ -13,9 +13,9 @@ from pydantic import BaseModel, ValidationError
 from strands.types.content import ContentBlock, Message
 from strands.types.tools import ToolResult
 
-from hey_reachy.errors import Notice
+from hey_reachy.core.errors import Notice
+from hey_reachy.core.storage import StorageUnavailable, refuse_newer, write_whole
 from hey_reachy.language.locale import reply
-from hey_reachy.storage import StorageUnavailable, refuse_newer, write_whole
 from hey_reachy.understanding.situation import OpenQuestion, Turn
 
 VERSION = 1

@@ -8,9 +8,9 @@ from hey_reachy.brain.agent import AgentSession, NoAnswer
 from hey_reachy.brain.backends import Backend
 from hey_reachy.brain.deadline import DeadlinePassed, Stopped
 from hey_reachy.brain.task import Task
-from hey_reachy.errors import AssistantError, ModelUnavailable
-from hey_reachy.events import Outcome
-from hey_reachy.installation import command
+from hey_reachy.core.errors import AssistantError, ModelUnavailable
+from hey_reachy.core.events import Outcome
+from hey_reachy.core.installation import command
 from hey_reachy.language.locale import reply
 
 log = logging.getLogger(__name__)

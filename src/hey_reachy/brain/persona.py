@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from strands.types.tools import ToolSpec
 
 from hey_reachy.brain import prompt
-from hey_reachy.errors import Notice, Unavailable
+from hey_reachy.core.errors import Notice, Unavailable
+from hey_reachy.core.installation import command
 from hey_reachy.extensions.registry import Registry
-from hey_reachy.installation import command
 from hey_reachy.language.wording import some_of
 from hey_reachy.profiles.access import Access, ToolAccess, twins_of
 from hey_reachy.profiles.choice import ProfileChoice

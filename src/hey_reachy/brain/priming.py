@@ -9,7 +9,7 @@ from hey_reachy.brain.constrained import example_messages
 from hey_reachy.brain.deadline import run_until
 from hey_reachy.brain.history import said_by
 from hey_reachy.brain.persona import Personas
-from hey_reachy.events import Event, Listening, ProfileChanged
+from hey_reachy.core.events import Event, Listening, ProfileChanged
 
 log = logging.getLogger(__name__)
 

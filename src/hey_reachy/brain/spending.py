@@ -14,9 +14,9 @@ from strands.types.tools import ToolSpec
 from hey_reachy.brain.backends import CAUTIOUS_PRICES, Backend
 from hey_reachy.brain.prompt import CHARS_A_TOKEN
 from hey_reachy.brain.providers import WrappedModel
-from hey_reachy.errors import Notice, Unavailable
-from hey_reachy.settings import Settings
-from hey_reachy.storage import Document
+from hey_reachy.core.errors import Notice, Unavailable
+from hey_reachy.core.settings import Settings
+from hey_reachy.core.storage import Document
 
 GUESSED_TOKENS_OUT = 300  # of a call whose end we did not see
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hey_reachy.brain.backends import Backend
-from hey_reachy.events import Outcome, ToolUse
+from hey_reachy.core.events import Outcome, ToolUse
 from hey_reachy.skills.plan import Steps
 
 

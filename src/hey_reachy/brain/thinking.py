@@ -22,11 +22,11 @@ from hey_reachy.brain.persona import Persona, Personas
 from hey_reachy.brain.spending import MeteredModel
 from hey_reachy.brain.task import Task, WakeResult
 from hey_reachy.brain.thinking_motion import ThinkingMotion
-from hey_reachy.errors import Unavailable
-from hey_reachy.events import Outcome, ToolUse
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.events import Outcome, ToolUse
+from hey_reachy.core.settings import Settings
 from hey_reachy.language.locale import reply
 from hey_reachy.memory.recall import Recall
-from hey_reachy.settings import Settings
 from hey_reachy.skills.plan import Choose, Converse, Plan, Say, Talk, Wording
 from hey_reachy.skills.toolbox import built_in_traits
 from hey_reachy.understanding.planner import Planner

@@ -22,4 +22,4 @@ class ThinkingMotion(HookProvider):
 
     def _begin(self, event: BeforeModelCallEvent) -> None:
         self._over = threading.Event()
-        self._body.ponder(self._over)
+        self._body.show_thinking(self._over)

@@ -17,9 +17,9 @@ from strands.hooks import (
 )
 
 from hey_reachy.brain.prompt import fitted
-from hey_reachy.errors import AssistantError, Unavailable
-from hey_reachy.events import ToolUse
-from hey_reachy.redaction import without_secrets
+from hey_reachy.core.errors import AssistantError, Unavailable
+from hey_reachy.core.events import ToolUse
+from hey_reachy.core.redaction import without_secrets
 
 log = logging.getLogger(__name__)
 

@@ -9,10 +9,10 @@ import typer
 from hey_reachy.cli import care, evaluate, explain, hear, lake, owning, service, wakes
 from hey_reachy.cli.signals import handle_signals
 from hey_reachy.cli.terminal import prepare_terminal
-from hey_reachy.environment import prepare_environment
-from hey_reachy.errors import AssistantError, UsageError
-from hey_reachy.heap import collect_rarely, use_one_heap
-from hey_reachy.installation import own_checkout
+from hey_reachy.core.environment import prepare_environment
+from hey_reachy.core.errors import AssistantError, UsageError
+from hey_reachy.core.heap import collect_rarely, use_one_heap
+from hey_reachy.core.installation import own_checkout
 
 __all__ = ["main"]
 

@@ -10,10 +10,10 @@ import typer
 
 from hey_reachy.cli.terminal import JsonFlag, claim_stdout, print_rows
 from hey_reachy.cli.wakes import RobotName
-from hey_reachy.errors import VisionUnavailable
-from hey_reachy.installation import command
-from hey_reachy.outputs.json_lines import to_json
-from hey_reachy.settings import load_settings
+from hey_reachy.core.errors import VisionUnavailable
+from hey_reachy.core.installation import command
+from hey_reachy.core.json_lines import to_json
+from hey_reachy.core.settings import load_settings
 
 log = logging.getLogger(__name__)
 

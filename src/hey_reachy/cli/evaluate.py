@@ -10,10 +10,10 @@ import typer
 
 from hey_reachy.cli.terminal import DebugFlag, JsonFlag, claim_stdout, log_details, print_rows
 from hey_reachy.cli.wakes import assets_for
-from hey_reachy.errors import UsageError
-from hey_reachy.events import Event, WakeFinished
-from hey_reachy.outputs.json_lines import to_json
-from hey_reachy.settings import load_settings
+from hey_reachy.core.errors import UsageError
+from hey_reachy.core.events import Event, WakeFinished
+from hey_reachy.core.json_lines import to_json
+from hey_reachy.core.settings import load_settings
 
 log = logging.getLogger(__name__)
 

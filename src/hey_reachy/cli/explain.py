@@ -7,9 +7,9 @@ import typer
 
 from hey_reachy.cli.terminal import DebugFlag, JsonFlag, claim_stdout, log_details
 from hey_reachy.cli.wakes import ProfileName, assets_for
-from hey_reachy.errors import AssistantError, UsageError
-from hey_reachy.outputs.json_lines import to_json
-from hey_reachy.settings import load_settings
+from hey_reachy.core.errors import AssistantError, UsageError
+from hey_reachy.core.json_lines import to_json
+from hey_reachy.core.settings import load_settings
 
 if TYPE_CHECKING:
     from hey_reachy.skills.plan import Steps

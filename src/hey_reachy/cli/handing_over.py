@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pydantic import TypeAdapter
 
 from hey_reachy.cli.report import Report
-from hey_reachy.errors import UsageError
-from hey_reachy.events import Event, Ready, ToolFinished, WakeFinished, WakeStarted
-from hey_reachy.instance import HELLO_SECONDS, Line
+from hey_reachy.core.errors import UsageError
+from hey_reachy.core.events import Event, Ready, ToolFinished, WakeFinished, WakeStarted
+from hey_reachy.core.instance import HELLO_SECONDS, Line
 
 log = logging.getLogger(__name__)
 

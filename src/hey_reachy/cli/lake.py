@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from hey_reachy.cli.terminal import JsonFlag, print_rows
-from hey_reachy.installation import command
-from hey_reachy.outputs.json_lines import to_json
-from hey_reachy.settings import load_settings
+from hey_reachy.core.installation import command
+from hey_reachy.core.json_lines import to_json
+from hey_reachy.core.settings import load_settings
 
 if TYPE_CHECKING:
     from hey_reachy.lake.database import Connection

@@ -8,8 +8,8 @@ import typer
 from platformdirs.unix import Unix
 
 from hey_reachy.cli.terminal import print_rows
-from hey_reachy.installation import command
-from hey_reachy.settings import load_settings
+from hey_reachy.core.installation import command
+from hey_reachy.core.settings import load_settings
 
 log = logging.getLogger(__name__)
 

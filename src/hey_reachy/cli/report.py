@@ -5,9 +5,9 @@ import sys
 import typer
 
 from hey_reachy.cli.terminal import claim_stdout, log_details
-from hey_reachy.events import Event, Subscriber, WakeFinished
+from hey_reachy.core.events import Event, Subscriber, WakeFinished
+from hey_reachy.core.json_lines import JsonLinesOutput
 from hey_reachy.outputs.console import ConsoleOutput
-from hey_reachy.outputs.json_lines import JsonLinesOutput
 
 
 class Report:

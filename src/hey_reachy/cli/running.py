@@ -7,13 +7,14 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from hey_reachy import app
-from hey_reachy.app import Assistant, Mode
+from hey_reachy.app import Assistant
+from hey_reachy.app.mode import Mode
 from hey_reachy.cli.report import Report
 from hey_reachy.cli.terminal import typed_lines
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.core.settings import Settings, is_none
 from hey_reachy.ears.recordings import at_real_pace, played_in_turn, recording_seconds
-from hey_reachy.errors import carrying_on
 from hey_reachy.launcher.assets import Assets
-from hey_reachy.settings import Settings, is_none
 
 log = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ import platformdirs
 import typer
 
 from hey_reachy.cli.wakes import assets_for
-from hey_reachy.errors import Unavailable
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.settings import DEFAULT_ROBOT_NAME, load_settings
 from hey_reachy.launcher.systemd import unit_text
-from hey_reachy.settings import DEFAULT_ROBOT_NAME, load_settings
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from hey_reachy.redaction import without_secrets
+from hey_reachy.core.redaction import without_secrets
 
 MAX_LINE_CHARS = 128 * 1024
 

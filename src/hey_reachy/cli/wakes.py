@@ -12,11 +12,11 @@ import typer
 from hey_reachy.cli import handing_over
 from hey_reachy.cli.report import Report
 from hey_reachy.cli.terminal import DebugFlag, JsonFlag, typed_lines
-from hey_reachy.errors import Unavailable, UsageError
-from hey_reachy.events import Event, ToolFinished
-from hey_reachy.installation import command
-from hey_reachy.instance import claim_robot, reach_running
-from hey_reachy.settings import Settings, load_settings
+from hey_reachy.core.errors import Unavailable, UsageError
+from hey_reachy.core.events import Event, ToolFinished
+from hey_reachy.core.installation import command
+from hey_reachy.core.instance import claim_robot, reach_running
+from hey_reachy.core.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from hey_reachy.launcher.assets import Assets
@@ -52,7 +52,7 @@ def run(
     report = Report(json=json, debug=debug)
     assets = assets_for(context, settings)
     with suppress(KeyboardInterrupt), claim_robot(settings) as claim:
-        from hey_reachy.app import Mode
+        from hey_reachy.app.mode import Mode
         from hey_reachy.cli.running import run_live, run_on_recordings
 
         mode = Mode(claim, simulate=sim, profile=profile)
@@ -113,7 +113,7 @@ def send(
     topic: Annotated[str | None, typer.Option(help="Another topic, such as a group's.")] = None,
 ) -> None:
     """Publish a message to the robot's action topic."""
-    from hey_reachy.broker import Broker, stable_client_id
+    from hey_reachy.mqtt.broker import Broker, stable_client_id
 
     settings = load_settings(robot_name=robot_name, iot_topic=topic)
     if not payload.strip():

@@ -4,14 +4,14 @@ from collections.abc import Generator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
+from hey_reachy.core.errors import AssistantError
+from hey_reachy.core.instance import reach_running
+from hey_reachy.core.redaction import without_secrets
+from hey_reachy.core.sound_devices import SoundCards
 from hey_reachy.doctor import connections, machine, senses, thinking
 from hey_reachy.doctor.exam import Exam, Status
-from hey_reachy.errors import AssistantError
-from hey_reachy.instance import reach_running
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.children import Children
-from hey_reachy.redaction import without_secrets
-from hey_reachy.sound_devices import SoundCards
 
 HELLO_SECONDS = 20.0
 CHECKS = (

@@ -8,14 +8,14 @@ from functools import partial
 
 from botocore.exceptions import BotoCoreError, ClientError
 
-from hey_reachy.broker import Broker, stable_client_id
+from hey_reachy.core.errors import Unavailable
 from hey_reachy.doctor.exam import SWITCHED_OFF, Exam, Result
-from hey_reachy.errors import Unavailable
 from hey_reachy.extensions.mcp_connection import McpConnection
 from hey_reachy.extensions.mcp_servers import read_servers
 from hey_reachy.extensions.spaces import Spaces
 from hey_reachy.lake.choice import open_lake
 from hey_reachy.lake.retention import coming_pruning
+from hey_reachy.mqtt.broker import Broker, stable_client_id
 from hey_reachy.outputs.clip_store import s3_client
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from hey_reachy.instance import Line
+from hey_reachy.core.instance import Line
+from hey_reachy.core.settings import Settings
+from hey_reachy.core.sound_devices import SoundCards
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.children import Children
-from hey_reachy.settings import Settings
-from hey_reachy.sound_devices import SoundCards
 
 PROBE_SECONDS = 90.0
 

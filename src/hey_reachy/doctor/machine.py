@@ -7,10 +7,10 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
-from hey_reachy.addresses import Address
 from hey_reachy.body.emotions import load_emotions
+from hey_reachy.core.addresses import Address
+from hey_reachy.core.installation import command
 from hey_reachy.doctor.exam import Exam, Result
-from hey_reachy.installation import command
 from hey_reachy.launcher.robot_daemon import daemon_status, find_or_start_daemon, is_simulated
 from hey_reachy.profiles.choice import ProfileChoice
 

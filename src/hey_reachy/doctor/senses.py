@@ -11,20 +11,20 @@ from itertools import islice
 
 import numpy as np
 
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.installation import command
+from hey_reachy.core.settings import is_none
 from hey_reachy.doctor.exam import SWITCHED_OFF, Exam, Result
 from hey_reachy.ears.audio import BLOCK_SECONDS
 from hey_reachy.ears.kaldi import VoskModel
 from hey_reachy.ears.microphone import DEAD_SECONDS, ONLY_ZEROS, Microphone
 from hey_reachy.ears.mute import MuteSwitch
 from hey_reachy.ears.phrase import Phrase
-from hey_reachy.errors import Unavailable
 from hey_reachy.eyes.camera import Camera, Frame
 from hey_reachy.eyes.sight import Sight, VisionServer
-from hey_reachy.installation import command
 from hey_reachy.launcher import vision_setup
 from hey_reachy.launcher.language_model import OLLAMA_ERRORS, LanguageModels
 from hey_reachy.launcher.processes import probe
-from hey_reachy.settings import is_none
 from hey_reachy.voice.sound import Sound
 from hey_reachy.voice.speakers import Speaker, open_speaker
 from hey_reachy.voice.synthesis import Piper

@@ -10,10 +10,10 @@ from hey_reachy.brain.backends import backend_named
 from hey_reachy.brain.deadline import run_until
 from hey_reachy.brain.history import said_by
 from hey_reachy.brain.spending import MeteredModel, Spending
+from hey_reachy.core.installation import command
 from hey_reachy.doctor.exam import SWITCHED_OFF, Exam, Result
-from hey_reachy.installation import command
 from hey_reachy.language.sentence_encoder import SentenceEncoder
-from hey_reachy.launcher.assets import MEANING_NAME
+from hey_reachy.launcher.assets import ENCODER_NAME
 from hey_reachy.launcher.language_model import IMPORTED_NAME, OLLAMA_ERRORS, LanguageModels
 from hey_reachy.launcher.memory import LANGUAGE_MODELS, Machine
 from hey_reachy.launcher.ollama_server import ensure_ollama
@@ -29,13 +29,13 @@ def _smaller() -> str:
 
 
 def meaning(exam: Exam) -> Result:
-    if (folder := exam.assets.find(MEANING_NAME)) is None:
+    if (folder := exam.assets.find(ENCODER_NAME)) is None:
         return (
             "warn",
             f"MiniLM is missing, so requests are told by words alone. Run {command('setup')}.",
         )
     SentenceEncoder(folder).vector("hello")
-    return "ok", f"{MEANING_NAME} reads sentences."
+    return "ok", f"{ENCODER_NAME} reads sentences."
 
 
 def model(exam: Exam) -> Result:

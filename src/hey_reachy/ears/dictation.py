@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hey_reachy.core.errors import AssistantError, TooLong
 from hey_reachy.ears.audio import Samples, samples_in
 from hey_reachy.ears.end_of_speech import SpeechTracker, pause_needed
 from hey_reachy.ears.phrase import Phrase
 from hey_reachy.ears.spotter import Candidate
 from hey_reachy.ears.transcriber import MARGIN_SECONDS, Transcriber
 from hey_reachy.ears.voice_activity import FRAME_SECONDS
-from hey_reachy.errors import AssistantError, TooLong
 
 WAIT_FOR_SPEECH_SECONDS = 5.0
 LONGEST_REQUEST_SECONDS = 60.0

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import vosk
 
+from hey_reachy.core.errors import UsageError
 from hey_reachy.ears.audio import RATE, Samples
-from hey_reachy.errors import UsageError
 
 OTHER_SPEECH = "[unk]"
 

@@ -9,11 +9,11 @@ from collections.abc import Generator, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.sound_devices import SoundCards
 from hey_reachy.ears.audio import BLOCK_SECONDS, Samples, to_blocks
 from hey_reachy.ears.mute import MuteSwitch
 from hey_reachy.ears.robot_microphone import RobotMicrophone
-from hey_reachy.errors import Unavailable
-from hey_reachy.sound_devices import SoundCards
 
 log = logging.getLogger(__name__)
 

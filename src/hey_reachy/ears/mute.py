@@ -4,7 +4,7 @@ import logging
 import threading
 from pathlib import Path
 
-from hey_reachy.storage import write_whole
+from hey_reachy.core.storage import write_whole
 
 log = logging.getLogger(__name__)
 

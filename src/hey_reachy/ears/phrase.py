@@ -4,9 +4,9 @@ import itertools
 import re
 from dataclasses import dataclass
 
+from hey_reachy.core.errors import UsageError
 from hey_reachy.ears.kaldi import OTHER_SPEECH, VoskModel
 from hey_reachy.ears.vocabulary import SOUND_ALIKES
-from hey_reachy.errors import UsageError
 
 MAX_WORDS = 6
 KEY_LETTERS = 5

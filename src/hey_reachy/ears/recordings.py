@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
+from hey_reachy.core.errors import UsageError
+from hey_reachy.core.storage import keep_newest
 from hey_reachy.ears.audio import BLOCK_SAMPLES, BLOCK_SECONDS, RATE, Samples, to_blocks
-from hey_reachy.errors import UsageError
-from hey_reachy.storage import keep_newest
 
 log = logging.getLogger(__name__)
 

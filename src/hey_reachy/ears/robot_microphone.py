@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from hey_reachy.errors import Unavailable
-from hey_reachy.sound_devices import Direction, SoundDevice
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.sound_devices import Direction, SoundDevice
 
 NAME = "the robot's, through the SDK"
 MOST_STALE_CHUNKS = 1000

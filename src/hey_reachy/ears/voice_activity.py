@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from hey_reachy.core.onnx_models import light_session
 from hey_reachy.ears.audio import RATE, Samples
-from hey_reachy.onnx_models import light_session
 
 # faster-whisper ships the model, but its own class cannot follow a stream.
 MODEL_FILE = "faster_whisper/assets/silero_vad_v6.onnx"

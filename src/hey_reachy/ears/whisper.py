@@ -10,11 +10,11 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.installation import command
 from hey_reachy.ears.audio import RATE, Samples
 from hey_reachy.ears.evidence import TokenOdds
 from hey_reachy.ears.spotter import Candidate, Found
-from hey_reachy.errors import Unavailable
-from hey_reachy.installation import command
 
 # Whisper learned on 30 s. A shorter window is as right and far quicker, down to about 10 s.
 FULL_WINDOW_SECONDS = 30

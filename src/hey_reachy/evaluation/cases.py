@@ -8,8 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from hey_reachy.errors import UsageError
-from hey_reachy.events import Outcome, ToolUse, WakeFinished
+from hey_reachy.core.errors import UsageError
+from hey_reachy.core.events import Outcome, ToolUse, WakeFinished
 from hey_reachy.language.locale import phrases
 from hey_reachy.language.wording import plain_words
 from hey_reachy.skills.toolbox import built_in_traits

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from statistics import mean, median
 from typing import Any
 
+from hey_reachy.core.events import Outcome, WakeFinished
 from hey_reachy.evaluation.cases import Case
-from hey_reachy.events import Outcome, WakeFinished
 
 
 @dataclass(frozen=True)

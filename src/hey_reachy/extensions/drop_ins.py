@@ -16,11 +16,11 @@ from typing import Any
 
 from strands.types.tools import AgentTool
 
+from hey_reachy.core.threads import DaemonThreads, in_background
 from hey_reachy.extensions import pollen_api
 from hey_reachy.extensions.extension import Call, Extension, text_of
 from hey_reachy.extensions.pollen_deps import RobotParts, run_pollen_tool
 from hey_reachy.skills.skill import traits_of
-from hey_reachy.threads import DaemonThreads, in_background
 
 log = logging.getLogger(__name__)
 

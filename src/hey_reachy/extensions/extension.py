@@ -14,10 +14,10 @@ from typing import Any
 from strands.tools.tools import PythonAgentTool
 from strands.types.tools import AgentTool, ToolResult, ToolSpec, ToolUse
 
-from hey_reachy.errors import AssistantError, Unavailable
+from hey_reachy.core.errors import AssistantError, Unavailable
+from hey_reachy.core.threads import in_background
 from hey_reachy.language.locale import reply
 from hey_reachy.skills.skill import Traits
-from hey_reachy.threads import in_background
 
 log = logging.getLogger(__name__)
 

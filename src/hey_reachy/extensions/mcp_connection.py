@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
+from hey_reachy.core.threads import in_background
 from hey_reachy.extensions.extension import REFUSED, Call, ToolFailed, ToolUnavailable, text_of
 from hey_reachy.skills.skill import Traits
-from hey_reachy.threads import in_background
 
 if TYPE_CHECKING:
     from strands.tools.mcp import MCPClient

@@ -9,10 +9,10 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from hey_reachy.errors import Unavailable, UsageError, first_problem
+from hey_reachy.core.errors import Unavailable, UsageError, first_problem
+from hey_reachy.core.storage import parse_file
 from hey_reachy.extensions.extension import Extension, name_part, tool_id
 from hey_reachy.extensions.mcp_connection import McpConnection
-from hey_reachy.storage import parse_file
 
 log = logging.getLogger(__name__)
 

@@ -18,11 +18,11 @@ from hey_reachy.body.mover import MoveCancelled, Mover
 from hey_reachy.body.moves import Plan, travel
 from hey_reachy.body.reach import Reach
 from hey_reachy.body.robot import Robot
+from hey_reachy.core.threads import in_background
 from hey_reachy.extensions.extension import Call, ToolFailed
 from hey_reachy.extensions.pollen_api import Tool, ToolDependencies
 from hey_reachy.eyes.camera import Camera
 from hey_reachy.eyes.tracking import FaceTracker
-from hey_reachy.threads import in_background
 
 MOST_QUEUED_MOVES = 64
 MOST_RESULT_CHARS = 20_000

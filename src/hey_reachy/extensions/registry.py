@@ -4,12 +4,12 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from hey_reachy.errors import Unavailable, UsageError
+from hey_reachy.core.errors import Unavailable, UsageError
+from hey_reachy.core.settings import Settings
 from hey_reachy.extensions.extension import Extension
 from hey_reachy.extensions.mcp_servers import McpServer
 from hey_reachy.extensions.spaces import Spaces
 from hey_reachy.profiles.access import Defaults
-from hey_reachy.settings import Settings
 from hey_reachy.skills.skill import BUILT_IN, Skill
 from hey_reachy.skills.toolbox import switchable_names
 

@@ -10,13 +10,13 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
-from hey_reachy.addresses import THIS_MACHINE
-from hey_reachy.errors import Unavailable, UsageError
+from hey_reachy.core.addresses import THIS_MACHINE
+from hey_reachy.core.errors import Unavailable, UsageError
+from hey_reachy.core.installation import command
+from hey_reachy.core.storage import Document
+from hey_reachy.core.threads import in_background
 from hey_reachy.extensions.extension import Extension, name_part, tool_id
 from hey_reachy.extensions.mcp_connection import McpConnection
-from hey_reachy.installation import command
-from hey_reachy.storage import Document
-from hey_reachy.threads import in_background
 
 log = logging.getLogger(__name__)
 

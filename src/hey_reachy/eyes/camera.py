@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
-from hey_reachy.errors import UsageError, VisionUnavailable
+from hey_reachy.core.errors import UsageError, VisionUnavailable
+from hey_reachy.core.settings import is_none
 from hey_reachy.eyes.feeds import Feed, Picture, open_feed
-from hey_reachy.settings import is_none
 
 LONGEST_SIDE_PIXELS = 1024
 LINGER_SECONDS = 2.0

@@ -15,9 +15,9 @@ from fastapi.responses import JSONResponse
 from PIL import Image
 from pydantic import BaseModel, Field
 
-from hey_reachy.addresses import names_this_machine
-from hey_reachy.errors import VisionUnavailable
-from hey_reachy.installation import command
+from hey_reachy.core.addresses import names_this_machine
+from hey_reachy.core.errors import VisionUnavailable
+from hey_reachy.core.installation import command
 
 if TYPE_CHECKING:
     from hey_reachy.eyes.vision_model import TransformersModel

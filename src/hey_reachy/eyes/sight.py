@@ -7,10 +7,10 @@ from typing import Any, Protocol
 
 import httpx
 
-from hey_reachy.addresses import Address
-from hey_reachy.errors import VisionUnavailable
+from hey_reachy.core.addresses import Address
+from hey_reachy.core.errors import VisionUnavailable
+from hey_reachy.core.installation import command
 from hey_reachy.eyes.camera import Camera, Frame
-from hey_reachy.installation import command
 
 ANSWER_SECONDS = 90.0
 ANSWER_TOKENS = 96

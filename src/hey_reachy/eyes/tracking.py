@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from hey_reachy.errors import VisionUnavailable
+from hey_reachy.core.errors import VisionUnavailable
 from hey_reachy.eyes.camera import Camera, Frame
 from hey_reachy.eyes.faces import FaceFinder
 

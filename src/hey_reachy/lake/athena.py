@@ -12,11 +12,11 @@ from typing import Any
 
 from sqlglot import exp
 
+from hey_reachy.core.settings import Settings
 from hey_reachy.lake.aws import QUERY_SECONDS, client_for, naming_failures
 from hey_reachy.lake.database import LakeError, local_zone
 from hey_reachy.lake.sql_session import SqlSession
 from hey_reachy.lake.store import Table
-from hey_reachy.settings import Settings
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ import boto3
 import botocore.config
 import botocore.exceptions
 
-from hey_reachy.errors import LakeUnavailable
+from hey_reachy.core.errors import LakeUnavailable
 
 QUERY_SECONDS = 60.0
 

@@ -1,10 +1,10 @@
 """Opens the back end that DATALAKE_BACKEND names."""
 
+from hey_reachy.core.settings import Settings
 from hey_reachy.lake.athena import AthenaStore
 from hey_reachy.lake.lambdas import LambdaStore
 from hey_reachy.lake.local import LocalStore
 from hey_reachy.lake.queries import Lake
-from hey_reachy.settings import Settings
 
 
 def open_lake(settings: Settings) -> Lake:

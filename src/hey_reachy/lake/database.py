@@ -16,7 +16,7 @@ import duckdb
 from filelock import FileLock, Timeout
 from sqlglot import exp
 
-from hey_reachy.errors import LakeUnavailable, UsageError
+from hey_reachy.core.errors import LakeUnavailable, UsageError
 
 # Sensor tables are in the schema `main`, and the tables below in `reachy`. Version 2 added the
 # last two, so running this is also the migration.

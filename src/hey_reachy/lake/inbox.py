@@ -15,7 +15,7 @@ from pathlib import Path
 
 import duckdb
 
-from hey_reachy.errors import LakeUnavailable
+from hey_reachy.core.errors import LakeUnavailable
 from hey_reachy.lake.database import Connection, literal, quoted, writing
 from hey_reachy.lake.readings import Value, fields_of, table_for
 from hey_reachy.lake.tables import add_all_rows, stored, types_of

@@ -16,14 +16,14 @@ from typing import Any
 import duckdb
 from sqlglot import exp
 
-from hey_reachy.errors import LakeUnavailable
+from hey_reachy.core.errors import LakeUnavailable
+from hey_reachy.core.settings import Settings
 from hey_reachy.lake.aws import client_for, naming_failures
 from hey_reachy.lake.column_types import Hints, typed_select
 from hey_reachy.lake.database import LakeError, literal, quoted
 from hey_reachy.lake.filters import checked_filter, column_of
 from hey_reachy.lake.local import LocalSession, time_limit
 from hey_reachy.lake.store import Answer, Query, Table
-from hey_reachy.settings import Settings
 
 MOST_ROWS = 1000
 SAMPLE_SECONDS = 600

@@ -10,7 +10,7 @@ from typing import Any
 import duckdb
 from sqlglot import exp
 
-from hey_reachy.errors import carrying_on
+from hey_reachy.core.errors import carrying_on
 from hey_reachy.lake.database import Connection, LakeError, quoted, reading
 from hey_reachy.lake.inbox import Inbox
 from hey_reachy.lake.sql_session import SqlSession

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Collection
 
-from hey_reachy.installation import command
+from hey_reachy.core.installation import command
 from hey_reachy.lake.database import LakeError
 
 MOST_SUGGESTED = 12

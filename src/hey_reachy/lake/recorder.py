@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from hey_reachy.errors import LakeUnavailable, Notice
+from hey_reachy.core.errors import LakeUnavailable, Notice
 from hey_reachy.lake.inbox import Inbox
 from hey_reachy.lake.readings import is_reading
 from hey_reachy.lake.retention import Retention

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import duckdb
 
-from hey_reachy.errors import LakeUnavailable
+from hey_reachy.core.errors import LakeUnavailable
 from hey_reachy.lake.database import Connection, literal, reading, writing
 from hey_reachy.lake.tables import stored
 

@@ -31,8 +31,8 @@ def word_features(text: str) -> set[int]:
 
 
 class Classifier:
-    def __init__(self, name: str, meaning: SentenceEncoder) -> None:
-        self._meaning = meaning
+    def __init__(self, name: str, encoder: SentenceEncoder) -> None:
+        self._encoder = encoder
         with locale_file(f"{name}.npz").open("rb") as file:
             stored = dict(np.load(file))
         self.labels: list[str] = stored["labels"].tolist()
@@ -44,7 +44,7 @@ class Classifier:
         """Of each label, the likeliest first."""
         text = text[:MOST_CHARS]
         rows = [self._rows[word] for word in word_features(text) if word in self._rows]
-        scores = self._meaning.vector(text) @ self._weights[:SIZE] + self._bias
+        scores = self._encoder.vector(text) @ self._weights[:SIZE] + self._bias
         scores += self._weights[rows].sum(axis=0)
         odds = np.exp(scores - scores.max())
         return {self.labels[n]: float(odds[n] / odds.sum()) for n in np.argsort(-odds)}

@@ -15,10 +15,10 @@ NEITHER_WEIGHT = 0.2
 
 
 class EmotionPicker:
-    def __init__(self, moves: Sequence[str], meaning: SentenceEncoder) -> None:
+    def __init__(self, moves: Sequence[str], encoder: SentenceEncoder) -> None:
         self._moves = moves
-        self._classifier = Classifier("feelings", meaning)
-        self._acting = Classifier("acting", meaning)
+        self._classifier = Classifier("feelings", encoder)
+        self._acting = Classifier("acting", encoder)
         self._table = table("feelings")
         self._last: str | None = None
         self._names: dict[str, list[str]] = {}

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from hey_reachy.errors import Unavailable
-from hey_reachy.installation import command
-from hey_reachy.onnx_models import light_session
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.installation import command
+from hey_reachy.core.onnx_models import light_session
 
 SIZE = 384
 MOST_TOKENS = 128

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hey_reachy.body.emotions import SOUND_SUFFIXES
-from hey_reachy.errors import Unavailable, UsageError
-from hey_reachy.installation import SCRIPT, command, python_module
+from hey_reachy.core.errors import Unavailable, UsageError
+from hey_reachy.core.installation import SCRIPT, command, python_module
+from hey_reachy.core.settings import Settings
+from hey_reachy.core.threads import in_background
 from hey_reachy.launcher import hub
 from hey_reachy.launcher.consent import Consent
 from hey_reachy.launcher.downloads import RemoteFile, download
 from hey_reachy.launcher.processes import INSTALL_SECONDS, run_installer
-from hey_reachy.settings import Settings
-from hey_reachy.threads import in_background
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +28,8 @@ VOSK_ARCHIVE = RemoteFile(
     "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498",
 )
 WHISPER_SIZES = ("tiny", "tiny.en", "base", "base.en", "small", "small.en")
-MEANING_NAME = "all-MiniLM-L6-v2"
-MEANING_REPO = f"Xenova/{MEANING_NAME}"
+ENCODER_NAME = "all-MiniLM-L6-v2"
+ENCODER_REPO = f"Xenova/{ENCODER_NAME}"
 PIPER_REPO = "rhasspy/piper-voices"
 PIPER_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]+)_[A-Z]+)-(?P<name>\w+)-(?P<quality>\w+)")
 EMOTIONS_REPO = "pollen-robotics/reachy-mini-emotions-library"
@@ -133,20 +133,20 @@ class Assets:
         shutil.rmtree(source)
         return target
 
-    def fetch_meaning_model(self, *, again: bool = True) -> Path:
-        if found := self.find(MEANING_NAME):
+    def fetch_encoder(self, *, again: bool = True) -> Path:
+        if found := self.find(ENCODER_NAME):
             return found
-        what = f"The model {MEANING_NAME}"
+        what = f"The model {ENCODER_NAME}"
         self.require_hub(what)
-        if self._was_tried(MEANING_NAME) and not again:
+        if self._was_tried(ENCODER_NAME) and not again:
             raise Unavailable(f"{what} is missing. Run {command('setup')}.")
         files = [
-            *hub.list_files(MEANING_REPO, ("tokenizer.json",)),
-            *hub.list_files(MEANING_REPO, ("/model_quantized.onnx",), folder="onnx"),
+            *hub.list_files(ENCODER_REPO, ("tokenizer.json",)),
+            *hub.list_files(ENCODER_REPO, ("/model_quantized.onnx",), folder="onnx"),
         ]
         self.consent.require_download(what, sum(file.size for file in files), self.downloads)
-        hub.download_folder(what, files, self.downloads / MEANING_NAME)
-        return self.downloads / MEANING_NAME
+        hub.download_folder(what, files, self.downloads / ENCODER_NAME)
+        return self.downloads / ENCODER_NAME
 
     def piper_voice(self, name: str = "") -> Path | None:
         voice = name or self.settings.piper_voice

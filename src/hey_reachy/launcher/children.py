@@ -13,10 +13,10 @@ from pathlib import Path
 
 import psutil
 
-from hey_reachy.errors import Unavailable, carrying_on
-from hey_reachy.instance import instance_key
+from hey_reachy.core.errors import Unavailable, carrying_on
+from hey_reachy.core.instance import instance_key
+from hey_reachy.core.settings import Settings
 from hey_reachy.launcher.processes import wait_until
-from hey_reachy.settings import Settings
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
-from hey_reachy.errors import Unavailable
-from hey_reachy.installation import command
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.installation import command
 
 log = logging.getLogger(__name__)
 

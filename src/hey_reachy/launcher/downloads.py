@@ -9,8 +9,8 @@ from typing import Any, BinaryIO, cast
 import httpx
 from huggingface_hub.file_download import http_get
 
-from hey_reachy.errors import Unavailable
-from hey_reachy.installation import command
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.installation import command
 
 NETWORK_ERRORS = (httpx.HTTPError, OSError, ValueError)
 

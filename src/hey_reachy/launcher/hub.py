@@ -9,8 +9,8 @@ from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 from huggingface_hub.hf_api import RepoFile
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
+from hey_reachy.core.threads import in_background
 from hey_reachy.launcher.downloads import NETWORK_ERRORS, RemoteFile, download, download_failed
-from hey_reachy.threads import in_background
 
 log = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ import ollama
 from rich.console import Console
 from rich.progress import DownloadColumn, Progress
 
-from hey_reachy.errors import ModelUnavailable, Unavailable
-from hey_reachy.installation import command
+from hey_reachy.core.errors import ModelUnavailable, Unavailable
+from hey_reachy.core.installation import command
 from hey_reachy.launcher import hub, memory
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.consent import require_room

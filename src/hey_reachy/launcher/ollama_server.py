@@ -10,8 +10,8 @@ from pathlib import Path
 
 import httpx
 
-from hey_reachy.errors import ModelUnavailable
-from hey_reachy.installation import command
+from hey_reachy.core.errors import ModelUnavailable
+from hey_reachy.core.installation import command
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.children import START_SECONDS, Children
 from hey_reachy.launcher.processes import is_bound, probe, run_installer, wait_until

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from hey_reachy.errors import AssistantError, UsageError, first_problem
+from hey_reachy.core.errors import AssistantError, UsageError, first_problem
+from hey_reachy.core.installation import command
+from hey_reachy.core.storage import parse_file
 from hey_reachy.extensions.spaces import SPACES_FILE, InstalledSpaces, Spaces
-from hey_reachy.installation import command
 from hey_reachy.memory.facts import FACTS_FILE, Facts, StoredFacts
 from hey_reachy.profiles.access import TOOLSETS_FILE, ToolAccess, Toolsets
 from hey_reachy.profiles.choice import STARTUP_FILE, ProfileChoice, Startup
 from hey_reachy.profiles.profile import read_profile
 from hey_reachy.profiles.shelf import OWN_FOLDER
-from hey_reachy.storage import parse_file
 
 log = logging.getLogger(__name__)
 

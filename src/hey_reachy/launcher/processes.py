@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 import httpx
 
-from hey_reachy.addresses import Address
-from hey_reachy.errors import Unavailable
+from hey_reachy.core.addresses import Address
+from hey_reachy.core.errors import Unavailable
 
 INSTALL_SECONDS = 3600.0
 PROBE_SECONDS = 2.0

@@ -9,11 +9,11 @@ from reachy_mini.utils.daemon import find_serial_port
 from reachy_mini.utils.discovery import SERVICE_TYPE
 from zeroconf import ServiceInfo, Zeroconf
 
-from hey_reachy.addresses import Address, as_daemon_host
-from hey_reachy.installation import python_module
+from hey_reachy.core.addresses import Address, as_daemon_host
+from hey_reachy.core.installation import python_module
+from hey_reachy.core.settings import DAEMON_PORT, DEFAULT_ROBOT_NAME, Settings
 from hey_reachy.launcher.children import Child, Children
 from hey_reachy.launcher.processes import is_bound, probe
-from hey_reachy.settings import DAEMON_PORT, DEFAULT_ROBOT_NAME, Settings
 
 log = logging.getLogger(__name__)
 

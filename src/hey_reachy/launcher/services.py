@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from hey_reachy.errors import carrying_on
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.core.settings import is_none
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.children import Child, Children
 from hey_reachy.launcher.language_model import LanguageModels
 from hey_reachy.launcher.ollama_server import ensure_ollama
 from hey_reachy.launcher.robot_daemon import Daemon, find_or_start_daemon
 from hey_reachy.launcher.vision_setup import ollama_vision_model, start_vision_server
-from hey_reachy.settings import is_none
 
 
 @dataclass(frozen=True)

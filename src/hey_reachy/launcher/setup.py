@@ -4,14 +4,14 @@ import logging
 from collections.abc import Callable
 from functools import partial
 
-from hey_reachy.errors import Unavailable
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.settings import is_none
 from hey_reachy.launcher.assets import PIPER_NAME, Assets
 from hey_reachy.launcher.children import Children
 from hey_reachy.launcher.language_model import LanguageModels
 from hey_reachy.launcher.ollama_server import ensure_ollama
 from hey_reachy.launcher.vision_setup import install_vision, ollama_vision_model, pull_vision
 from hey_reachy.profiles.shelf import Shelf
-from hey_reachy.settings import is_none
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ def set_up(assets: Assets, children: Children, *, vision: bool) -> bool:
         ensure_ollama(assets, children, install=True)
         return LanguageModels(assets).fetch(again=True)
 
-    needed = [_step("Sentence meaning", assets.fetch_meaning_model)]
+    needed = [_step("Sentence meaning", assets.fetch_encoder)]
     if not is_none(settings.mic_dev):
         needed.append(_step("Listening", assets.fetch_vosk_model))
         if settings.transcriber == "whisper":

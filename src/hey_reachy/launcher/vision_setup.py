@@ -9,15 +9,15 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from hey_reachy.errors import Unavailable, VisionUnavailable
-from hey_reachy.installation import command, python_module
+from hey_reachy.core.errors import Unavailable, VisionUnavailable
+from hey_reachy.core.installation import command, python_module
+from hey_reachy.core.settings import Settings
 from hey_reachy.launcher import hub, memory
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.children import Child, Children
 from hey_reachy.launcher.language_model import LanguageModels
 from hey_reachy.launcher.ollama_server import ensure_ollama
 from hey_reachy.launcher.processes import INSTALL_SECONDS, probe, run_installer
-from hey_reachy.settings import Settings
 
 log = logging.getLogger(__name__)
 

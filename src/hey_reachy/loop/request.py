@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from hey_reachy.brain.task import Task
-from hey_reachy.errors import AssistantError
-from hey_reachy.events import Source
+from hey_reachy.core.errors import AssistantError
+from hey_reachy.core.events import Source
 
 
 @dataclass(frozen=True)

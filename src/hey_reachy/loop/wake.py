@@ -7,10 +7,17 @@ from dataclasses import dataclass, replace
 
 from hey_reachy.brain.task import WakeResult
 from hey_reachy.brain.thinking import Brain, Wake
-from hey_reachy.errors import AssistantError
-from hey_reachy.events import EventBus, Outcome, ToolFinished, ToolUse, WakeFinished, WakeStarted
+from hey_reachy.core.errors import AssistantError
+from hey_reachy.core.events import (
+    EventBus,
+    Outcome,
+    ToolFinished,
+    ToolUse,
+    WakeFinished,
+    WakeStarted,
+)
+from hey_reachy.core.redaction import without_secrets
 from hey_reachy.loop.request import Request, Say, Stop
-from hey_reachy.redaction import without_secrets
 from hey_reachy.voice.speech import Reply, Voice
 
 log = logging.getLogger(__name__)

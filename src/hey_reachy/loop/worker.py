@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 
-from hey_reachy.heap import return_free_memory
+from hey_reachy.core.heap import return_free_memory
 from hey_reachy.loop.request import Request, Stop
 from hey_reachy.loop.wake import Wakes
 from hey_reachy.voice.speech import LONGEST_SPEECH_SECONDS

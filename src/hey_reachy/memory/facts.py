@@ -9,9 +9,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from hey_reachy.errors import AssistantError
+from hey_reachy.core.errors import AssistantError
+from hey_reachy.core.storage import Document
 from hey_reachy.language.wording import content_words, plain
-from hey_reachy.storage import Document
 
 FACTS_FILE = "memory.v1.json"
 MOST_FACTS = 5000

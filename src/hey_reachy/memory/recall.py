@@ -29,15 +29,15 @@ def answers(fact: str, score: float, question: str) -> bool:
 class Recall:
     """Any thread may use it."""
 
-    def __init__(self, facts: Facts, meaning: SentenceEncoder) -> None:
+    def __init__(self, facts: Facts, encoder: SentenceEncoder) -> None:
         self.facts = facts
-        self._meaning = meaning
+        self._encoder = encoder
         self._words: dict[str, frozenset[str]] = {}
         self._vectors: dict[str, Vector] = {}
 
     def read_all(self) -> None:
         for fact in self.facts.all():
-            self._vectors[fact.text] = self._meaning.vector(fact.text)
+            self._vectors[fact.text] = self._encoder.vector(fact.text)
 
     def relevant(self, request: str) -> list[tuple[float, str]]:
         """Each fact's text with its score, the best first. At about 1 it is the answer."""
@@ -47,8 +47,8 @@ class Recall:
         vectors = self._vectors = {t: self._vectors[t] for t in texts if t in self._vectors}
         unread = sorted((text for text in texts if text not in vectors), key=lambda t: -scores[t])
         for text in unread[:MOST_READ_A_WAKE]:
-            vectors[text] = self._meaning.vector(text)
-        asked = self._meaning.vector(request)
+            vectors[text] = self._encoder.vector(text)
+        asked = self._encoder.vector(request)
         for text, vector in tuple(vectors.items()):
             scores[text] = scores.get(text, 0) + float(asked @ vector)
         best = sorted(scores, key=lambda text: -scores[text])[:MOST_RECALLED]

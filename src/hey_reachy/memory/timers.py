@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from hey_reachy.errors import AssistantError
-from hey_reachy.storage import Document
+from hey_reachy.core.errors import AssistantError
+from hey_reachy.core.storage import Document
 
 MOST_TIMERS = 200
 MOST_WORDS_CHARS = 280

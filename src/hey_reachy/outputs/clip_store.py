@@ -14,7 +14,7 @@ import boto3
 import botocore.config
 from botocore.exceptions import BotoCoreError, ClientError
 
-from hey_reachy.settings import Settings
+from hey_reachy.core.settings import Settings
 
 log = logging.getLogger(__name__)
 

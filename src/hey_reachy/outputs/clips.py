@@ -8,11 +8,11 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from hey_reachy.errors import VisionUnavailable
-from hey_reachy.events import Event, Outcome, PresenceChanged, WakeFinished, WakeStarted
+from hey_reachy.core.errors import VisionUnavailable
+from hey_reachy.core.events import Event, Outcome, PresenceChanged, WakeFinished, WakeStarted
+from hey_reachy.core.settings import Settings
 from hey_reachy.eyes.camera import Camera, Frame
 from hey_reachy.outputs.clip_store import ClipStore
-from hey_reachy.settings import Settings
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import TextIO
 
-from hey_reachy.events import (
+from hey_reachy.core.events import (
     Event,
     Listening,
     MuteChanged,

@@ -1,6 +1,6 @@
 """Which words the broker may see: those that it sent, and the answers to them."""
 
-from hey_reachy.events import Event, PresenceChanged, ToolFinished, WakeFinished, WakeStarted
+from hey_reachy.core.events import Event, PresenceChanged, ToolFinished, WakeFinished, WakeStarted
 from hey_reachy.skills.toolbox import built_in_traits
 
 

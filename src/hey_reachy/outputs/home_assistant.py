@@ -7,8 +7,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
-from hey_reachy.broker import Broker
-from hey_reachy.events import (
+from hey_reachy.core.events import (
     BrokerConnected,
     Event,
     Outcome,
@@ -16,8 +15,9 @@ from hey_reachy.events import (
     SleepChanged,
     WakeFinished,
 )
+from hey_reachy.core.settings import Settings
+from hey_reachy.mqtt.broker import Broker
 from hey_reachy.outputs.discretion import Discretion
-from hey_reachy.settings import Settings
 
 SUBSCRIBING_SECONDS = 2.0  # from its reading of the discovery messages
 MOST_STATE_CHARS = 255  # Home Assistant's limit

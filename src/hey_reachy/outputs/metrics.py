@@ -7,16 +7,10 @@ from socketserver import ThreadingMixIn
 from typing import Any
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 
-from prometheus_client import (
-    CollectorRegistry,
-    Counter,
-    Histogram,
-    ProcessCollector,
-    make_wsgi_app,
-)
+from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, make_wsgi_app
 
-from hey_reachy.errors import Unavailable
-from hey_reachy.events import Event, Outcome, WakeFinished
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.events import Event, Outcome, WakeFinished
 from hey_reachy.outputs.stats import first_response_ms
 
 log = logging.getLogger(__name__)

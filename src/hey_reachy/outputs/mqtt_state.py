@@ -8,9 +8,8 @@ from concurrent.futures import Future
 from typing import Any
 
 from hey_reachy.body.robot import Robot
-from hey_reachy.broker import Broker
-from hey_reachy.errors import Unavailable
-from hey_reachy.events import (
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.events import (
     BrokerConnected,
     Event,
     MuteChanged,
@@ -22,9 +21,10 @@ from hey_reachy.events import (
     ToolUse,
     WakeFinished,
 )
+from hey_reachy.core.json_lines import to_json
+from hey_reachy.core.settings import Settings
+from hey_reachy.mqtt.broker import Broker
 from hey_reachy.outputs.discretion import Discretion
-from hey_reachy.outputs.json_lines import to_json
-from hey_reachy.settings import Settings
 from hey_reachy.skills.toolbox import built_in_traits
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ import socket
 import threading
 from collections.abc import Callable, Mapping
 
-from hey_reachy.events import Event, Ready
+from hey_reachy.core.events import Event, Ready
 
 log = logging.getLogger(__name__)
 

@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from hey_reachy.errors import Notice, Unavailable
-from hey_reachy.events import Event, Outcome, WakeFinished
-from hey_reachy.storage import Document
+from hey_reachy.core.errors import Notice, Unavailable
+from hey_reachy.core.events import Event, Outcome, WakeFinished
+from hey_reachy.core.storage import Document
 
 MOST_DAYS = 400
 STEP = 1.1  # times are counted in steps of a tenth

@@ -7,9 +7,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from hey_reachy.core.storage import Document
 from hey_reachy.profiles.profile import DEFAULT, Profile
 from hey_reachy.profiles.shelf import plain_name
-from hey_reachy.storage import Document
 
 TOOLSETS_FILE = "profile_toolsets.json"
 # Our name for an ability, then Pollen's. One switch governs both.

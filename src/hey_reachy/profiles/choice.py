@@ -6,11 +6,11 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from hey_reachy.errors import AssistantError, Notice
+from hey_reachy.core.errors import AssistantError, Notice
+from hey_reachy.core.settings import Settings
+from hey_reachy.core.storage import Document
 from hey_reachy.profiles.profile import DEFAULT, BadProfile, Profile
 from hey_reachy.profiles.shelf import Shelf, plain_name
-from hey_reachy.settings import Settings
-from hey_reachy.storage import Document
 
 log = logging.getLogger(__name__)
 

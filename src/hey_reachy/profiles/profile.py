@@ -9,7 +9,7 @@ from typing import Literal
 import tomli_w
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from hey_reachy.errors import UsageError, first_problem
+from hey_reachy.core.errors import UsageError, first_problem
 
 DEFAULT = "default"
 MOST_BYTES = 64_000

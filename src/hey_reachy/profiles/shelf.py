@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from hey_reachy.core.storage import StorageUnavailable, write_whole
 from hey_reachy.language.wording import listed
 from hey_reachy.profiles.profile import (
     DEFAULT,
@@ -14,7 +15,6 @@ from hey_reachy.profiles.profile import (
     parse_profile,
     read_profile,
 )
-from hey_reachy.storage import StorageUnavailable, write_whole
 
 OWN_FOLDER = "user_personalities"
 MOST_PROFILES = 200

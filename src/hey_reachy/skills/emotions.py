@@ -45,7 +45,7 @@ class EmotionTools:
         }
 
     def _read(self, wording: Wording) -> Steps:
-        name = self.picker.asked_for(wording.attempts[-1], wording.setting)
+        name = self.picker.asked_for(wording.attempts[-1], wording.context)
         return (Call("play_emotion", {"name": name}),)
 
     @skill(effect="shows", read=_read)

@@ -13,7 +13,7 @@ class Wording:
     """The words for one step, from which a skill reads its values."""
 
     text: str
-    setting: str = ""
+    context: str = ""
     """With the asides around it, which may hold its details."""
     corrections: tuple[str, ...] = ()
     """What was said later to amend it, the oldest first."""

@@ -12,7 +12,7 @@ AWAY_DEGREES = 160
 
 
 def head_pose(wording: Wording) -> Arguments | None:
-    """None where nothing says which way. The last correction counts most, and the setting least."""
+    """None where nothing says which way. The last correction counts most, and the context least."""
     attempts = _newest_first(wording)
     if flipped := _other_way(wording, attempts[0]):
         return flipped
@@ -28,7 +28,7 @@ def head_pose(wording: Wording) -> Arguments | None:
     if not (side or down):
         if phrases("front").found_in(said):
             return _duration(wording)
-        around = plain_words(wording.setting)
+        around = plain_words(wording.context)
         side, down = _side(around), _down(around)
     if phrases("tilt").found_in(said) and (side or not down):
         signs = {"roll": -(side or -1)}
@@ -55,7 +55,7 @@ def body_pose(wording: Wording) -> Arguments | None:
     side = next(filter(None, map(_side, attempts)), 0)
     is_front = phrases("front").found_in(phrases("away").removed_from(said))
     if not (side or is_front):
-        side = _side(plain_words(wording.setting))
+        side = _side(plain_words(wording.context))
     if side or degrees_in(amount) is not None:
         degrees = angle_in(amount, USUAL_DEGREES["degrees"] * (side or 1))
     elif is_front or phrases("away").found_in(said):
@@ -93,5 +93,5 @@ def _down(words: Sequence[str]) -> int:
 
 
 def _duration(wording: Wording) -> Arguments:
-    found = amounts_in(plain_words(wording.setting or wording.text))
+    found = amounts_in(plain_words(wording.context or wording.text))
     return next(({"duration": e.value} for e in found if e.unit in phrases("seconds")), {})

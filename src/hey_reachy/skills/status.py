@@ -8,12 +8,12 @@ from typing import Any
 from strands import ToolContext, tool
 
 from hey_reachy.body.mover import Mover
+from hey_reachy.core.settings import Settings
 from hey_reachy.eyes.camera import Camera
 from hey_reachy.eyes.tracking import FaceTracker
 from hey_reachy.language.amounts import amounts_in
 from hey_reachy.language.locale import phrases, table
 from hey_reachy.language.wording import plain_words
-from hey_reachy.settings import Settings
 from hey_reachy.skills.plan import Call, Steps, Wording
 from hey_reachy.skills.skill import skill
 from hey_reachy.skills.stopping import is_guest

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from strands import tool
 
-from hey_reachy.errors import AssistantError, require_short
+from hey_reachy.core.errors import AssistantError, require_short
 from hey_reachy.language.locale import phrases, reply
 from hey_reachy.language.moments import Moment, moment_in
 from hey_reachy.language.wording import content_words, plain_words, some_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from strands import tool
 
-from hey_reachy.errors import require_short
+from hey_reachy.core.errors import require_short
 from hey_reachy.skills.plan import Call, Steps, Wording
 from hey_reachy.skills.skill import skill
 from hey_reachy.voice.text import clean_reply
@@ -19,7 +19,7 @@ class VisionTools:
     look: Callable[[str], Awaitable[str]]
 
     def _read(self, wording: Wording) -> Steps:
-        question = " ".join([wording.setting or wording.text, *wording.corrections])
+        question = " ".join([wording.context or wording.text, *wording.corrections])
         return (Call("look_and_describe", {"question": question}),)
 
     @skill(effect="reads", say=clean_reply, read=_read)

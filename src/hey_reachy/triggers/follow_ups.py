@@ -2,7 +2,7 @@
 
 import time
 
-from hey_reachy.events import Event, Outcome, WakeFinished
+from hey_reachy.core.events import Event, Outcome, WakeFinished
 
 # With a radio on there is always an answer, so the turns after one wake phrase are counted.
 MOST_QUESTIONS = 3

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from hey_reachy.brain.prompt import MAX_REQUEST_CHARS, fitted
 from hey_reachy.brain.task import Task
-from hey_reachy.events import Event, ProfileChanged, Ready
+from hey_reachy.core.events import Event, ProfileChanged, Ready
+from hey_reachy.core.settings import Settings
 from hey_reachy.loop.request import Request
 from hey_reachy.loop.worker import Worker
 from hey_reachy.profiles.choice import ProfileChoice
-from hey_reachy.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from hey_reachy.brain.task import Task
-from hey_reachy.errors import Unavailable
-from hey_reachy.events import Event, Ready, ToolFinished, WakeFinished, WakeStarted
-from hey_reachy.instance import Line
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.events import Event, Ready, ToolFinished, WakeFinished, WakeStarted
+from hey_reachy.core.instance import Line
 from hey_reachy.loop.request import Request
 from hey_reachy.loop.worker import Worker
 from hey_reachy.triggers.routing import Router

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from threading import Event
 
 from hey_reachy.brain.task import Task
+from hey_reachy.core.errors import Notice
+from hey_reachy.core.events import EventBus, MuteChanged
 from hey_reachy.ears.mute import MuteSwitch
-from hey_reachy.errors import Notice
-from hey_reachy.events import EventBus, MuteChanged
 from hey_reachy.loop.worker import Worker
 from hey_reachy.triggers.payloads import Control, Message, RefusedPayload, read_payload
 from hey_reachy.triggers.routing import Router

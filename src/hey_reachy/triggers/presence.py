@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 
 from hey_reachy.brain.deadline import DeadlinePassed, Stopped, run_until
 from hey_reachy.brain.task import Task
-from hey_reachy.errors import Notice, VisionUnavailable
-from hey_reachy.events import Event, Listening, PresenceChanged, Ready, WakeStarted
+from hey_reachy.core.errors import Notice, VisionUnavailable
+from hey_reachy.core.events import Event, Listening, PresenceChanged, Ready, WakeStarted
+from hey_reachy.core.settings import Settings
 from hey_reachy.eyes.camera import Frame
 from hey_reachy.eyes.feeds import Picture
 from hey_reachy.eyes.presence import QUESTION, Visitors, counts_in, has_changed, thumbnail_of
 from hey_reachy.eyes.sight import Sight
 from hey_reachy.loop.request import Request
 from hey_reachy.loop.worker import Worker
-from hey_reachy.settings import Settings
 from hey_reachy.skills.plan import Call, Say
 
 GLANCE_SECONDS = 150.0

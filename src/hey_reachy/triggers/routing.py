@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from hey_reachy.brain.prompt import MAX_REQUEST_CHARS, fitted, told
 from hey_reachy.brain.task import Task
+from hey_reachy.core.errors import TooLong
 from hey_reachy.ears.vocabulary import repair_slips
-from hey_reachy.errors import TooLong
 from hey_reachy.loop.request import Stop
 from hey_reachy.skills.plan import Call
 from hey_reachy.understanding.sentences import Match

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from hey_reachy.errors import Notice, Unavailable, carrying_on
-from hey_reachy.events import Event, Ready, ToolFinished, WakeStarted
+from hey_reachy.core.errors import Notice, Unavailable, carrying_on
+from hey_reachy.core.events import Event, Ready, ToolFinished, WakeStarted
 from hey_reachy.loop.request import Request, Say
 from hey_reachy.loop.worker import Worker
 from hey_reachy.memory.timer_talk import ringing

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from hey_reachy.core.events import EventBus, Listening
 from hey_reachy.ears.audio import Samples
 from hey_reachy.ears.dictation import Heard
 from hey_reachy.ears.listener import Listener, News, ToldToStop, Woke
 from hey_reachy.ears.microphone import Microphone
 from hey_reachy.ears.mute import MuteSwitch
 from hey_reachy.ears.recordings import save_request
-from hey_reachy.events import EventBus, Listening
 from hey_reachy.loop.request import Request
 from hey_reachy.loop.worker import Worker
 from hey_reachy.triggers.follow_ups import FollowUps

@@ -21,7 +21,7 @@ class Clause:
     """The joins, politeness and words of correction before it."""
     follows_a_pause: bool = False
     text: str = ""
-    setting: str = ""
+    context: str = ""
     corrections: list[str] = field(default_factory=list)
     condition: "Clause | None" = None
     is_supposed: bool = False

@@ -52,7 +52,7 @@ def is_for_later(clause: Clause) -> bool:
 def refusal_for(reading: Reading) -> str:
     """For a clause that no skill takes. Empty where a model may answer by itself."""
     clause, words = reading.clause, plain_words(reading.clause.text)
-    talk, other = reading.odds.get(TALK, 0), reading.odds.get(OTHER, 0)
+    talk, other = reading.probabilities.get(TALK, 0), reading.probabilities.get(OTHER, 0)
     needs_a_tool = other / max(talk + other, 1e-12)
     if clause.mood == Mood.STATEMENT or clause.is_supposed:
         return ""

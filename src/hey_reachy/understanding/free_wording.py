@@ -40,7 +40,7 @@ from hey_reachy.understanding.shortlist import TALK, Shortlist, has_a_cue
 from hey_reachy.understanding.steps import StepMaker
 from hey_reachy.understanding.values import is_free_text
 
-WORTH_OFFERING = 0.3  # the odds from which a small model may choose a skill
+WORTH_OFFERING = 0.3  # the probability from which a small model may choose a skill
 MOST_NAMED = 3
 FACT_IS_THE_ANSWER = 0.8  # a fact's score
 
@@ -77,7 +77,7 @@ class FreeWording:
             return (Say(reply("will_not")) if is_ban else Talk(tidied(words)),)
         steps: list[Step] = []
         for reading in wanted:
-            own_words = tidied(words) if len(wanted) == 1 else reading.wording.setting
+            own_words = tidied(words) if len(wanted) == 1 else reading.wording.context
             found = self._steps_of(reading, own_words, [each.clause for each in readings])
             # "Call a taxi and have it wait" is one taxi.
             is_a_gloss = phrases("referring_back").found_in(reading.clause.core[1:2]) and steps[
@@ -96,20 +96,23 @@ class FreeWording:
         is_clear = reading.confidence >= CERTAIN and (not skill or self._may_run(skill, clause))
         if not (is_clear or clause.condition) and (doubts := tools_in_doubt(reading, skills)):
             then = partial(self._as_described, reading, words, clauses)
-            return (Describe(tuple(doubts)[:MOST_NAMED], reading.wording.setting, then),)
+            return (Describe(tuple(doubts)[:MOST_NAMED], reading.wording.context, then),)
         return self._as_read(reading, words, clauses)
 
     def _as_described(
         self, reading: Reading, words: str, clauses: Sequence[Clause], description: str
     ) -> Steps:
         clause, skills = reading.clause, self.maker.situation.skills
-        doubts = {skills[name]: odds for name, odds in tools_in_doubt(reading, skills).items()}
+        doubts = {
+            skills[name]: probability
+            for name, probability in tools_in_doubt(reading, skills).items()
+        }
         said = phrases("function").after_leading(plain_words(description.replace("_", " ")))
         description = " ".join(said)  # also where the model wrote it as JSON
         skill, is_restated = described_tool(description, doubts, self.shortlist.encoder)
         if skill:
             is_restated &= not clause.is_a_message
-            restated = Clause(0, 0, Mood.ORDER, said, [], text=description, setting=description)
+            restated = Clause(0, 0, Mood.ORDER, said, [], text=description, context=description)
             may_run = self._may_run(skill, clause) or (
                 is_restated and self._may_run(skill, restated)
             )
@@ -120,7 +123,7 @@ class FreeWording:
         if clause.mood != Mood.STATEMENT and phrases("looking_up").opens(said):
             return (Say(reply("unknown")),)
         is_a_deed = phrases("verbs").opens(said) and not phrases("reading_verbs").opens(said)
-        if is_a_deed and clause.mood == Mood.ORDER and reading.odds.get(TALK, 0) < SURE:
+        if is_a_deed and clause.mood == Mood.ORDER and reading.probabilities.get(TALK, 0) < SURE:
             return (Say(reply("cannot")),)
         return self._without_a_tool(reading, words)
 
@@ -128,7 +131,9 @@ class FreeWording:
         clause, skills = reading.clause, self.maker.situation.skills
         skill, otherwise = skills.get(reading.label), self._without_a_tool(reading, words)
         offered = tuple(
-            n for n, odds in reading.odds.items() if n in skills and odds >= WORTH_OFFERING
+            n
+            for n, probability in reading.probabilities.items()
+            if n in skills and probability >= WORTH_OFFERING
         )
         if not reading.names_a_skill or (skill and self._is_a_stray(reading, skill)):
             return otherwise
@@ -157,7 +162,7 @@ class FreeWording:
     def _is_a_stray(self, reading: Reading, skill: Skill) -> bool:
         """A small model seldom declines, so it gets no skill that no word suggests."""
         is_open = skill.origin == BUILT_IN and reading.confidence < SURE
-        return is_open and not has_a_cue(skill, reading.wording.setting)
+        return is_open and not has_a_cue(skill, reading.wording.context)
 
     def _is_for_the_model(self, reading: Reading, skill: Skill) -> bool:
         """A small model chooses worse than the shortlist does, so it gets only the open cases."""
@@ -168,7 +173,7 @@ class FreeWording:
             is_faint = skill.effect == "reads" and not shares_a_word
             return reading.confidence < (LIKELY if is_faint else SURE)
         is_unasked_move = skill.effect != "reads" and reading.clause.mood == Mood.QUESTION
-        is_plain = has_a_cue(skill, reading.wording.setting) and not is_unasked_move
+        is_plain = has_a_cue(skill, reading.wording.context) and not is_unasked_move
         return reading.confidence < (SURE if is_plain else CERTAIN)
 
     def _may_run(self, skill: Skill, clause: Clause) -> bool:
@@ -179,7 +184,7 @@ class FreeWording:
         takes_any = skill.origin == BUILT_IN or any(map(is_free_text, skill.parameters.values()))
         if clause.is_a_message and not takes_any:  # "tell Sam to feed the cat" is for Sam
             return False
-        has_object = any(values.names_its_object(skill, e) for e in (clause.gist, clause.setting))
+        has_object = any(values.names_its_object(skill, e) for e in (clause.gist, clause.context))
         has_deed = clause.mood != Mood.ORDER or values.names_its_deed(skill, clause.core)
         return (takes_any or has_object) and has_deed
 
@@ -210,11 +215,15 @@ class FreeWording:
         if phrases("timing").opens(condition.core) or not claim:
             return ()
         clause = Clause(0, 0, Mood.QUESTION, claim, [], text=" ".join(claim))
-        name, odds = next(
-            iter(self.shortlist.odds(clause, Wording(clause.text, clause.text), skills).items())
+        name, probability = next(
+            iter(
+                self.shortlist.probabilities(
+                    clause, Wording(clause.text, clause.text), skills
+                ).items()
+            )
         )
         skill, asked = skills.get(name), reply("yes_or_no_question", claim=clause.text)
-        can_tell = skill and skill.traits.read and skill.effect == "reads" and odds >= SURE
+        can_tell = skill and skill.traits.read and skill.effect == "reads" and probability >= SURE
         return self.maker.of_skill(name, Wording(asked, asked)) if can_tell else ()
 
 

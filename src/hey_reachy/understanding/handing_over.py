@@ -62,4 +62,8 @@ def _refusal(wanted: Sequence[Reading]) -> str:
     [reading] = wanted
     is_for_a_tool = reading.label == OTHER or reading.clause.mood == Mood.ORDER
     most_talk = SURE if reading.clause.is_particular else 1 - CERTAIN
-    return refusal_for(reading) if is_for_a_tool and reading.odds.get(TALK, 0) <= most_talk else ""
+    return (
+        refusal_for(reading)
+        if is_for_a_tool and reading.probabilities.get(TALK, 0) <= most_talk
+        else ""
+    )

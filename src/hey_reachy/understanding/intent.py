@@ -24,7 +24,7 @@ def as_meant(clauses: list[Clause], text: str) -> list[Clause]:
     if any(each.mood in (Mood.ORDER, Mood.QUESTION) for each in clauses):
         for clause in (each for each in clauses if each.mood == Mood.WISH):
             clause.mood = Mood.STATEMENT
-    _add_settings(clauses, text)
+    _add_contexts(clauses, text)
     return _in_order(clauses)
 
 
@@ -108,7 +108,7 @@ def _corrected(clauses: list[Clause]) -> list[Clause]:
     return kept
 
 
-def _add_settings(clauses: list[Clause], text: str) -> None:
+def _add_contexts(clauses: list[Clause], text: str) -> None:
     for index, clause in enumerate(clauses):
         first = last = index
         while first and clauses[first - 1].mood in (Mood.STATEMENT, Mood.FRAGMENT):
@@ -116,7 +116,7 @@ def _add_settings(clauses: list[Clause], text: str) -> None:
         while last + 1 < len(clauses) and clauses[last + 1].mood == Mood.STATEMENT:
             last += 1
         is_whole = first == 0 and last + 1 == len(clauses)
-        clause.setting = text if is_whole else text[clauses[first].start : clauses[last].end]
+        clause.context = text if is_whole else text[clauses[first].start : clauses[last].end]
 
 
 def _in_order(clauses: list[Clause]) -> list[Clause]:

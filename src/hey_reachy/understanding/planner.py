@@ -44,17 +44,17 @@ class Planner:
 
     def _answer(self, words: str, asked: OpenQuestion, maker: StepMaker) -> Steps:
         """Empty where the words are a new request, which leaves the question unanswered."""
-        ask, verdict = asked.ask, follow_ups.yes_or_no(words)
+        ask, agrees = asked.ask, follow_ups.yes_or_no(words)
         if not (skill := maker.situation.skills.get(ask.call.tool)):
             return ()
         known, parameter = ask.call.arguments, skill.parameters.get(ask.missing)
-        if verdict is not None and parameter and parameter.kind == "boolean":
-            return maker.bound([call_or_question(skill, known | {ask.missing: verdict})])
-        if verdict is False:
+        if agrees is not None and parameter and parameter.kind == "boolean":
+            return maker.bound([call_or_question(skill, known | {ask.missing: agrees})])
+        if agrees is False:
             return (Say(reply("all_right")),)
-        if verdict and ask.missing:
+        if agrees and ask.missing:
             return (ask,)
-        if verdict:
+        if agrees:
             is_whole = not missing_value(skill, known)
             return maker.bound([ask.call if is_whole else call_or_question(skill, known)])
         if not ask.missing:

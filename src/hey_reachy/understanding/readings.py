@@ -9,11 +9,11 @@ from hey_reachy.skills.skill import Skill
 from hey_reachy.understanding.clause import Clause
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.sentences import Match, SentenceMatcher
-from hey_reachy.understanding.shortlist import OTHER, TALK, Odds, Shortlist, has_a_cue
+from hey_reachy.understanding.shortlist import OTHER, TALK, Probabilities, Shortlist, has_a_cue
 from hey_reachy.understanding.situation import Situation
 from hey_reachy.understanding.splitting import clauses_in
 
-# Odds, which the tuning sets of `eval` chose.
+# Probabilities, which the tuning sets of `eval` chose.
 SURE = 0.5  # enough to act on a plain order or question
 LIKELY = 0.7  # enough to act where only meaning speaks for a skill, and no word or clause
 CERTAIN = 0.9  # enough to act on other words, and to do without a large model
@@ -27,17 +27,17 @@ REPLY = "reply"
 class Reading:
     clause: Clause
     wording: Wording
-    odds: Odds
+    probabilities: Probabilities
     matches: Sequence[Match] = ()
     """Where sentences account for the clause."""
 
     @property
     def label(self) -> str:
-        return next(iter(self.odds))
+        return next(iter(self.probabilities))
 
     @property
     def confidence(self) -> float:
-        return self.odds[self.label]
+        return self.probabilities[self.label]
 
     @property
     def names_a_skill(self) -> bool:
@@ -78,13 +78,13 @@ class ClauseReader:
             [],
             [],
             text=words,
-            setting=words,
+            context=words,
         )
         wording = Wording(words, words, (), {}, self.situation.cancel)
         fitted = {
             k: s for k, s in self.situation.skills.items() if k in self.shortlist.classifier.labels
         }
-        reading = Reading(whole, wording, self.shortlist.odds(whole, wording, fitted))
+        reading = Reading(whole, wording, self.shortlist.probabilities(whole, wording, fitted))
         skill = fitted.get(reading.label)
         is_meant = (
             skill
@@ -100,15 +100,15 @@ class ClauseReader:
         before = self.situation.skills.get(last.label) if last else None
         clause.follows_a_move = bool(before and before.traits.read and before.effect == "moves")
         clause.follows_a_move &= clause.mood == Mood.QUESTION
-        setting = clause.setting
+        context = clause.context
         if last and phrases("pronouns").opens(clause.core[1:]):  # "raise your head, then level it"
-            setting = (
+            context = (
                 f"{last.clause.text}, {clause.text}"
                 if before and before.effect == "moves"
-                else setting
+                else context
             )
         wording = Wording(
-            clause.text, setting, tuple(clause.corrections), {}, self.situation.cancel
+            clause.text, context, tuple(clause.corrections), {}, self.situation.cancel
         )
         is_plain = clause.asks and not (clause.is_supposed or clause.corrections)
         matches = self.sentences.matches(clause.text) if is_plain else None
@@ -118,13 +118,19 @@ class ClauseReader:
             return replace(last, clause=clause)
         is_a_sequel = clause.mood == Mood.FRAGMENT and phrases("sequels").found_in(clause.lead)
         if last and is_a_sequel and not self._stands_alone(clause.text):  # "left, then right"
-            return Reading(clause, Wording(last.wording.text, "", (clause.text,)), last.odds)
-        return Reading(clause, wording, self.shortlist.odds(clause, wording, self.situation.skills))
+            return Reading(
+                clause, Wording(last.wording.text, "", (clause.text,)), last.probabilities
+            )
+        return Reading(
+            clause, wording, self.shortlist.probabilities(clause, wording, self.situation.skills)
+        )
 
     def _stands_alone(self, text: str) -> bool:
-        label, odds = self.shortlist.fitted_label(text)
+        label, probability = self.shortlist.fitted_label(text)
         skill = self.situation.skills.get(label)
-        is_a_move = skill and skill.effect != "reads" and odds >= CERTAIN and has_a_cue(skill, text)
+        is_a_move = (
+            skill and skill.effect != "reads" and probability >= CERTAIN and has_a_cue(skill, text)
+        )
         return bool(is_a_move or self.sentences.matches(text))
 
 

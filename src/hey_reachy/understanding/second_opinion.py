@@ -27,7 +27,7 @@ def tools_in_doubt(reading: Reading, skills: Mapping[str, Skill]) -> dict[str, f
     """The added tools that the clause may be for, with the likeliest first."""
     added = [
         (name, probability)
-        for name, probability in reading.odds.items()
+        for name, probability in reading.probabilities.items()
         if name in skills and skills[name].origin != BUILT_IN
     ]
     is_general = reading.clause.mood == Mood.QUESTION and phrases("generalising").found_in(

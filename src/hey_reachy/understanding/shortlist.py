@@ -1,4 +1,4 @@
-"""The second stage. It gives each skill, and each way of using none, its odds for one clause."""
+"""The second stage. For one clause, it tells how likely each skill is, and each way of using none."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -28,16 +28,16 @@ NAME_BONUS = 0.12  # for all the words of its name
 WORD_BONUS = 0.03  # for each of the first two words that its description shares
 VALUE_BONUS = 0.08  # for one of its choices or units
 MISFIT = 0.12  # for a number with nowhere to go, or a question in general
-SETTING_SHARE = 0.9  # of the likeness of the clause with its asides
+CONTEXT_SHARE = 0.9  # of the likeness of the clause with its asides
 LEAST_OTHER = 0.01  # so that the classifier cannot hide a skill that it has never heard of
 LEAST_IF_PARTICULAR = 0.3
-WITH_A_CUE, WITHOUT_A_CUE = 1.5, 0.15  # factors on a fitted skill's odds
+WITH_A_CUE, WITHOUT_A_CUE = 1.5, 0.15  # factors on a fitted skill's probability
 AFTER_A_MOVE = 6.0  # as in "turn right and tell me who is there"
 FAINT = 0.01
 WORTH_SHOWING = 0.2
 MOST_FRAGMENT_WORDS = 8
 
-Odds = dict[str, float]
+Probabilities = dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -46,16 +46,20 @@ class Shortlist:
     classifier: Classifier
     _vectors: WeakKeyDictionary[Skill, Vector] = field(default_factory=WeakKeyDictionary)
 
-    def odds(self, clause: Clause, wording: Wording, skills: Mapping[str, Skill]) -> Odds:
+    def probabilities(
+        self, clause: Clause, wording: Wording, skills: Mapping[str, Skill]
+    ) -> Probabilities:
         """The likeliest is first. A skill that the clause's mood rules out is not there."""
         fitted = self.classifier.probabilities(plain(clause.gist))
         weights = {TALK: fitted.pop(TALK), OTHER: fitted.pop(OTHER)}
         other_share = weights[OTHER] / max(sum(weights.values()), 1e-12)
-        for name, odds in fitted.items():
-            factor = _factor(skills[name], odds, clause, wording) if name in skills else 0.0
+        for name, probability in fitted.items():
+            factor = _factor(skills[name], probability, clause, wording) if name in skills else 0.0
             if factor:
-                weights[name] = odds * factor / (1 - odds + odds * min(factor, 1))
-            freed = max(0.0, odds - weights.get(name, 0))
+                weights[name] = (
+                    probability * factor / (1 - probability + probability * min(factor, 1))
+                )
+            freed = max(0.0, probability - weights.get(name, 0))
             weights[OTHER] += freed * other_share
             weights[TALK] += freed * (1 - other_share)
         gist = wording if clause.gist == clause.text else Wording(clause.gist)
@@ -76,12 +80,12 @@ class Shortlist:
         return sorted((n for n in scores if scores[n] >= WORTH_SHOWING), key=lambda n: -scores[n])
 
     def _likeness(self, skill: Skill, wording: Wording) -> float:
-        traits, setting = skill.traits, wording.setting or wording.text
+        traits, context = skill.traits, wording.context or wording.text
         if skill.origin == BUILT_IN and not (traits.examples and has_a_cue(skill, wording.text)):
             return -1.0
         asked = self.encoder.vector(wording.text)
         if not asked.any():  # there is no sentence model, so shared words must do
-            words = content_words(setting)
+            words = content_words(context)
             return len(words & content_words(skill.own_words)) / (len(words) + 2)
         if skill not in self._vectors:
             texts = (skill.about, *traits.examples, *traits.unlike)
@@ -90,7 +94,7 @@ class Shortlist:
         likeness = float((alike @ asked).max())
         if len(unlike) and (unlike @ asked).max() > likeness:
             return -1.0
-        return max(likeness, SETTING_SHARE * float((alike @ self.encoder.vector(setting)).max()))
+        return max(likeness, CONTEXT_SHARE * float((alike @ self.encoder.vector(context)).max()))
 
 
 def has_a_cue(skill: Skill, text: str) -> bool:
@@ -110,17 +114,17 @@ def may_read(clause: Clause) -> bool:
     return phrases("reading_verbs").opens(clause.core) and not is_given_away
 
 
-def _factor(skill: Skill, odds: float, clause: Clause, wording: Wording) -> float:
+def _factor(skill: Skill, probability: float, clause: Clause, wording: Wording) -> float:
     """By which the words multiply the classifier's odds for a skill that it was fitted on."""
     if not _suits_fitted(skill, clause):
         return 0.0
     if skill.traits.evidence:
-        if odds < FAINT and not phrases("definite").found_in(plain_words(wording.text)):
+        if probability < FAINT and not phrases("definite").found_in(plain_words(wording.text)):
             return 1.0  # live data takes time to read
         return math.exp(skill.traits.evidence(wording)) * (1 if may_read(clause) else WITHOUT_A_CUE)
     if skill.effect == "reads" and skill.traits.cues and clause.follows_a_move:
         return AFTER_A_MOVE
-    return WITH_A_CUE if has_a_cue(skill, wording.setting) else WITHOUT_A_CUE
+    return WITH_A_CUE if has_a_cue(skill, wording.context) else WITHOUT_A_CUE
 
 
 def _suits_fitted(skill: Skill, clause: Clause) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Event
 
-from hey_reachy.events import ToolUse
+from hey_reachy.core.events import ToolUse
 from hey_reachy.skills.plan import Ask, Call
 from hey_reachy.skills.skill import Skill
 

@@ -12,7 +12,7 @@ import hassil
 from hassil.parser import ParseError
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from hey_reachy.errors import UsageError, first_problem
+from hey_reachy.core.errors import UsageError, first_problem
 from hey_reachy.language.wording import plain
 from hey_reachy.skills.skill import Skill
 from hey_reachy.skills.toolbox import sentence_tables

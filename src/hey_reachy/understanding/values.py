@@ -39,7 +39,7 @@ class ValueReader:
         arguments = dict(wording.known)
         for attempt in wording.attempts[bool(wording.known) :]:
             arguments |= self._found(skill, plain_words(attempt), arguments)
-        around = self._found(skill, plain_words(wording.setting), arguments)
+        around = self._found(skill, plain_words(wording.context), arguments)
         arguments = {k: v for k, v in around.items() if skill.parameters[k].is_required} | arguments
         lacks = any(p.is_required and name not in arguments for name, p in skill.parameters.items())
         if not self.unexplained(skill, words_for_model(wording, lacks), arguments):
@@ -180,10 +180,10 @@ def with_synonyms(stemmed: frozenset[str]) -> frozenset[str]:
     return stemmed.union(*(group for group in groups if group & stemmed))
 
 
-def words_for_model(wording: Wording, with_setting: bool = True) -> str:
+def words_for_model(wording: Wording, with_context: bool = True) -> str:
     if wording.known and wording.corrections:
         return wording.corrections[-1]
-    text = wording.setting if with_setting and wording.setting else wording.text
+    text = wording.context if with_context and wording.context else wording.text
     return ", ".join([text, *(each for each in wording.corrections if each not in text)])
 
 

@@ -11,10 +11,10 @@ from typing import Any, Protocol
 import numpy as np
 import soundfile
 
-from hey_reachy.errors import Unavailable, UsageError
-from hey_reachy.sound_devices import SoundCards
-from hey_reachy.storage import keep_newest
-from hey_reachy.threads import in_background
+from hey_reachy.core.errors import Unavailable, UsageError
+from hey_reachy.core.sound_devices import SoundCards
+from hey_reachy.core.storage import keep_newest
+from hey_reachy.core.threads import in_background
 from hey_reachy.voice.equaliser import equalised
 from hey_reachy.voice.sound import Sound
 

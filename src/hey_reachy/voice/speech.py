@@ -13,7 +13,7 @@ from pathlib import Path
 
 import soundfile
 
-from hey_reachy.errors import Notice, Unavailable
+from hey_reachy.core.errors import Notice, Unavailable
 from hey_reachy.voice.sound import LEVEL_SECONDS, Sound, chime
 from hey_reachy.voice.speakers import STALL_SECONDS, Speaker
 from hey_reachy.voice.synthesis import Synthesiser

@@ -8,9 +8,9 @@ from typing import Protocol
 
 import numpy as np
 
-from hey_reachy.errors import Unavailable
-from hey_reachy.installation import command
-from hey_reachy.onnx_models import light_session
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.installation import command
+from hey_reachy.core.onnx_models import light_session
 from hey_reachy.voice.sound import Sound
 
 ESPEAK_SECONDS = 20

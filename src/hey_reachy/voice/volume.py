@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from hey_reachy.errors import carrying_on
-from hey_reachy.storage import Document
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.core.storage import Document
 from hey_reachy.voice.sound import Sound
 
 

@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hey_reachy.addresses import names_this_machine
+from hey_reachy.core.addresses import names_this_machine
 
 MOST_BODY_BYTES = 128 * 1024
 LOGIN = "/api/login"

@@ -8,9 +8,9 @@ from typing import Any
 
 from fastapi import WebSocket, WebSocketDisconnect
 
-from hey_reachy.events import Event, Listening, SleepChanged, WakeFinished, WakeStarted
-from hey_reachy.outputs.json_lines import to_json
-from hey_reachy.redaction import without_secrets
+from hey_reachy.core.events import Event, Listening, SleepChanged, WakeFinished, WakeStarted
+from hey_reachy.core.json_lines import to_json
+from hey_reachy.core.redaction import without_secrets
 from hey_reachy.web.parts import Parts
 
 FRAME_SECONDS = 1 / 15
@@ -61,7 +61,7 @@ class Live:
         try:
             while not ended.done():
                 new, now = [each for each in tuple(self._wakes) if each[0] > seen], self._now()
-                if shown and self._parts.body.is_pondering():
+                if shown and self._parts.body.is_thinking():
                     # A browser that draws on the model's cores slows it by a third.
                     now |= {"pose": shown["pose"], "level": shown["level"]}
                 if new or now != shown:

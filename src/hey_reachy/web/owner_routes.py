@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
-from hey_reachy.errors import UsageError
+from hey_reachy.core.errors import UsageError
 from hey_reachy.extensions.space_access import disable_space, enable_space
 from hey_reachy.memory.timer_talk import name_of
 from hey_reachy.profiles.profile import DEFAULT, BadProfile, Profile

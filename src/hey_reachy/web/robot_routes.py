@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Response
 from pydantic import SecretStr
 
-from hey_reachy.addresses import Address
 from hey_reachy.body.dances import dance_names
-from hey_reachy.errors import Unavailable
-from hey_reachy.events import MuteChanged
+from hey_reachy.core.addresses import Address
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.events import MuteChanged
+from hey_reachy.core.redaction import without_secrets
 from hey_reachy.lake.store import Query
 from hey_reachy.loop.request import Request
-from hey_reachy.redaction import without_secrets
 from hey_reachy.skills.sensors.tools import span_of
 from hey_reachy.web.live import MOST_REQUEST_CHARS
 from hey_reachy.web.parts import Parts

@@ -13,10 +13,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
-from hey_reachy.addresses import Address
-from hey_reachy.errors import AssistantError, Unavailable
-from hey_reachy.events import Event
-from hey_reachy.redaction import without_secrets
+from hey_reachy.core.addresses import Address
+from hey_reachy.core.errors import AssistantError, Unavailable
+from hey_reachy.core.events import Event
+from hey_reachy.core.redaction import without_secrets
 from hey_reachy.web.guard import LOGIN, Guard, cookie_for, is_same
 from hey_reachy.web.live import Live
 from hey_reachy.web.owner_routes import memory_routes, profile_routes

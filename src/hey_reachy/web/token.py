@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from hey_reachy.errors import carrying_on
-from hey_reachy.settings import Settings
-from hey_reachy.storage import Document
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.core.settings import Settings
+from hey_reachy.core.storage import Document
 
 
 class _Stored(BaseModel):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from hey_reachy.errors import AssistantError
+from hey_reachy.core.errors import AssistantError
 from hey_reachy.lake.database import LakeError
 from hey_reachy.lake.queries import Lake
 from hey_reachy.language.locale import phrases
@@ -75,10 +75,10 @@ class SensorMatcher:
         )
 
     def match(self, wording: Wording) -> Match:
-        """Its setting may name the place or the measure, where the words themselves do not."""
+        """Its context may name the place or the measure, where the words themselves do not."""
         catalogue, words = self.lake.catalogue(wording.cancel), " ".join(wording.attempts)
         question, finder = self._read(wording.attempts), SeriesFinder(catalogue, self.vocabulary)
-        asked = self._with_setting(finder.in_lake_terms(question.terms), wording.setting, finder)
+        asked = self._with_context(finder.in_lake_terms(question.terms), wording.context, finder)
         readings = self._readings_of(asked, plain(words), finder)
         terms, series = max(((each, finder.best(each)) for each in readings), key=_explained)
         if question.has("event") and any(each.is_switch for each in series):
@@ -97,8 +97,8 @@ class SensorMatcher:
             question, series, unexplained, missing, [entry.table.name for entry in catalogue]
         )
 
-    def _with_setting(self, terms: list[str], setting: str, finder: SeriesFinder) -> list[str]:
-        around = [term for term in self.vocabulary.terms(plain(setting)) if term in finder.known]
+    def _with_context(self, terms: list[str], context: str, finder: SeriesFinder) -> list[str]:
+        around = [term for term in self.vocabulary.terms(plain(context)) if term in finder.known]
         measures, places = self.vocabulary.measures, self.vocabulary.places | set(finder.in_labels)
         if measures.isdisjoint(terms) and not any(each.is_named for each in finder.best(terms)):
             terms = terms + [term for term in around if term in measures]

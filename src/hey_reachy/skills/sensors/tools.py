@@ -9,7 +9,7 @@ from typing import Any
 
 from strands import ToolContext, tool
 
-from hey_reachy.errors import require_short
+from hey_reachy.core.errors import require_short
 from hey_reachy.lake.database import LakeError
 from hey_reachy.lake.queries import Lake
 from hey_reachy.lake.store import Query

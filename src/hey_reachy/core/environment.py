@@ -8,9 +8,9 @@ import dotenv
 import platformdirs
 from dotenv.parser import parse_stream
 
-from hey_reachy.errors import UsageError
-from hey_reachy.file_rights import keep_private
-from hey_reachy.settings import APP_FOLDER
+from hey_reachy.core.errors import UsageError
+from hey_reachy.core.file_rights import keep_private
+from hey_reachy.core.settings import APP_FOLDER
 
 # Each of these libraries reports home unless told otherwise.
 PRIVATE_DEFAULTS = {

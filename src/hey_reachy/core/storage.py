@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
-from hey_reachy.errors import Unavailable, first_problem
+from hey_reachy.core.errors import Unavailable, first_problem
 
 log = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from typing import Any
 from awscrt import auth, io, mqtt5
 from awsiot import mqtt5_client_builder
 
-from hey_reachy.addresses import Address
-from hey_reachy.settings import Settings
+from hey_reachy.core.addresses import Address
+from hey_reachy.core.settings import Settings
 
 
 def plain_client(settings: Settings, url: Address, options: mqtt5.ClientOptions) -> mqtt5.Client:

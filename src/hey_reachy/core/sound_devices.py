@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from hey_reachy.errors import Unavailable
+from hey_reachy.core.errors import Unavailable
 
 Direction = Literal["input", "output"]
 

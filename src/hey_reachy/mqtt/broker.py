@@ -18,10 +18,10 @@ from typing import Any
 
 from awscrt import exceptions, mqtt5
 
-from hey_reachy.errors import Unavailable, UsageError
-from hey_reachy.mqtt_clients import iot_core_client, plain_client
-from hey_reachy.settings import Settings
-from hey_reachy.threads import Pacer
+from hey_reachy.core.errors import Unavailable, UsageError
+from hey_reachy.core.settings import Settings
+from hey_reachy.core.threads import Pacer
+from hey_reachy.mqtt.clients import iot_core_client, plain_client
 
 log = logging.getLogger(__name__)
 

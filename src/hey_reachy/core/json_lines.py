@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any, TextIO
 
-from hey_reachy.events import Event
+from hey_reachy.core.events import Event
 
 
 def to_json(value: Any) -> str:

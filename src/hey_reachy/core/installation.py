@@ -10,7 +10,7 @@ SCRIPT = "reachy_assistant.py"
 
 def own_checkout() -> Path | None:
     """The clone that this package runs from, unless it was installed as a copy."""
-    top = Path(__file__).resolve().parents[2]
+    top = Path(__file__).resolve().parents[3]
     return top if (top / "src/hey_reachy").is_dir() and (top / SCRIPT).is_file() else None
 
 

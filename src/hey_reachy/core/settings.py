@@ -19,8 +19,8 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from hey_reachy.addresses import Address
-from hey_reachy.errors import UsageError
+from hey_reachy.core.addresses import Address
+from hey_reachy.core.errors import UsageError
 
 APP_FOLDER = "hey-reachy"
 DEFAULT_BEDROCK_MODEL = "amazon.nova-2-lite-v1:0"

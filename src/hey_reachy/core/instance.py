@@ -14,9 +14,9 @@ from typing import Any
 
 from filelock import FileLock
 
-from hey_reachy.errors import AssistantError, Unavailable
-from hey_reachy.installation import command
-from hey_reachy.settings import Settings
+from hey_reachy.core.errors import AssistantError, Unavailable
+from hey_reachy.core.installation import command
+from hey_reachy.core.settings import Settings
 
 MOST_LINE_BYTES = 2_000_000
 HELLO_SECONDS = 120.0  # it may be starting

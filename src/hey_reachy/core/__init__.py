@@ -1,0 +1,1 @@
+"""What every part uses: errors, events, settings, storage and threads."""

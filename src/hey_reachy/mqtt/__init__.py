@@ -1,0 +1,1 @@
+"""MQTT: requests in, and the robot's state out."""
