@@ -16,20 +16,25 @@ import numpy as np
 import psutil
 
 from hey_reachy import app
-from hey_reachy.body import gestures
-from hey_reachy.body.composer import Composer
-from hey_reachy.body.dances import dance_move, dance_names
-from hey_reachy.body.emotions import load_emotions
-from hey_reachy.body.layers import Influences
-from hey_reachy.body.motion import Body
-from hey_reachy.body.motors import NAMES, TICK_SECONDS, Motors, Target
-from hey_reachy.body.moves import Pose, travel
-from hey_reachy.body.reach import Reach
+from hey_reachy.cli.running import submit_typed
 from hey_reachy.core.instance import claim_robot
-from hey_reachy.eyes import camera
-from hey_reachy.eyes.presence import QUESTION, counts_in
-from hey_reachy.eyes.vision_model import TransformersModel
-from scripts.benchmarks.ears import assets, blocks_of
+from hey_reachy.core.lifetime import Lifetime
+from hey_reachy.core.mode import Mode
+from hey_reachy.features.body import gestures
+from hey_reachy.features.body.composer import Composer
+from hey_reachy.features.body.layers import Influences
+from hey_reachy.features.body.motion import Body
+from hey_reachy.features.body.reach import Reach
+from hey_reachy.features.brain.priming import Primer
+from hey_reachy.features.dances.library import dance_move, dance_names
+from hey_reachy.features.ears.feature import EarsFeature
+from hey_reachy.features.emotions.library import load_emotions
+from hey_reachy.features.eyes import camera
+from hey_reachy.features.eyes.vision_model import TransformersModel
+from hey_reachy.features.presence.visitors import QUESTION, counts_in
+from hey_reachy.features.robot.motors import NAMES, TICK_SECONDS, Motors, Target
+from hey_reachy.features.robot.moves import Pose, travel
+from scripts.benchmarks.ears import blocks_of, installed
 from tests.support.pictures import scene, write_video
 from tests.support.product import CHECKOUT, Product, test_models
 from tests.support.recordings import speech
@@ -92,7 +97,7 @@ def plot(chosen, folder):
     from matplotlib import pyplot
     from reachy_mini.kinematics import AnalyticalKinematics
 
-    from hey_reachy.body.frames import head_matrix
+    from hey_reachy.features.robot.frames import head_matrix
 
     composer, poses, marks = upright(), [], {}
     face = Influences(True, gaze=(25, -8))
@@ -131,13 +136,16 @@ def plot(chosen, folder):
 def in_this_process(folder, model_url, listens=False, **settings):
     with ExitStack() as stack:
         robot = stack.enter_context(closing(Simulator())).start()
-        made = assets(
-            reachy_host=robot.host, ollama_host=model_url, reachy_data_dir=folder, **settings
+        chosen, assets = installed(
+            reachy_host=robot.host,
+            ollama_host=model_url,
+            reachy_data_dir=folder,
+            mic_dev="none",
+            **settings,
         )
-        listener = app.build_listener(made) if listens else None
-        mode = app.Mode(stack.enter_context(claim_robot(made.settings)))
-        running = stack.enter_context(app.assistant(made, [], mode, listener))
-        running.announce_ready()
+        mode = Mode(stack.enter_context(claim_robot(assets.settings)), on_recordings=listens)
+        running = stack.enter_context(app.assistant(chosen, assets, mode))
+        running[Lifetime].announce_ready()
         time.sleep(3)
         yield running, robot
 
@@ -174,15 +182,15 @@ def ticks(chosen, folder):
         running, _ = stack.enter_context(
             in_this_process(folder, ollama.url, listens=True, cosmos_url=eyes.url, **settings)
         )
-        running.prime(120)
+        running[Primer].prime(120)
 
         def transcribe():
             while not done.is_set():
-                running.spoken.listener.transcriber.words_in_recording(call)
+                running[EarsFeature].trigger.listener.transcriber.words_in_recording(call)
 
         for name, work in {
             "at rest": lambda: time.sleep(1),
-            "under load": lambda: running.typed.run(["Tell me about owls."]),
+            "under load": lambda: submit_typed(running, ["Tell me about owls."]),
         }.items():
             times.clear()
             began = time.monotonic()

@@ -15,11 +15,12 @@ import numpy as np
 
 from hey_reachy.core.events import ToolUse
 from hey_reachy.evaluation.cases import built_in_cases
-from hey_reachy.language.emotion_picker import EmotionPicker
+from hey_reachy.features.body.skills import BodySkills
+from hey_reachy.features.emotions.picker import EmotionPicker
+from hey_reachy.features.encoder.setup import ENCODER_NAME
+from hey_reachy.features.folders import built_in_traits
 from hey_reachy.language.sentence_encoder import SentenceEncoder
-from hey_reachy.launcher.assets import ENCODER_NAME
-from hey_reachy.skills.motion import MotionTools
-from hey_reachy.skills.toolbox import built_in_traits, defaults_of, skills_of
+from hey_reachy.skills.toolbox import declared_in, defaults_of
 from tests.support.planning import Planning
 from tests.support.product import Product, test_models
 from tests.support.scripted_model import ScriptedModel
@@ -87,7 +88,7 @@ def overhead(chosen, product):
 def run(name, cases, product, settings):
     running = product.start(**settings)
     running.ask("Tell me something nice.")  # both start with a loaded model and a cached prefix
-    tools = [each.tool for each in skills_of(MotionTools(None, None))]
+    tools = [getattr(BodySkills, name) for name, _ in declared_in(BodySkills)]
     defaults = {tool.tool_name: defaults_of(tool) for tool in tools}
     wakes = {}
     for case in cases:

@@ -10,12 +10,15 @@ from pathlib import Path
 import numpy as np
 import vosk
 
-from hey_reachy import app
 from hey_reachy.core.settings import Settings
-from hey_reachy.ears.audio import BLOCK_SECONDS, RATE, to_blocks
-from hey_reachy.ears.dictation import Heard
-from hey_reachy.ears.listener import EVIDENCE_RANGE, calls_in
-from hey_reachy.launcher.assets import VOSK_NAME, Assets
+from hey_reachy.features.ears.audio import BLOCK_SECONDS, RATE, to_blocks
+from hey_reachy.features.ears.dictation import Heard
+from hey_reachy.features.ears.listener import EVIDENCE_RANGE, calls_in
+from hey_reachy.features.ears.loading import build_listener
+from hey_reachy.features.ears.settings import EarSettings
+from hey_reachy.features.ears.setup import VOSK_NAME
+from hey_reachy.features.folders import load_settings
+from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.consent import Consent
 from scripts.benchmarks import clips
 from scripts.benchmarks.word_errors import word_error_rate
@@ -30,15 +33,17 @@ def blocks_of(samples):
     return list(to_blocks([np.pad(samples, (0, 2 * RATE))[:, None].astype(np.float32)], RATE))
 
 
-def assets(**settings):
-    return Assets(Settings(reachy_models_dir=test_models(), **settings), Consent(), CHECKOUT)
+def installed(**given):
+    settings = load_settings(reachy_models_dir=test_models(), **given)
+    return settings, Assets(settings[Settings], Consent(), CHECKOUT)
 
 
 class Ours:
     """The product's listener. It also notes the evidence for each candidate."""
 
     def __init__(self, transcriber, phrase="hey reachy"):
-        self.listener = app.build_listener(assets(wake_phrase=phrase, transcriber=transcriber))
+        settings, assets = installed(wake_phrase=phrase, transcriber=transcriber)
+        self.listener = build_listener(assets, settings[EarSettings])
         recogniser = self.listener.transcriber.recogniser
         weigh, self.evidence = recogniser.evidence, []
 

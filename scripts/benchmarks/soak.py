@@ -20,16 +20,24 @@ import numpy as np
 import psutil
 
 from hey_reachy import app
+from hey_reachy.cli.running import submit_typed
 from hey_reachy.core.events import WakeFinished
 from hey_reachy.core.heap import use_one_heap
 from hey_reachy.core.instance import claim_robot
-from hey_reachy.core.settings import load_settings
-from hey_reachy.ears.audio import BLOCK_SAMPLES, BLOCK_SECONDS
-from hey_reachy.ears.recordings import read_blocks
-from hey_reachy.lake.demo import load_demo
+from hey_reachy.core.lifetime import Lifetime
+from hey_reachy.core.mode import Mode
+from hey_reachy.core.settings import Settings
+from hey_reachy.features.ears.audio import BLOCK_SAMPLES, BLOCK_SECONDS
+from hey_reachy.features.ears.feature import EarsFeature
+from hey_reachy.features.ears.recordings import read_blocks
+from hey_reachy.features.folders import load_settings
+from hey_reachy.features.lake.demo import load_demo
+from hey_reachy.features.lake.settings import LakeSettings
+from hey_reachy.features.mqtt.broker import Broker
+from hey_reachy.features.mqtt.settings import MqttSettings
+from hey_reachy.features.queue.queue import Queue
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.consent import Consent
-from hey_reachy.mqtt.broker import Broker
 from tests.support.product import CHECKOUT, Product
 from tests.support.recordings import hiss, record
 from tests.support.scripted_model import MODEL, ScriptedModel, calls, says
@@ -69,7 +77,7 @@ def soak(assistant, wakes, model, sender, settings, background, call):
             for _ in range(count):
                 model.script(*turns)
                 if isinstance(request, str):
-                    assistant.typed.run([request])
+                    submit_typed(assistant, [request])
                 else:
                     sender.publish(settings.action_topic, json.dumps(request).encode())
                 wake = wakes.get(timeout=200)
@@ -77,8 +85,8 @@ def soak(assistant, wakes, model, sender, settings, background, call):
                 outcomes[f"{wake.source} {wake.outcome}"] += 1
         quiet = round((ROUND_SECONDS - SPEECH_SECONDS) / BLOCK_SECONDS)
         sound = (blocks(background, SPEECH_SECONDS), itertools.islice(itertools.cycle(room), quiet))
-        assistant.spoken.run(itertools.chain(*sound, read_blocks(call)))
-        assistant.worker.wait_until_idle()
+        assistant[EarsFeature].trigger.run(itertools.chain(*sound, read_blocks(call)))
+        assistant[Queue].wait_until_idle()
         time.sleep(0.3)
         while not wakes.empty():
             wake = wakes.get()
@@ -122,21 +130,19 @@ def main():
         shutil.copy(CHECKOUT / "tools/_roll_die.py", product.write("tools/roll_die.py", ""))
         os.environ |= product.environment(REACHY_HOST=robot.host, AUDIO_OUT=folder / "replies")
         settings, wakes = load_settings(), queue.Queue()
-        load_demo(settings.lake_file)
-        assets = Assets(settings, Consent(), folder)
+        load_demo(settings[LakeSettings])
+        assets = Assets(settings[Settings], Consent(), folder)
         outputs = [lambda event: isinstance(event, WakeFinished) and wakes.put(event)]
-        mode = app.Mode(stack.enter_context(claim_robot(settings)))
-        assistant = stack.enter_context(
-            app.assistant(assets, outputs, mode, app.build_listener(assets))
-        )
-        assistant.announce_ready()
-        sender = stack.enter_context(closing(Broker(settings, "sender")))
+        mode = Mode(stack.enter_context(claim_robot(assets.settings)), on_recordings=True)
+        assistant = stack.enter_context(app.assistant(settings, assets, mode, outputs))
+        assistant[Lifetime].announce_ready()
+        sender = stack.enter_context(closing(Broker(settings[MqttSettings], "sender")))
         sender.connect()
         call = record(folder / "call.wav", "Hey Reechy.", 0.8, "What time is it?", 1.5)
         print(
             "Medians of each thousand: MB, threads, descriptors, median ms, mean ms, yardstick ms"
         )
-        soak(assistant, wakes, model, sender, settings, background, call)
+        soak(assistant, wakes, model, sender, settings[MqttSettings], background, call)
         stored = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
         print(f"on disk: {stored / 1e6:.0f} MB")
 

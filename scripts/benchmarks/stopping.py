@@ -10,15 +10,17 @@ from unittest.mock import patch
 import numpy as np
 
 from hey_reachy import app
-from hey_reachy.body.robot import Robot
-from hey_reachy.brain.task import Task
-from hey_reachy.ears.audio import RATE
-from hey_reachy.ears.recordings import at_real_pace
-from hey_reachy.loop.request import Request, Say
-from hey_reachy.loop.worker import Worker
+from hey_reachy.core.lifetime import Lifetime
+from hey_reachy.core.mode import Mode
+from hey_reachy.features.ears.audio import RATE
+from hey_reachy.features.ears.feature import EarsFeature
+from hey_reachy.features.ears.recordings import at_real_pace
+from hey_reachy.features.queue.queue import Queue
+from hey_reachy.features.queue.request import Request, Say, Task
+from hey_reachy.features.robot.connection import Robot
+from hey_reachy.features.voice.speakers import DeviceSpeaker
 from hey_reachy.skills.plan import Call
-from hey_reachy.voice.speakers import DeviceSpeaker
-from scripts.benchmarks.ears import assets, blocks_of
+from scripts.benchmarks.ears import blocks_of, installed
 from tests.support.recordings import speech
 from tests.support.scripted_model import MODEL, ScriptedModel
 from tests.support.services import PulseAudio, Simulator
@@ -42,7 +44,7 @@ def main():
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         os.environ |= stack.enter_context(closing(PulseAudio(folder))).start().settings
-        chosen = assets(
+        settings, assets = installed(
             reachy_host=stack.enter_context(closing(Simulator())).start().host,
             ollama_host=stack.enter_context(closing(ScriptedModel())).url,
             ollama_model=MODEL,
@@ -50,14 +52,13 @@ def main():
             reachy_camera="none",
             audio_out="pulse",
         )
-        heard = noting_return(stack, Worker, "stop_everything")
+        heard = noting_return(stack, Queue, "stop_everything")
         last = {
             "sound": noting_return(stack, DeviceSpeaker, "_play"),
             "motion": noting_return(stack, Robot, "send"),
         }
-        running = stack.enter_context(
-            app.assistant(chosen, [], app.Mode(), app.build_listener(chosen))
-        )
+        running = stack.enter_context(app.assistant(settings, assets, Mode(on_recordings=True)))
+        running[Lifetime].announce_ready()
         word = speech(1.5, "Stop!")
         word_end = np.flatnonzero(np.abs(word) > 0.02)[-1] / RATE
         slow_turn = Call("spin_body", {"degrees": 160, "duration": 10})
@@ -65,9 +66,9 @@ def main():
         for kind, action in actions.items():
             hearing, halting = [], []
             for _ in range(ROUNDS):
-                running.worker.submit(Request("text", kind, action))
+                running[Queue].submit(Request("text", kind, action))
                 began = time.monotonic()
-                running.spoken.run(at_real_pace(blocks_of(word)))
+                running[EarsFeature].trigger.run(at_real_pace(blocks_of(word)))
                 hearing.append(heard[-1] - began - word_end)
                 halting.append(max(0, last[kind][-1] - heard[-1]))
             print(

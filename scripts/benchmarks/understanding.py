@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from hey_reachy.launcher.assets import ENCODER_NAME
+from hey_reachy.features.encoder.setup import ENCODER_NAME
 from hey_reachy.skills.plan import Ask, Call, Choose, Describe, Fill, Lookup, Talk
 from scripts.benchmarks import people_tools
 from scripts.training.examples import TALK_INTENTS

@@ -11,11 +11,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from hey_reachy.features.encoder.setup import ENCODER_NAME
 from hey_reachy.language.classifier import word_features
 from hey_reachy.language.locale import locale_file
 from hey_reachy.language.sentence_encoder import SIZE, SentenceEncoder
 from hey_reachy.language.wording import plain
-from hey_reachy.launcher.assets import ENCODER_NAME
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.splitting import clauses_in
 from scripts.training.examples import for_other_assistants, requests, sections

@@ -12,11 +12,15 @@ from reachy_mini import ReachyMiniApp
 
 from hey_reachy.cli.report import Report
 from hey_reachy.cli.signals import handle_signals
-from hey_reachy.cli.terminal import prepare_terminal
 from hey_reachy.core.environment import prepare_environment
 from hey_reachy.core.errors import AssistantError
 from hey_reachy.core.instance import claim_robot
-from hey_reachy.core.settings import load_settings
+from hey_reachy.core.settings import Settings
+from hey_reachy.core.terminal import prepare_terminal
+from hey_reachy.core.threads import unattended
+from hey_reachy.features.folders import classes_in, load_settings
+from hey_reachy.launcher.assets import Assets
+from hey_reachy.launcher.consent import Consent
 
 log = logging.getLogger("hey_reachy.robot_app")
 
@@ -24,19 +28,18 @@ log = logging.getLogger("hey_reachy.robot_app")
 class HeyReachyApp(ReachyMiniApp):  # type: ignore[misc]
     def run(self, reachy_mini: Any, stop_event: threading.Event) -> None:
         """On the main thread, as `wrapped_run` calls it."""
-        prepare_environment(checkout=None)
+        prepare_environment(None, classes_in("settings"))
 
-        from hey_reachy.app.mode import Mode
         from hey_reachy.cli.running import run_live
-        from hey_reachy.launcher.assets import Assets
-        from hey_reachy.launcher.consent import Consent
+        from hey_reachy.core.mode import Mode
 
         client = reachy_mini.client
         settings = load_settings(reachy_host=f"{client.host}:{client.port}")
-        threading.Thread(target=_interrupt_when, args=(stop_event,), daemon=True).start()
-        assets = Assets(settings, Consent(), checkout=None)
-        with suppress(KeyboardInterrupt), claim_robot(settings) as claim:
-            run_live(assets, Report(json=False, debug=False), Mode(claim, lent_robot=reachy_mini))
+        unattended(_interrupt_when, stop_event)
+        assets = Assets(settings[Settings], Consent(), checkout=None)
+        with suppress(KeyboardInterrupt), claim_robot(settings[Settings]) as claim:
+            mode = Mode(claim, lent_robot=reachy_mini)
+            run_live(settings, assets, mode, Report(json=False, debug=False))
 
 
 def _interrupt_when(stop: threading.Event) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 import pytest
 from strands import tool
 
-from hey_reachy.launcher.assets import ENCODER_NAME
+from hey_reachy.features.encoder.setup import ENCODER_NAME
 from hey_reachy.skills import skill
 from hey_reachy.skills.plan import Ask, Call, Converse, Describe, Fill, Say, Talk
 from tests.support.planning import Planning, calls_in, tools_in
@@ -131,6 +131,9 @@ def test_a_ban_a_question_a_story_or_a_supposition_changes_nothing(planning, wor
         "Start the treadmill once I'm home.",
         "Yesterday I had to get up, start the treadmill, and run.",
         "Start the treadmill? Already done.",
+        "Start the treadmill and the dog will bark.",
+        "Start the treadmill, then what?",
+        "For the sake of argument, start the treadmill.",
         "Stop the treadmill.",
         "Turn the treadmill off.",
         "Oil the treadmill.",

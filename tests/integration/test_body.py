@@ -9,16 +9,16 @@ import pytest
 from reachy_mini import ReachyMini
 from reachy_mini.utils import create_head_pose
 
-from hey_reachy.body import gestures
-from hey_reachy.body.layers import Influences
-from hey_reachy.body.motion import STALLED_SECONDS, Body
-from hey_reachy.body.motors import TICK_SECONDS, TOP_SPEEDS
-from hey_reachy.body.moves import Pose, travel
-from hey_reachy.body.robot import Robot
 from hey_reachy.core.addresses import Address
 from hey_reachy.core.errors import RobotInUse
 from hey_reachy.core.threads import in_background
-from hey_reachy.launcher.robot_daemon import daemon_status
+from hey_reachy.features.body import gestures
+from hey_reachy.features.body.layers import Influences
+from hey_reachy.features.body.motion import STALLED_SECONDS, Body
+from hey_reachy.features.robot.connection import Robot
+from hey_reachy.features.robot.daemon import daemon_status
+from hey_reachy.features.robot.motors import TICK_SECONDS, TOP_SPEEDS
+from hey_reachy.features.robot.moves import Pose, travel
 from tests.support.faults import suffering
 from tests.support.processes import wait_for
 from tests.support.services import Simulator, WatchedSimulator
@@ -63,9 +63,8 @@ def lively(tmp_path):
     with (
         closing(WatchedSimulator(tmp_path).start()) as daemon,
         closing(Robot(Address("http", "localhost", daemon.port))) as robot,
-        closing(Body(robot)) as body,
+        closing(Body(robot, lambda: Influences(breathing=True))) as body,
     ):
-        body.influences = lambda: Influences(breathing=True)
         body.rouse()
         yield daemon, body
 

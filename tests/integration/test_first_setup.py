@@ -10,12 +10,15 @@ import psutil
 import pytest
 
 from hey_reachy.core.errors import Unavailable
-from hey_reachy.core.settings import Settings
-from hey_reachy.launcher import consent, language_model, memory, ollama_server, vision_setup
+from hey_reachy.features.eyes import setup as vision_setup
+from hey_reachy.features.eyes.settings import EyeSettings
+from hey_reachy.features.models import language_model, ollama_server
+from hey_reachy.features.models.language_model import IMPORTED_NAME, LanguageModels
+from hey_reachy.features.models.settings import ModelSettings
+from hey_reachy.launcher import consent, memory
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.children import Children
 from hey_reachy.launcher.consent import Consent
-from hey_reachy.launcher.language_model import IMPORTED_NAME, LanguageModels
 from tests.support.processes import free_port
 from tests.support.stand_ins import put_on_path, serving
 
@@ -41,7 +44,12 @@ fi
 
 def assets_with(tmp_path, **settings):
     folders = {"reachy_data_dir": tmp_path, "reachy_models_dir": tmp_path}
-    return Assets(Settings(model_source="auto", **folders, **settings), Consent(True), None)
+    return Assets(ModelSettings(model_source="auto", **folders, **settings), Consent(True), None)
+
+
+def models_with(tmp_path, **settings):
+    assets = assets_with(tmp_path, **settings)
+    return LanguageModels(assets, assets.settings)
 
 
 @pytest.mark.parametrize("platform", ["linux", "darwin"])
@@ -68,7 +76,7 @@ def test_the_first_install_ends_with_one_server_that_stays_off_the_cloud(
     ):
         monkeypatch.setattr(ollama_server, "INSTALLER_URL", url)
         try:
-            ollama_server.ensure_ollama(assets, children, install=True)
+            ollama_server.ensure_ollama(assets, assets.settings, children, install=True)
         finally:
             runs = [line.split() for line in (tmp_path / "ollama.runs").read_text().splitlines()]
             for pid, _ in runs:
@@ -96,7 +104,7 @@ def ollama_with(present, failures):
 
 def test_the_stand_in_lasts_only_until_a_set_up_gets_through(tmp_path):
     with ollama_with([IMPORTED_NAME], failures := [NO_NETWORK] * 4) as url:
-        models = LanguageModels(assets_with(tmp_path, ollama_host=url))
+        models = models_with(tmp_path, ollama_host=url)
         assert (models.fetch(again=False), len(failures)) == (IMPORTED_NAME, 4)
         assert models.fetch(again=True) == IMPORTED_NAME
         assert models.fetch(again=True) == models.fetch(again=False) == models.wanted
@@ -107,7 +115,7 @@ def test_a_pull_that_fails_for_another_reason_is_named_and_brings_no_stand_in(tm
         ollama_with([], ["write: no space left on device"] * 3) as url,
         pytest.raises(Unavailable, match="no space left"),
     ):
-        LanguageModels(assets_with(tmp_path, ollama_host=url)).fetch(again=True)
+        models_with(tmp_path, ollama_host=url).fetch(again=True)
 
 
 def test_room_is_checked_where_ollamas_service_stores(monkeypatch, tmp_path):
@@ -115,7 +123,7 @@ def test_room_is_checked_where_ollamas_service_stores(monkeypatch, tmp_path):
     monkeypatch.setattr(language_model, "SERVICE_STORE", tmp_path)
     monkeypatch.setattr(consent, "SPARE_DISK_BYTES", 10**18)
     with ollama_with([], []) as url, pytest.raises(Unavailable, match=f"in {tmp_path},"):
-        LanguageModels(assets_with(tmp_path, ollama_host=url)).fetch(again=True)
+        models_with(tmp_path, ollama_host=url).fetch(again=True)
 
 
 def test_a_jetson_sees_through_ollama(monkeypatch, tmp_path):
@@ -124,13 +132,13 @@ def test_a_jetson_sees_through_ollama(monkeypatch, tmp_path):
         assets = assets_with(tmp_path, ollama_host=url)
         children, name = (
             Children(assets.settings),
-            vision_setup.ollama_vision_model(assets.settings),
+            vision_setup.ollama_vision_model(EyeSettings()),
         )
-        vision_setup.pull_vision(assets, children, name)
+        vision_setup.pull_vision(assets, assets.settings, children, name)
 
     assert present == [memory.JETSON_VISION_MODEL.name]
-    assert vision_setup.start_vision_server(assets, children) is None
-    assert vision_setup.ollama_vision_model(Settings(cosmos_model="mine")) is None
+    assert vision_setup.start_vision_server(assets, EyeSettings(), children) is None
+    assert vision_setup.ollama_vision_model(EyeSettings(cosmos_model="mine")) is None
 
 
 def test_the_owners_pytorch_is_pinned_and_cosmos_never_lands_on_a_cpu(monkeypatch, tmp_path):
@@ -141,9 +149,11 @@ def test_the_owners_pytorch_is_pinned_and_cosmos_never_lands_on_a_cpu(monkeypatc
     monkeypatch.setattr(
         memory.Machine, "this_one", lambda: memory.Machine(64e9, 8, card_memory=24e9)
     )
-    monkeypatch.setattr(vision_setup, "vision_model", lambda _: None)
+    monkeypatch.setattr(vision_setup, "vision_model", lambda *_: None)
     monkeypatch.setattr(vision_setup, "_fetch_model", lambda _, name: name)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
 
-    assert vision_setup.install_vision(assets_with(tmp_path)) == memory.SMALL_VISION_MODEL.name
+    installed = vision_setup.install_vision(assets_with(tmp_path), EyeSettings())
+
+    assert installed == memory.SMALL_VISION_MODEL.name
     assert ["torch==2.8.0a0+nv25.06" in command for command in commands] == [True]

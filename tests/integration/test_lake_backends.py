@@ -9,12 +9,12 @@ import pytest
 from botocore import handlers
 
 from hey_reachy.core.errors import LakeUnavailable
-from hey_reachy.core.settings import Settings
-from hey_reachy.lake.choice import open_lake
-from hey_reachy.lake.database import LakeError
-from hey_reachy.lake.importing import import_file
-from hey_reachy.lake.store import Query
-from hey_reachy.skills.sensors.tools import span_of
+from hey_reachy.features.lake.choice import open_lake
+from hey_reachy.features.lake.database import LakeError
+from hey_reachy.features.lake.importing import import_file
+from hey_reachy.features.lake.settings import LakeSettings
+from hey_reachy.features.lake.spans import span_of
+from hey_reachy.features.lake.store import Query
 from tests.support.aws_lake import AwsLake
 from tests.support.processes import free_port
 
@@ -46,7 +46,7 @@ def aws(monkeypatch):
 
 @pytest.fixture(params=["local", "athena", "lambda"])
 def lake(request, aws, tmp_path):
-    settings = Settings(datalake_backend=request.param, reachy_data_dir=tmp_path, **ATHENA)
+    settings = LakeSettings(datalake_backend=request.param, reachy_data_dir=tmp_path, **ATHENA)
     for name, rows in TABLES.items() if request.param == "local" else ():
         duckdb.sql(rows).write_parquet(str(tmp_path / "rows.parquet"))
         import_file(settings.lake_file, tmp_path / "rows.parquet", name)
@@ -111,7 +111,7 @@ def test_mistakes_are_refused_with_the_known_names(lake):
 
 
 def test_athena_stops_a_query_that_scans_too_much_or_is_no_longer_wanted(aws):
-    lake = open_lake(Settings(datalake_backend="athena", athena_scan_limit_mb=1, **ATHENA))
+    lake = open_lake(LakeSettings(datalake_backend="athena", athena_scan_limit_mb=1, **ATHENA))
     aws.polls_before_the_end, cancel = 1000, threading.Event()
     cancel.set()
     with pytest.raises(LakeError, match="its wake ended"):
@@ -124,7 +124,7 @@ def test_athena_stops_a_query_that_scans_too_much_or_is_no_longer_wanted(aws):
 
 
 def test_the_lambda_gets_the_references_event(aws):
-    open_lake(Settings(datalake_backend="lambda")).query(Query("climate", 5, "room = 'hall'"))
+    open_lake(LakeSettings(datalake_backend="lambda")).query(Query("climate", 5, "room = 'hall'"))
 
     assert (aws.events[0], aws.events[-1]) == (
         {},
@@ -137,7 +137,7 @@ def test_aws_out_of_reach_is_named(backend, monkeypatch):
     monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{free_port()}")
 
     with pytest.raises(LakeUnavailable, match="DATALAKE_REGION"):
-        open_lake(Settings(datalake_backend=backend, **ATHENA)).tables()
+        open_lake(LakeSettings(datalake_backend=backend, **ATHENA)).tables()
 
 
 def test_discovery(lake):
@@ -167,5 +167,5 @@ def test_a_comparison_of_mixed_types_means_the_same_everywhere(lake):
 
 def test_tables_are_listed_where_lake_formation_denies_the_metadata(aws):
     aws.denies_metadata = True
-    tables = open_lake(Settings(datalake_backend="athena", **ATHENA)).tables()["tables"]
+    tables = open_lake(LakeSettings(datalake_backend="athena", **ATHENA)).tables()["tables"]
     assert [tuple(each.values()) for each in tables] == [("climate", 6, None), ("gas", 5, None)]

@@ -8,9 +8,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from hey_reachy.core.errors import Unavailable
-from hey_reachy.core.settings import Settings
-from hey_reachy.ears.kaldi import VoskModel
-from hey_reachy.launcher.assets import VOSK_NAME, Assets
+from hey_reachy.features.ears.kaldi import VoskModel
+from hey_reachy.features.ears.settings import EarSettings
+from hey_reachy.features.ears.setup import VOSK_NAME, fetch_vosk_model
+from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.consent import Consent
 from hey_reachy.launcher.downloads import RemoteFile
 from tests.support.product import test_models
@@ -32,16 +33,19 @@ def vosk_site(tmp_path_factory):
 
 @pytest.fixture
 def assets(tmp_path):
-    settings = Settings(reachy_models_dir=tmp_path, model_source="auto", vosk_model=None)
+    settings = EarSettings(reachy_models_dir=tmp_path, model_source="auto", vosk_model=None)
     return Assets(settings, Consent(), tmp_path / "checkout")
 
 
 def test_vosks_model_is_downloaded_once_and_loads(assets, vosk_site, tmp_path):
-    folder = assets.fetch_vosk_model(vosk_site)
+    folder = fetch_vosk_model(assets, assets.settings, vosk_site)
 
     assert VoskModel(folder).knows("hey")
     assert list(tmp_path.iterdir()) == [folder]
-    assert assets.fetch_vosk_model(replace(vosk_site, url=vosk_site.url + ".gone")) == folder
+    assert (
+        fetch_vosk_model(assets, assets.settings, replace(vosk_site, url=vosk_site.url + ".gone"))
+        == folder
+    )
 
 
 @pytest.mark.parametrize(
@@ -49,6 +53,6 @@ def test_vosks_model_is_downloaded_once_and_loads(assets, vosk_site, tmp_path):
 )
 def test_a_bad_download_leaves_nothing_behind(assets, vosk_site, tmp_path, change, cause):
     with pytest.raises(Unavailable, match=f"{cause}.*VOSK_MODEL"):
-        assets.fetch_vosk_model(replace(vosk_site, **change))
+        fetch_vosk_model(assets, assets.settings, replace(vosk_site, **change))
 
     assert not list(tmp_path.iterdir())

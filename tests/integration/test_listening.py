@@ -5,13 +5,13 @@ import functools
 import numpy as np
 import pytest
 
-from hey_reachy import app
-from hey_reachy.core.settings import Settings
-from hey_reachy.ears.audio import to_blocks
-from hey_reachy.ears.dictation import Heard
-from hey_reachy.ears.gate import SoundGate
-from hey_reachy.ears.listener import ToldToStop, calls_in
-from hey_reachy.ears.phrase import words_of
+from hey_reachy.features.ears.audio import to_blocks
+from hey_reachy.features.ears.dictation import Heard
+from hey_reachy.features.ears.gate import SoundGate
+from hey_reachy.features.ears.listener import ToldToStop, calls_in
+from hey_reachy.features.ears.loading import build_listener
+from hey_reachy.features.ears.phrase import words_of
+from hey_reachy.features.ears.settings import EarSettings
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.consent import Consent
 from tests.support.product import CHECKOUT, test_models
@@ -20,8 +20,8 @@ from tests.support.recordings import RATE, flite, hiss, speech
 
 @functools.cache
 def listener_with(**settings):
-    chosen = Settings(reachy_models_dir=test_models(), model_source="none", **settings)
-    return app.build_listener(Assets(chosen, Consent(), CHECKOUT))
+    chosen = EarSettings(reachy_models_dir=test_models(), model_source="none", **settings)
+    return build_listener(Assets(chosen, Consent(), CHECKOUT), chosen)
 
 
 @pytest.fixture(scope="module", params=["whisper", "vosk"])

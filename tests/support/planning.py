@@ -1,24 +1,31 @@
 """The planner with the built-in skills, and no robot, model or service."""
 
+import inspect
+import os
 from dataclasses import replace
-from unittest.mock import Mock
+from unittest.mock import Mock, patch
 
 from strands.types.tools import AgentTool
 
-from hey_reachy.body.emotions import load_emotions
 from hey_reachy.core.events import ToolUse
-from hey_reachy.core.settings import Settings
-from hey_reachy.lake.choice import open_lake
-from hey_reachy.lake.demo import load_demo
+from hey_reachy.features import FEATURES
+from hey_reachy.features.emotions.library import load_emotions
+from hey_reachy.features.emotions.picker import EmotionPicker
+from hey_reachy.features.facts.store import Facts
+from hey_reachy.features.folders import classes_in, load_settings
+from hey_reachy.features.lake.choice import open_lake
+from hey_reachy.features.lake.demo import load_demo
+from hey_reachy.features.lake.queries import Lake
+from hey_reachy.features.lake.settings import LakeSettings
+from hey_reachy.features.profiles.choice import ProfileChoice
+from hey_reachy.features.profiles.settings import ProfileSettings
+from hey_reachy.features.timers.store import Timers
 from hey_reachy.language.classifier import Classifier
-from hey_reachy.language.emotion_picker import EmotionPicker
 from hey_reachy.language.sentence_encoder import SentenceEncoder
-from hey_reachy.memory.facts import Facts
-from hey_reachy.memory.timers import Timers
-from hey_reachy.profiles.choice import ProfileChoice
-from hey_reachy.skills import toolbox
 from hey_reachy.skills.plan import Ask, Call, Lookup
+from hey_reachy.skills.result import TYPED
 from hey_reachy.skills.skill import Skill, traits_of
+from hey_reachy.skills.toolbox import Toolbox
 from hey_reachy.understanding.planner import Planner
 from hey_reachy.understanding.sentences import SentenceMatcher
 from hey_reachy.understanding.shortlist import Shortlist
@@ -32,35 +39,48 @@ def tools_in(namespace):
     return [each for each in namespace.values() if isinstance(each, AgentTool)]
 
 
+def default_settings(**given):
+    """With none of the developer's own."""
+    with patch.dict(os.environ, clear=True):
+        return load_settings(**given)
+
+
+class Said:
+    """Calls the methods of a group of skills, and gives what the robot would say."""
+
+    def __init__(self, group):
+        self._group = group
+
+    def __getattr__(self, name):
+        return lambda *given, **named: getattr(self._group, name)(*given, **named)[TYPED].spoken
+
+
 class Planning:
     def __init__(self, folder, encoder_folder=None, tools=(), own_file=None, moves=None):
-        settings = Settings(_env_prefix="UNSET_", reachy_data_dir=folder, reachy_models_dir=folder)
-        encoder, unused = SentenceEncoder(encoder_folder), Mock()
-        self.settings, self.facts = settings, Facts(folder)
-        groups = [
-            toolbox.VisionTools(unused),
-            toolbox.MotionTools(unused, unused),
-            toolbox.EmotionTools(
-                unused, unused, {}, EmotionPicker(moves or list(load_emotions(None)), encoder)
-            ),
-            toolbox.LakeTools(open_lake(settings)),
-            toolbox.DanceTools(unused),
-            toolbox.StatusTools(*[unused] * 7),
-            toolbox.FactTools(self.facts),
-            toolbox.TimerTools(Timers(folder)),
-            toolbox.ArithmeticTools(),
-            toolbox.PersonalityTools(ProfileChoice(settings, None), dry_run=True),
-        ]
+        self.settings = default_settings(reachy_data_dir=folder, reachy_models_dir=folder)
+        encoder, self.facts, toolbox = SentenceEncoder(encoder_folder), Facts(folder), Toolbox()
+        real = {
+            Facts: self.facts,
+            Timers: Timers(folder),
+            Lake: open_lake(self.settings[LakeSettings]),
+            EmotionPicker: EmotionPicker(moves or list(load_emotions(None)), encoder),
+            ProfileChoice: ProfileChoice(self.settings[ProfileSettings]),
+        }
+        for feature in FEATURES:
+            for group in classes_in("skills", [feature]):
+                needs = inspect.signature(group).parameters.values()
+                toolbox.add(feature, group(*(real.get(need.annotation, Mock()) for need in needs)))
         added = [Skill(tool, traits_of(tool), "a file") for tool in tools]
-        self.skills = {skill.name: skill for skill in (*toolbox.skills_of(*groups), *added)}
-        slots = common_slots() | toolbox.slots_of(*groups)
-        self.sentences = SentenceMatcher(Templates(self.skills, slots, own_file), slots)
+        self.skills = {skill.name: skill for skill in (*toolbox.all_skills(), *added)}
+        slots = common_slots() | toolbox.slots
+        templates = Templates(toolbox.sentence_tables, self.skills, slots, own_file)
+        self.sentences = SentenceMatcher(templates, slots)
         shortlist = Shortlist(encoder, Classifier("intents", encoder))
         self.planner = Planner(self.sentences, shortlist, ValueReader(encoder, slots))
         self.situation = Situation(self.skills, lambda name: name)
 
     def with_demo_tables(self):
-        load_demo(self.settings.lake_file)
+        load_demo(self.settings[LakeSettings])
         return self
 
     def plan(self, *turns, **situation):

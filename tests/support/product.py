@@ -9,7 +9,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from hey_reachy.core.settings import Settings
+from hey_reachy.features.folders import classes_in
 from tests.support.processes import WAIT_SECONDS, Lines, end
 
 CHECKOUT = Path(__file__).parents[2]
@@ -21,6 +21,11 @@ def test_models():
 
 
 test_models.__test__ = False
+
+
+def setting_names():
+    kinds = classes_in("settings")
+    return {name.upper() for kind in kinds for name in kind.model_fields} | {"NEMOTRON_MODEL"}
 
 
 class Product:
@@ -42,7 +47,7 @@ class Product:
 
     def environment(self, **settings):
         """None leaves a setting unset. The developer's own settings stay out."""
-        ours = {name.upper() for name in Settings.model_fields} | {"NEMOTRON_MODEL"}
+        ours = setting_names()
         inherited = {name: value for name, value in os.environ.items() if name not in ours}
         chosen = (self.settings | settings).items()
         return inherited | {name: str(value) for name, value in chosen if value is not None}

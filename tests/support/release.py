@@ -15,9 +15,10 @@ import typer
 
 from hey_reachy import cli
 from hey_reachy.core import events
-from hey_reachy.core.settings import Settings
-from hey_reachy.outputs.home_assistant import discovery_messages
-from hey_reachy.skills.toolbox import GROUPS
+from hey_reachy.features.folders import classes_in
+from hey_reachy.features.mqtt.home_assistant import discovery_messages
+from hey_reachy.features.mqtt.settings import MqttSettings
+from tests.support.planning import default_settings
 from tests.support.processes import wait_for
 from tests.support.product import Product
 from tests.support.scripted_model import MODEL, ScriptedModel
@@ -28,15 +29,16 @@ RELEASES = Path(__file__).parents[1] / "releases"
 
 def surface():
     """Each promise as a line of text."""
-    settings = Settings(_env_prefix="UNSET_", reachy_data_dir="data", reachy_models_dir="models")
+    settings = default_settings(reachy_data_dir="data", reachy_models_dir="models")
+    values, mqtt = settings.values().items(), settings[MqttSettings]
     promises = [*_commands(typer.main.get_command(cli._commands()), "command")]
-    promises += [f"setting {name.upper()}" for name in Settings.model_fields]
-    promises += [f"default {name.upper()}={value}" for name, value in settings if value is not None]
-    promises += [f"topic {each}" for each in (*settings.own_topics, *discovery_messages(settings))]
+    promises += [f"setting {name}" for name, _ in values]
+    promises += [f"default {name}={value}" for name, value in values if value is not None]
+    promises += [f"topic {each}" for each in (*mqtt.own_topics, *discovery_messages(mqtt))]
     promises += [f"outcome {each}" for each in events.Outcome]
     for event in events.Event.__subclasses__():
         promises += [f"event {event.name} {field.name}" for field in dataclasses.fields(event)]
-    for members in (vars(group).values() for group in GROUPS):
+    for members in (vars(group).values() for group in classes_in("skills")):
         for spec in (member.tool_spec for member in members if hasattr(member, "tool_spec")):
             promises.append(f"tool {spec['name']}")
             for name, schema in spec["inputSchema"]["json"].get("properties", {}).items():

@@ -3,9 +3,9 @@ import json
 import duckdb
 import pytest
 
-from hey_reachy.lake.local import LocalStore
-from hey_reachy.lake.queries import Lake
-from hey_reachy.lake.store import Query
+from hey_reachy.features.lake.local import LocalStore
+from hey_reachy.features.lake.queries import Lake
+from hey_reachy.features.lake.store import Query
 from tests.support.product import wakes_of
 from tests.support.scripted_model import calls
 

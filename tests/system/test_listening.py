@@ -3,8 +3,8 @@ import json
 import pytest
 import soundfile
 
-from hey_reachy.ears.phrase import words_of
-from hey_reachy.voice.sound import Sound
+from hey_reachy.features.ears.phrase import words_of
+from hey_reachy.features.voice.sound import Sound
 from tests.support.recordings import RATE, record, speech
 
 

@@ -40,9 +40,8 @@ def test_a_wake_reports_its_tools_and_its_usage(wake_with):
 
     assert (wake["source"], wake["request"], wake["outcome"]) == ("text", REQUEST, "answered")
     assert wake["reply"] == "There you go."
-    assert wake["tools"] == [
-        {"name": "nod", "input": {"times": 1}, "ok": True, "result": "Nodded once."}
-    ]
+    released = {"name": "nod", "input": {"times": 1}, "ok": True, "result": "Nodded once."}
+    assert wake["tools"] == [released | {"kind": "motion", "data": {"name": "nod", "times": 1}}]
     assert (wake["backend"], wake["model"], wake["cost_usd"]) == ("ollama", MODEL, 0)
     assert (wake["model_calls"], wake["tokens_in"], wake["tokens_out"]) == (2, 2000, 200)
     assert 0 <= wake["first_action_ms"] <= wake["wall_ms"]

@@ -174,18 +174,18 @@ def test_no_stranger_gets_in(product, url):
     ):  # it reads nothing, and holds up no wake
         assert running.ask("what time is it")["request"] == "what time is it"
 
-    assert [httpx.get(at).status_code for at in (url, f"{url}/api/memory")] == [200, 401]
+    assert [httpx.get(at).status_code for at in (url, f"{url}/api/facts")] == [200, 401]
     assert not httpx.get(f"{url}/?token=wrong").cookies
     running.interrupt()
     assert link_in(product.start("--ui", UI_HOST="0.0.0.0")) == f"{url}/?token={token}"
-    assert httpx.get(f"{url}/api/memory").status_code == 401
+    assert httpx.get(f"{url}/api/facts").status_code == 401
 
 
 def test_with_a_token_nothing_works_without_it(product, url):
     product.start("--ui", UI_TOKEN=TOKEN)
 
     statuses = [
-        httpx.get(f"{url}/api/memory", headers={"Authorization": given}).status_code
+        httpx.get(f"{url}/api/facts", headers={"Authorization": given}).status_code
         for given in ("none", "Bearer wrong", f"Bearer {TOKEN}")
     ]
 

@@ -7,7 +7,7 @@ from contextlib import closing
 import httpx
 import pytest
 
-from hey_reachy.core.instance import reach_running
+from hey_reachy.core.instance import is_running
 from hey_reachy.core.settings import Settings
 from tests.support.namespaces import UNSHARE, require_namespaces
 from tests.support.processes import wait_for
@@ -59,19 +59,13 @@ def test_the_robots_launcher_starts_and_stops_it_with_the_same_data(product, mon
     with closing(daemon.start()):
         apps = "http://127.0.0.1:8000/api/apps"
         httpx.post(f"{apps}/start-app/hey_reachy", timeout=60).raise_for_status()
-        wait_for(is_claimed, 120)
+        wait_for(lambda: is_running(Settings()), 120)
 
         [wake] = product.wakes("what do you remember?")
         assert ("jazz" in wake["reply"], "runs already" in product.log) == (True, True)
 
         httpx.post(f"{apps}/stop-current-app", timeout=60).raise_for_status()
-        assert not is_claimed()
-
-
-def is_claimed():
-    if running := reach_running(Settings()):
-        running.close()
-    return bool(running)
+        assert not is_running(Settings())
 
 
 def test_as_an_app_it_hears_and_speaks_through_the_sdk(product, simulator, room, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
-from hey_reachy.brain.history import History
-from hey_reachy.launcher.tool_calling import size_in
+from hey_reachy.features.brain.history import History
+from hey_reachy.features.models.tool_calling import size_in
 from hey_reachy.understanding.situation import Turn
 
 

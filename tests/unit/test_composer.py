@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from reachy_mini.utils import create_head_pose
 
-from hey_reachy.body import gestures
-from hey_reachy.body.composer import SLEEPING, Composer
-from hey_reachy.body.dances import dance_move, dance_names
-from hey_reachy.body.frames import head_matrix
-from hey_reachy.body.layers import Influences
-from hey_reachy.body.motors import TICK_SECONDS, TOP_SPEEDS, Motors, Target
-from hey_reachy.body.moves import Pose, travel
-from hey_reachy.body.reach import Reach
+from hey_reachy.features.body import gestures
+from hey_reachy.features.body.composer import SLEEPING, Composer
+from hey_reachy.features.body.layers import Influences
+from hey_reachy.features.body.reach import Reach
+from hey_reachy.features.dances.library import dance_move, dance_names
+from hey_reachy.features.robot.frames import head_matrix
+from hey_reachy.features.robot.motors import TICK_SECONDS, TOP_SPEEDS, Motors, Target
+from hey_reachy.features.robot.moves import Pose, travel
 
 STILL, FACE = Influences(), Influences(gaze=(30, -10))
 

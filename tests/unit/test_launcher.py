@@ -12,7 +12,7 @@ import pytest
 
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.installation import command
-from hey_reachy.doctor.thinking import placement
+from hey_reachy.features.models.checks import placement
 from hey_reachy.launcher import hub
 from hey_reachy.launcher.consent import Consent, Declined
 from hey_reachy.launcher.downloads import RemoteFile, download

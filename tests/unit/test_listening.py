@@ -1,6 +1,6 @@
 import pytest
 
-from hey_reachy.ears.end_of_speech import SpeechTracker, pause_needed
+from hey_reachy.features.ears.end_of_speech import SpeechTracker, pause_needed
 
 
 def test_a_click_is_not_speech_and_a_far_voice_does_not_prolong_it():

@@ -5,15 +5,15 @@ import sys
 import pytest
 
 from hey_reachy.core.errors import Unavailable
-from hey_reachy.memory.facts import Facts
-from hey_reachy.memory.timers import Timers
+from hey_reachy.features.facts.store import Facts
+from hey_reachy.features.timers.store import Timers
 
 # It forks a writer for each line, so that a round costs no start-up.
 WRITERS = """
 import itertools, os, signal, sys, time
 from pathlib import Path
-from hey_reachy.memory.facts import Facts
-from hey_reachy.memory.timers import Timer, Timers
+from hey_reachy.features.facts.store import Facts
+from hey_reachy.features.timers.store import Timer, Timers
 folder = Path(sys.argv[1])
 for number, line in enumerate(sys.stdin):
     if writer := os.fork():

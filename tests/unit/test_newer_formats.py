@@ -5,13 +5,13 @@ from contextlib import closing
 
 import pytest
 
-from hey_reachy.brain.history import History
 from hey_reachy.core.errors import Unavailable
-from hey_reachy.core.settings import Settings
-from hey_reachy.lake.inbox import Inbox
+from hey_reachy.features.brain.history import History
+from hey_reachy.features.lake.inbox import Inbox
+from hey_reachy.features.page.settings import PageSettings
+from hey_reachy.features.page.token import page_token
+from hey_reachy.features.voice.volume import Volume
 from hey_reachy.understanding.situation import Turn
-from hey_reachy.voice.volume import Volume
-from hey_reachy.web.token import page_token
 
 NEWER = '{"version": 2, "saved_at": 0, "turns": [], "speaker": 5}'
 
@@ -22,7 +22,7 @@ NEWER = '{"version": 2, "saved_at": 0, "turns": [], "speaker": 5}'
         ("volume.json", lambda file: Volume(file).set(30)),
         ("history.json", lambda file: History(file, 300, 9).add(Turn("Hello", (), "Hi."))),
         ("history.json", lambda file: History(file, 0, 9).recent()),
-        ("page_token.json", lambda file: page_token(Settings(reachy_data_dir=file.parent))),
+        ("page_token.json", lambda file: page_token(PageSettings(reachy_data_dir=file.parent))),
     ],
 )
 def test_json_files(tmp_path, caplog, name, change):

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from hey_reachy.loop.request import Say
+from hey_reachy.features.mqtt.payloads import Control, RefusedPayload, read_payload
+from hey_reachy.features.planning.routing import Router
+from hey_reachy.features.queue.request import Say
 from hey_reachy.skills.plan import Call
-from hey_reachy.triggers.payloads import Control, RefusedPayload, read_payload
-from hey_reachy.triggers.routing import Router
 
 ROUTER = Router("play emotion", ("sad1", "proud1"), lambda _: "sad1", lambda text: text == "stop")
 

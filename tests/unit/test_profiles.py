@@ -1,8 +1,8 @@
 import pytest
 
-from hey_reachy.profiles.profile import BadProfile, Profile, read_profile
-from hey_reachy.profiles.shelf import Shelf
-from hey_reachy.skills.toolbox import built_in_traits
+from hey_reachy.features.folders import built_in_traits
+from hey_reachy.features.profiles.profile import BadProfile, Profile, read_profile
+from hey_reachy.features.profiles.shelf import Shelf
 
 GUIDE = """\
 +++

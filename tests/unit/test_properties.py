@@ -8,12 +8,13 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from hey_reachy.features.mqtt.payloads import Control, RefusedPayload, read_payload
+from hey_reachy.features.planning.routing import Router
+from hey_reachy.features.profiles.profile import BadProfile, parse_profile
+from hey_reachy.features.voice.pronunciation import pronounce
 from hey_reachy.language.moments import moment_in, spoken_clock, spoken_length
 from hey_reachy.language.periods import find_period
-from hey_reachy.profiles.profile import BadProfile, parse_profile
-from hey_reachy.triggers.payloads import Control, RefusedPayload, read_payload
-from hey_reachy.triggers.routing import Router
-from hey_reachy.voice.text import LONGEST_REPLY_CHARS, clean_reply, pronounce
+from hey_reachy.language.prose import LONGEST_REPLY_CHARS, clean_reply
 from tests.support.planning import Planning
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)

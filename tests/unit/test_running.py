@@ -3,10 +3,11 @@ import socket
 
 import pytest
 
-from hey_reachy.core.events import Ready
-from hey_reachy.doctor.machine import usb_rights
-from hey_reachy.doctor.senses import level_of
-from hey_reachy.outputs.notifier import Notifier
+from hey_reachy.core.lifetime import Lifetime
+from hey_reachy.core.mode import Mode
+from hey_reachy.features.ears.checks import level_of
+from hey_reachy.features.robot.checks import usb_rights
+from hey_reachy.features.systemd.feature import SystemdFeature
 from tests.support.processes import wait_for
 
 
@@ -20,11 +21,13 @@ def systemd():
 
 def test_the_watchdog_is_not_fed_while_a_part_is_stuck(systemd, monkeypatch, caplog):
     monkeypatch.setenv("WATCHDOG_USEC", "30000")
-    notifier = Notifier(f"@{systemd.getsockname()[1:].decode()}", {"listener": lambda: False})
+    monkeypatch.setenv("NOTIFY_SOCKET", f"@{systemd.getsockname()[1:].decode()}")
 
-    notifier(Ready())
-    wait_for(lambda: "listener is stuck" in caplog.text)
-    notifier.close()
+    with Lifetime() as life:
+        life.watch("listener", lambda: False)
+        SystemdFeature(life, Mode(claim=systemd))
+        life.announce_ready()
+        wait_for(lambda: "listener is stuck" in caplog.text)
 
     assert [systemd.recv(99) for _ in range(2)] == [b"READY=1", b"STOPPING=1"]
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hey_reachy.brain.honesty import is_grounded
+from hey_reachy.features.brain.honesty import is_grounded
 from hey_reachy.language.periods import find_period
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from hey_reachy.core.environment import prepare_environment
 from hey_reachy.core.errors import UsageError
-from hey_reachy.core.settings import Settings, load_settings
-from tests.support.product import CHECKOUT
+from hey_reachy.features.folders import classes_in, load_settings
+from tests.support.product import CHECKOUT, setting_names
 
 
 @pytest.fixture
@@ -16,8 +16,8 @@ def read(tmp_path, monkeypatch):
 
     def settings_from(content):
         (tmp_path / ".env").write_bytes(content)
-        prepare_environment(tmp_path)
-        return load_settings()
+        prepare_environment(tmp_path, classes_in("settings"))
+        return load_settings().values()
 
     return settings_from
 
@@ -34,13 +34,13 @@ def read(tmp_path, monkeypatch):
 def test_env_files_as_people_save_them(read, content):
     settings = read(content)
 
-    assert (settings.emotion_prefix, settings.max_model_calls) == ("show me", 3)
+    assert (settings["EMOTION_PREFIX"], settings["MAX_MODEL_CALLS"]) == ("show me", 3)
 
 
 def test_the_environment_wins_over_the_file(read):
     os.environ["MAX_MODEL_CALLS"] = "5"
 
-    assert read(b"MAX_MODEL_CALLS=3").max_model_calls == 5
+    assert read(b"MAX_MODEL_CALLS=3")["MAX_MODEL_CALLS"] == 5
 
 
 @pytest.mark.parametrize(
@@ -70,9 +70,39 @@ def test_libraries_are_kept_from_reporting_home(read):
     assert (os.environ["REACHY_MINI_TELEMETRY"], os.environ["ORT_DISABLE_TELEMETRY"]) == ("0", "1")
 
 
-def test_every_setting_is_documented_and_the_example_changes_nothing(read):
-    example = (CHECKOUT / ".env.example").read_bytes()
-    documented = set(re.findall(r"[A-Z][A-Z_0-9]+", (CHECKOUT / "docs/settings.md").read_text()))
+def test_a_relative_path_counts_from_the_files_folder(read, tmp_path):
+    assert read(b"SESSION_DIR=talk")["SESSION_DIR"] == tmp_path / "talk"
 
-    assert {name.upper() for name in Settings.model_fields} - documented == set()
-    assert read(example) == read(b"")
+
+def documented():
+    """Each name on the settings page, with the text in its column of defaults."""
+    rows = re.findall(r"(?m)^\| (`[A-Z].*?) \|(.*?)\|", (CHECKOUT / "docs/settings.md").read_text())
+    for names, defaults in rows:
+        names, parts = re.findall(r"`(\w+)`", names), defaults.split(",")
+        yield from zip(names, parts if len(parts) == len(names) else [""] * len(names), strict=True)
+
+
+def test_the_settings_page_has_every_setting_and_no_other():
+    assert sorted(name for name, _ in documented()) == sorted(setting_names())
+
+
+def test_the_settings_page_gives_the_real_defaults(read):
+    plain = re.compile(r" *(?:`([\w .-]+)`|([\d.]+|on|off)) *")
+    stated = {
+        name: found[1] or found[2]
+        for name, text in documented()
+        if (found := plain.fullmatch(text))
+    }
+    defaults = {name: value for name, value in read(b"").items() if value is not None}
+
+    lines = (f"{name}={value}\n" for name, value in stated.items() if name in defaults)
+
+    assert len(stated) > 45
+    assert read("".join(lines).encode()).items() >= defaults.items()
+
+
+def test_the_example_changes_nothing_and_names_only_real_settings(read):
+    example = (CHECKOUT / ".env.example").read_text()
+
+    assert set(re.findall(r"(?m)^#(\w+)=", example)) <= setting_names()
+    assert read(example.encode()) == read(b"")

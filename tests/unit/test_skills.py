@@ -1,11 +1,12 @@
 import pytest
 from strands.tools.tools import PythonAgentTool
 
-from hey_reachy.brain.honesty import honest_part
-from hey_reachy.ears.vocabulary import repair_slips
-from hey_reachy.skills.arithmetic import ArithmeticTools
+from hey_reachy.features.arithmetic.skills import ArithmeticSkills
+from hey_reachy.features.brain.honesty import honest_part
+from hey_reachy.language.mishearings import repair_slips
 from hey_reachy.skills.schema import parameters_of
 from hey_reachy.skills.skill import Skill
+from tests.support.planning import Said
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,7 @@ def test_a_model_claims_no_deed_and_is_no_chatbot(written, said):
 
 
 def test_sums():
-    calculate = ArithmeticTools().calculate
+    calculate = Said(ArithmeticSkills()).calculate
 
     assert calculate(0.1, "plus", 0.2) == "That's 0.3."
     assert calculate(10, "divided by", 3) == "That's about 3.3333."

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from hey_reachy.voice.sound import Sound
-from hey_reachy.voice.text import clean_reply, pronounce
+from hey_reachy.features.voice.pronunciation import pronounce
+from hey_reachy.features.voice.sound import Sound
+from hey_reachy.language.prose import clean_reply
 
 
 @pytest.mark.parametrize(

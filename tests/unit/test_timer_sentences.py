@@ -2,11 +2,11 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from hey_reachy.features.timers.skills import TimerSkills
+from hey_reachy.features.timers.store import Timers
 from hey_reachy.language.moments import moment_in
-from hey_reachy.memory.timers import Timers
 from hey_reachy.skills.plan import Ask, Say, Talk
-from hey_reachy.skills.timers import TimerTools
-from tests.support.planning import Planning
+from tests.support.planning import Planning, Said
 
 NOW = datetime(2026, 3, 4, 14, 10)  # a Wednesday
 
@@ -187,19 +187,19 @@ def test_no_timer_is_set_for_what_was_not_asked(planning, said):
 
 
 def test_a_day_that_a_deed_is_for_does_not_count(tmp_path):
-    TimerTools(timers := Timers(tmp_path)).set_timer("at 9", reminder="to pack for Friday")
+    Said(TimerSkills(timers := Timers(tmp_path))).set_timer("at 9", reminder="to pack for Friday")
 
     assert timers.seconds_left(timers.all()[0]) <= 13 * 3600
 
 
 def test_a_day_among_a_reminders_words_counts(tmp_path):
-    assert " tomorrow." in TimerTools(Timers(tmp_path)).set_timer(
+    assert " tomorrow." in Said(TimerSkills(Timers(tmp_path))).set_timer(
         "at 11:59 pm", reminder="about tomorrow's show"
     )
 
 
 def test_cancelling_takes_only_what_was_meant(tmp_path):
-    tools = TimerTools(timers := Timers(tmp_path))
+    tools = Said(TimerSkills(timers := Timers(tmp_path)))
     tools.set_timer("10 minutes", label="pasta")
     tools.set_timer("5 minutes")
     tools.set_timer("15 minutes")

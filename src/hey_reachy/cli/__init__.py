@@ -6,13 +6,14 @@ from pathlib import Path
 
 import typer
 
-from hey_reachy.cli import care, evaluate, explain, hear, lake, owning, service, wakes
+from hey_reachy.cli import evaluate, explain, maintenance, wakes
 from hey_reachy.cli.signals import handle_signals
-from hey_reachy.cli.terminal import prepare_terminal
 from hey_reachy.core.environment import prepare_environment
 from hey_reachy.core.errors import AssistantError, UsageError
 from hey_reachy.core.heap import collect_rarely, use_one_heap
 from hey_reachy.core.installation import own_checkout
+from hey_reachy.core.terminal import prepare_terminal
+from hey_reachy.features.folders import classes_in, modules_named
 
 __all__ = ["main"]
 
@@ -30,7 +31,7 @@ def main(checkout: Path | None = None) -> None:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "-h")):
         arguments.insert(0, "run")
     try:
-        prepare_environment(checkout)
+        prepare_environment(checkout, classes_in("settings"))
         _commands()(arguments, prog_name="reachy-assistant", obj=checkout)
     except AssistantError as error:
         log.error("%s", error)
@@ -44,23 +45,9 @@ def _commands() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    everyday = (wakes.run, wakes.ask, explain.explain, hear.hear, wakes.send)
-    for command in (*everyday, care.setup, care.doctor, care.stats, care.vision_server):
+    for command in (wakes.run, wakes.ask, explain.explain, maintenance.setup, maintenance.doctor):
         commands.command()(command)
     commands.command("eval")(evaluate.evaluate)
-    sensor_tables = typer.Typer(help="Sensor tables.", no_args_is_help=True)
-    sensor_tables.command("import")(lake.import_)
-    for lake_command in (lake.tables, lake.query, lake.export, lake.demo):
-        sensor_tables.command()(lake_command)
-    commands.add_typer(sensor_tables, name="lake")
-    commands.command()(owning.profiles)
-    commands.command()(owning.import_pollen)
-    spaces = typer.Typer(help="Tools from Hugging Face Spaces.", no_args_is_help=True)
-    spaces.command("add")(owning.add_space)
-    spaces.command("list")(owning.list_spaces)
-    spaces.command("remove")(owning.remove_space)
-    commands.add_typer(spaces, name="tool-spaces")
-    systemd = typer.Typer(help="Running as a service.", no_args_is_help=True)
-    systemd.command()(service.install)
-    commands.add_typer(systemd, name="service")
+    for file in modules_named("commands"):
+        file.add_to(commands)
     return commands

@@ -8,12 +8,16 @@ from typing import Annotated
 
 import typer
 
-from hey_reachy.cli.terminal import DebugFlag, JsonFlag, claim_stdout, log_details, print_rows
-from hey_reachy.cli.wakes import assets_for
 from hey_reachy.core.errors import UsageError
 from hey_reachy.core.events import Event, WakeFinished
 from hey_reachy.core.json_lines import to_json
-from hey_reachy.core.settings import load_settings
+from hey_reachy.core.lifetime import Lifetime
+from hey_reachy.core.mode import Mode
+from hey_reachy.core.parts import Parts
+from hey_reachy.core.settings import Settings
+from hey_reachy.core.terminal import DebugFlag, JsonFlag, claim_stdout, log_details, print_rows
+from hey_reachy.features.folders import load_settings, modules_named
+from hey_reachy.launcher.assets import Assets
 
 log = logging.getLogger(__name__)
 
@@ -34,9 +38,13 @@ def evaluate(
 ) -> None:
     """Score the configured model on a set of requests. Nothing moves, speaks or is stored."""
     from hey_reachy import app
+    from hey_reachy.cli.running import submit_typed
     from hey_reachy.evaluation.cases import built_in_cases, copy_tools, read_cases
     from hey_reachy.evaluation.scores import Result, scores_of
-    from hey_reachy.lake.demo import load_demo
+    from hey_reachy.features.brain.brain import Brain
+    from hey_reachy.features.brain.priming import Primer
+    from hey_reachy.features.tools.registry import Registry
+    from hey_reachy.skills.toolbox import defaults_of
 
     if debug:
         log_details()
@@ -57,24 +65,24 @@ def evaluate(
 
     results = []
     with tempfile.TemporaryDirectory() as scratch:
-        settings = load_settings(session_memory=False, reachy_camera="none")
-        if not files:  # our cases ask about the demo tables, and yours about yours
-            settings = settings.model_copy(
-                update={"reachy_data_dir": Path(scratch), "datalake_backend": "local"}
-            )
-            load_demo(settings.lake_file)
-            if added_tools:
-                copy_tools("held_out", Path(scratch) / "tools")
-        with app.assistant(
-            assets_for(context, settings), [collect], app.Mode(dry_run=True, blind=True)
-        ) as assistant:
+        # Our cases ask about the demo tables, and yours about yours.
+        apart = {} if files else {"reachy_data_dir": scratch, "datalake_backend": "local"}
+        settings = load_settings(session_memory=False, reachy_camera="none", **apart)
+        for file in () if files else modules_named("demo"):
+            Parts(settings).call(file.load_demo)
+        if added_tools and not files:
+            copy_tools("held_out", Path(scratch) / "tools")
+        assets = Assets.for_command(context.obj, settings[Settings])
+        with app.assistant(settings, assets, Mode(dry_run=True, blind=True), [collect]) as parts:
             log.info("Warming the model up.")
-            assistant.prime(settings.wake_timeout_seconds)
+            parts[Primer].prime(settings[Settings].wake_timeout_seconds)
+            parts[Lifetime].announce_ready()
+            defaults = {name: defaults_of(e.tool) for name, e in parts[Registry].skills().items()}
             for number, case in enumerate(cases, start=1):
-                assistant.typed.run([case.request])
+                submit_typed(parts, [case.request])
                 wake = wakes.get(timeout=10)
-                assistant.drop_question()  # the next case is no answer to it
-                results.append(Result(case, wake, case.is_met(wake, assistant.tool_defaults)))
+                parts[Brain].history.close_question()  # the next case is no answer to it
+                results.append(Result(case, wake, case.is_met(wake, defaults)))
                 calls = "; ".join(f"{use.name} {to_json(use.input)}" for use in wake.tools)
                 verdict = (
                     "right"

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hey_reachy.cli.terminal import DebugFlag, JsonFlag, claim_stdout, log_details
-from hey_reachy.cli.wakes import ProfileName, assets_for
 from hey_reachy.core.errors import AssistantError, UsageError
 from hey_reachy.core.json_lines import to_json
-from hey_reachy.core.settings import load_settings
+from hey_reachy.core.mode import Mode
+from hey_reachy.core.settings import Settings
+from hey_reachy.core.terminal import DebugFlag, JsonFlag, ProfileName, claim_stdout, log_details
+from hey_reachy.features.folders import load_settings
+from hey_reachy.launcher.assets import Assets
 
 if TYPE_CHECKING:
     from hey_reachy.skills.plan import Steps
@@ -25,20 +27,21 @@ def explain(
 ) -> None:
     """Print the plan for some words, and the stage that made it. Nothing is run."""
     from hey_reachy import app
-    from hey_reachy.brain.task import Task
+    from hey_reachy.features.brain.brain import Brain
+    from hey_reachy.features.planning.routing import Router
+    from hey_reachy.features.queue.request import Task
 
     if debug:
         log_details()
     out, settings = claim_stdout(), load_settings(reachy_camera="none")
-    with app.assistant(
-        assets_for(context, settings), [], app.Mode(dry_run=True, profile=profile)
-    ) as assistant:
-        action = assistant.typed.router.spoken(" ".join(text))
+    assets = Assets.for_command(context.obj, settings[Settings])
+    with app.assistant(settings, assets, Mode(dry_run=True, profile=profile)) as parts:
+        action = parts[Router].spoken(" ".join(text))
         if isinstance(action, AssistantError):
             raise action
         if action is None:
             raise UsageError("There are no words to explain.")
-        plan = assistant.plan_for(action) if isinstance(action, Task) else None
+        plan = parts[Brain].explain(action) if isinstance(action, Task) else None
     stage, steps = (plan.stage, list(_described(plan.steps))) if plan else ("sentences", ["stop"])
     lines = [f"stage: {stage}", *(f"{number}. {step}" for number, step in enumerate(steps, 1))]
     print(

@@ -4,10 +4,10 @@ import sys
 
 import typer
 
-from hey_reachy.cli.terminal import claim_stdout, log_details
+from hey_reachy.cli.console import ConsoleOutput
 from hey_reachy.core.events import Event, Subscriber, WakeFinished
-from hey_reachy.core.json_lines import JsonLinesOutput
-from hey_reachy.outputs.console import ConsoleOutput
+from hey_reachy.core.json_lines import event_line
+from hey_reachy.core.terminal import claim_stdout, log_details
 
 
 class Report:
@@ -19,7 +19,12 @@ class Report:
         self._failed = False
         self.outputs: list[Subscriber] = [self._note, ConsoleOutput(sys.stdout)]
         if json:
-            self.outputs.append(JsonLinesOutput(claim_stdout()))
+            stream = claim_stdout()
+            self.outputs.append(lambda event: print(event_line(event), file=stream, flush=True))
+
+    def show(self, event: Event) -> None:
+        for output in self.outputs:
+            output(event)
 
     def exit(self) -> None:
         raise typer.Exit(1 if self._failed else 0)

@@ -1,72 +1,96 @@
-"""The loop of `run`: on recordings, or live."""
+"""The ways in which a command drives the assistant: live, on recordings, or by typed lines."""
 
 import logging
 import sys
 import threading
-from contextlib import ExitStack, suppress
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from hey_reachy import app
-from hey_reachy.app import Assistant
-from hey_reachy.app.mode import Mode
 from hey_reachy.cli.report import Report
-from hey_reachy.cli.terminal import typed_lines
-from hey_reachy.core.errors import carrying_on
-from hey_reachy.core.settings import Settings, is_none
-from hey_reachy.ears.recordings import at_real_pace, played_in_turn, recording_seconds
+from hey_reachy.core.lifetime import Lifetime
+from hey_reachy.core.mode import Mode
+from hey_reachy.core.parts import Parts
+from hey_reachy.core.settings import AllSettings
+from hey_reachy.core.terminal import typed_lines
+from hey_reachy.features.brain.priming import Primer
+from hey_reachy.features.ears.feature import EarsFeature
+from hey_reachy.features.ears.recordings import at_real_pace, played_in_turn, recording_seconds
+from hey_reachy.features.mqtt.settings import MqttSettings
+from hey_reachy.features.page.settings import PageSettings
+from hey_reachy.features.planning.routing import Router
+from hey_reachy.features.queue.queue import Queue
+from hey_reachy.features.queue.request import Request
 from hey_reachy.launcher.assets import Assets
 
 log = logging.getLogger(__name__)
 
+
 MOST_TYPED_AHEAD = 16  # half of the queue
-PRIME_SECONDS = 0.3  # a slower model goes on warming up while reflexes already work
+PRIME_SECONDS = 0.3  # a slower model goes on warming up while plain commands already work
 
 
-def run_on_recordings(assets: Assets, report: Report, mode: Mode, files: list[Path]) -> None:
-    for file in files:
-        recording_seconds(file)
-    with app.assistant(assets, report.outputs, mode, app.build_listener(assets)) as assistant:
-        assert assistant.spoken
-        assistant.prime(PRIME_SECONDS)
-        assistant.announce_ready()
-        assistant.spoken.run(at_real_pace(played_in_turn(files, lambda: assistant.worker.busy)))
-        assistant.worker.wait_until_idle()
-
-
-def run_live(assets: Assets, report: Report, mode: Mode) -> None:
-    settings = assets.settings
-    listener = None
-    if not is_none(settings.mic_dev):
-        with carrying_on():
-            listener = app.build_listener(assets)
-    with ExitStack() as stack:
-        assistant = stack.enter_context(app.assistant(assets, report.outputs, mode, listener))
-        listening = bool(listener) and _start_listening(assistant, settings, stack)
-        if not listening:
+def run_live(settings: AllSettings, assets: Assets, mode: Mode, report: Report) -> None:
+    with app.assistant(settings, assets, mode, report.outputs) as parts:
+        if not (listens := parts[EarsFeature].has_microphone):
             log.info("No microphone is in use. Type a request, and press Enter.")
-        assistant.prime(PRIME_SECONDS)
-        assistant.announce_ready()
+        parts[Primer].prime(PRIME_SECONDS)
+        parts[Lifetime].announce_ready()
         typed = 0
         if not mode.lent_robot:  # its input is the daemon's
             with suppress(OSError):  # a background job may not read its terminal
-                typed = assistant.typed.run(typed_lines(sys.stdin), most_ahead=MOST_TYPED_AHEAD)
+                typed = submit_typed(parts, typed_lines(sys.stdin), most_ahead=MOST_TYPED_AHEAD)
         # The end of the input ends the run only where typing was the one way in.
-        has_other_way = listening or settings.broker or settings.ui or mode.lent_robot
-        if has_other_way or not (typed or sys.stdin.isatty()):
+        is_reachable = settings[MqttSettings].broker or settings[PageSettings].ui
+        if listens or is_reachable or mode.lent_robot or not (typed or sys.stdin.isatty()):
             threading.Event().wait()
 
 
-def _start_listening(assistant: Assistant, settings: Settings, stack: ExitStack) -> bool:
-    """Return whether there is a microphone now. One that is plugged in later is used too."""
-    microphone, spoken, name = assistant.microphone, assistant.spoken, None
-    assert spoken
-    with carrying_on("Plug in the robot, or set MIC_DEV, to speak to it."):
-        name = microphone.find()
-        log.info('Microphone: %s. Say "%s".', name, settings.wake_phrase)
-    ears = threading.Thread(target=spoken.run_on, args=(microphone,), name="listener", daemon=True)
-    ears.start()
-    stack.callback(ears.join, 2)
-    stack.callback(microphone.close)
-    if name and not spoken.mute.muted:
-        microphone.opened.wait(2)
-    return name is not None
+def run_on_recordings(
+    settings: AllSettings, assets: Assets, mode: Mode, report: Report, files: list[Path]
+) -> None:
+    for file in files:
+        recording_seconds(file)
+    with app.assistant(settings, assets, mode, report.outputs) as parts:
+        parts[Primer].prime(PRIME_SECONDS)
+        parts[Lifetime].announce_ready()
+        parts[EarsFeature].trigger.run(
+            at_real_pace(played_in_turn(files, lambda: parts[Queue].busy))
+        )
+        parts[Queue].wait_until_idle()
+
+
+def run_typed(
+    settings: AllSettings,
+    assets: Assets,
+    mode: Mode,
+    report: Report,
+    lines: Iterable[str],
+    *,
+    are_many: bool,
+) -> None:
+    with app.assistant(settings, assets, mode, report.outputs) as parts:
+        if are_many:  # one request alone would gain nothing
+            parts[Primer].prime(PRIME_SECONDS)
+        parts[Lifetime].announce_ready()
+        submit_typed(parts, lines)
+
+
+def submit_typed(parts: Parts, lines: Iterable[str], *, most_ahead: int = 0) -> int:
+    """One wake for each line, in order. Returns how many there were, once all have ended.
+
+    It reads up to `most_ahead` lines past the running wake, so that it can see a "stop".
+    """
+    unfinished: deque[Request] = deque()
+    count = 0
+    for line in lines:
+        unfinished.append(parts[Router].typed(line))
+        parts[Queue].submit(unfinished[-1])
+        count += 1
+        if len(unfinished) > most_ahead:
+            unfinished.popleft().finished.wait()  # bounded by the deadlines of the wakes
+    for request in unfinished:
+        request.finished.wait()
+    return count

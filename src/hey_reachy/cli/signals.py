@@ -5,6 +5,8 @@ import signal
 import threading
 import time
 
+from hey_reachy.core.threads import unattended
+
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 REPEAT_SECONDS = 0.2
 
@@ -18,7 +20,7 @@ def handle_signals() -> None:
     arrivals, wakeup = os.pipe()
     os.set_blocking(wakeup, False)
     signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
-    threading.Thread(target=_repeat, args=(arrivals,), name="signals", daemon=True).start()
+    unattended(_repeat, arrivals)
 
 
 def _interrupt_once(*_: object) -> None:

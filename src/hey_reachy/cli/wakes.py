@@ -1,34 +1,33 @@
-"""The commands that lead to wakes: run, ask and send."""
+"""The commands that lead to wakes: run and ask."""
 
+import itertools
 import logging
-import os
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from hey_reachy.cli import handing_over
 from hey_reachy.cli.report import Report
-from hey_reachy.cli.terminal import DebugFlag, JsonFlag, typed_lines
-from hey_reachy.core.errors import Unavailable, UsageError
-from hey_reachy.core.events import Event, ToolFinished
-from hey_reachy.core.installation import command
-from hey_reachy.core.instance import claim_robot, reach_running
-from hey_reachy.core.settings import Settings, load_settings
-
-if TYPE_CHECKING:
-    from hey_reachy.launcher.assets import Assets
+from hey_reachy.core.errors import UsageError
+from hey_reachy.core.events import Ready
+from hey_reachy.core.instance import claim_robot
+from hey_reachy.core.mode import Mode
+from hey_reachy.core.running import Running
+from hey_reachy.core.settings import Settings
+from hey_reachy.core.terminal import DebugFlag, JsonFlag, ProfileName, RobotName, typed_lines
+from hey_reachy.features.folders import load_settings
+from hey_reachy.launcher.assets import Assets
 
 log = logging.getLogger(__name__)
+
+HELLO_SECONDS = 120.0  # the assistant that runs may still be starting
 
 SimFlag = Annotated[
     bool, typer.Option("--sim", help="Use the simulator, even if a robot is attached.")
 ]
 NoCameraFlag = Annotated[bool, typer.Option("--no-camera", help="Never open the camera.")]
-RobotName = Annotated[str | None, typer.Option(help="Its name on the network and in topics.")]
-ProfileName = Annotated[str | None, typer.Option(help="The personality to use.")]
 
 
 def run(
@@ -50,16 +49,15 @@ def run(
     camera = "none" if no_camera else None
     settings = load_settings(robot_name=robot_name, reachy_camera=camera, ui=ui or None)
     report = Report(json=json, debug=debug)
-    assets = assets_for(context, settings)
-    with suppress(KeyboardInterrupt), claim_robot(settings) as claim:
-        from hey_reachy.app.mode import Mode
+    assets = Assets.for_command(context.obj, settings[Settings])
+    with suppress(KeyboardInterrupt), claim_robot(settings[Settings]) as claim:
         from hey_reachy.cli.running import run_live, run_on_recordings
 
-        mode = Mode(claim, simulate=sim, profile=profile)
+        mode = Mode(claim, simulate=sim, profile=profile, on_recordings=bool(audio))
         if audio:
-            run_on_recordings(assets, report, mode, audio)
+            run_on_recordings(settings, assets, mode, report, audio)
         else:
-            run_live(assets, report, mode)
+            run_live(settings, assets, mode, report)
         report.exit()
 
 
@@ -83,55 +81,21 @@ def ask(
     settings = load_settings(robot_name=robot_name, reachy_camera="none" if no_camera else None)
     report = Report(json=json, debug=debug)
     requests = [" ".join(text)] if text else typed_lines(sys.stdin)
-    if not dry_run and (running := reach_running(settings)):
-        with closing(running):
-            if handing_over.suits(running, simulate=sim, no_camera=no_camera):
-                handing_over.hand_over(running, requests, profile, report)
-                report.exit()
-
-    from hey_reachy import app
-    from hey_reachy.cli.running import PRIME_SECONDS
-
-    mode = app.Mode(simulate=sim, dry_run=dry_run, profile=profile)
-    outputs = report.outputs if dry_run else [*report.outputs, _warn_of_timers]
-    with app.assistant(assets_for(context, settings), outputs, mode) as assistant:
-        if not text:  # one request alone would gain nothing
-            assistant.prime(PRIME_SECONDS)
-        assistant.announce_ready()
-        assistant.typed.run(requests)
-    report.exit()
-
-
-def _warn_of_timers(event: Event) -> None:
-    if isinstance(event, ToolFinished) and event.tool.name == "set_timer" and event.tool.ok:
-        log.warning(f"The timer is stored, but it rings only while {command('run')} is going.")
-
-
-def send(
-    payload: Annotated[str, typer.Argument(help="JSON or plain text.")],
-    robot_name: RobotName = None,
-    topic: Annotated[str | None, typer.Option(help="Another topic, such as a group's.")] = None,
-) -> None:
-    """Publish a message to the robot's action topic."""
-    from hey_reachy.mqtt.broker import Broker, stable_client_id
-
-    settings = load_settings(robot_name=robot_name, iot_topic=topic)
-    if not payload.strip():
-        raise UsageError("The payload is empty.")
-    # With the assistant's own id, the broker would disconnect the assistant.
-    with closing(Broker(settings, f"{stable_client_id(settings)}-{os.getpid()}")) as broker:
-        broker.connect()
-        if broker.problem:
-            raise Unavailable(
-                f"Cannot use {broker.address.url}: {broker.problem}. "
-                "Check the broker, its address and the credentials."
+    running = Running(settings[Settings])
+    hello = None if dry_run else running.greet(HELLO_SECONDS)
+    if hello and (hello.is_simulated or not sim):  # with --sim, a real robot is left alone
+        if no_camera and hello.has_camera:
+            raise UsageError(
+                "--no-camera cannot hold, as the assistant that runs has its camera on."
             )
-        broker.confirm(broker.publish(settings.action_topic, os.fsencode(payload)))
-    log.info("Sent to %s.", settings.action_topic)
+        log.info("The assistant that runs already takes this, with its own settings.")
+        wakes = (event for request in requests for event in running.ask(request, profile))
+        for event in itertools.chain([Ready()], wakes):
+            report.show(event)
+    else:
+        from hey_reachy.cli.running import run_typed
 
-
-def assets_for(context: typer.Context, settings: Settings) -> "Assets":
-    from hey_reachy.launcher.assets import Assets
-    from hey_reachy.launcher.consent import Consent
-
-    return Assets(settings, Consent(may_read_input=sys.stdin.isatty()), context.obj)
+        assets = Assets.for_command(context.obj, settings[Settings])
+        mode = Mode(simulate=sim, dry_run=dry_run, profile=profile)
+        run_typed(settings, assets, mode, report, requests, are_many=not text)
+    report.exit()

@@ -48,6 +48,10 @@ class Address:
         return self.host in THIS_MACHINE
 
     @property
+    def login(self) -> tuple[str, str] | None:
+        return (self.user, self.password or "") if self.user else None
+
+    @property
     def url(self) -> str:
         """The address without user or password, so it is safe to log."""
         host = f"[{self.host}]" if ":" in self.host else self.host

@@ -2,7 +2,9 @@
 
 import io
 import os
+from collections.abc import Iterable
 from pathlib import Path
+from typing import get_args
 
 import dotenv
 import platformdirs
@@ -10,7 +12,7 @@ from dotenv.parser import parse_stream
 
 from hey_reachy.core.errors import UsageError
 from hey_reachy.core.file_rights import keep_private
-from hey_reachy.core.settings import APP_FOLDER
+from hey_reachy.core.settings import APP_FOLDER, Settings
 
 # Each of these libraries reports home unless told otherwise.
 PRIVATE_DEFAULTS = {
@@ -22,22 +24,16 @@ PRIVATE_DEFAULTS = {
 }
 
 
-# In a .env file these count from that file's folder, and never from the current one.
-PATH_SETTINGS = (
-    *("REACHY_DATA_DIR", "REACHY_MODELS_DIR", "SESSION_DIR", "SAVE_AUDIO_DIR", "EMOTIONS_DIR"),
-    *("REACHY_MINI_EXTERNAL_TOOLS_DIRECTORY", "REACHY_MINI_EXTERNAL_PROFILES_DIRECTORY"),
-    *("MCP_CONFIG", "REFLEXES_FILE", "VOSK_MODEL", "IOT_CERT", "IOT_KEY", "IOT_CA"),
-)
-
-
-def prepare_environment(checkout: Path | None) -> None:
+def prepare_environment(checkout: Path | None, kinds: Iterable[type[Settings]]) -> None:
     """Add the .env files' variables, then the private defaults. Whatever is set first wins."""
     os.umask(0o077)
+    fields = (each for kind in kinds for each in kind.model_fields.items())
+    paths = {name.upper() for name, field in fields if _is_a_path(field.annotation)}
     if checkout:
-        _load(checkout / ".env")
+        _load(checkout / ".env", paths)
     named = os.environ.get("REACHY_DATA_DIR")
     data = Path(named).expanduser() if named else platformdirs.user_data_path(APP_FOLDER)
-    _load(data / ".env")  # which the robot's app launcher finds too
+    _load(data / ".env", paths)  # which the robot's app launcher finds too
     keep_private(data)
     if requests := os.environ.get("SAVE_AUDIO_DIR"):
         keep_private(Path(requests).expanduser(), ["request-*.wav"])
@@ -45,8 +41,13 @@ def prepare_environment(checkout: Path | None) -> None:
         os.environ.setdefault(name, value)
 
 
-def _load(path: Path) -> None:
-    unset = [name for name in PATH_SETTINGS if name not in os.environ]
+def _is_a_path(kind: object) -> bool:
+    return kind is Path or any(map(_is_a_path, get_args(kind)))
+
+
+def _load(path: Path, path_settings: set[str]) -> None:
+    """A path in the file counts from the file's folder, and never from the current one."""
+    unset = path_settings - set(os.environ)
     dotenv.load_dotenv(stream=io.StringIO(_read_checked(path)))
     for name in unset:
         if value := os.environ.get(name, "").strip():

@@ -55,9 +55,9 @@ class Notice:
     def __init__(self) -> None:
         self._last = ""
 
-    def warn(self, message: str) -> None:
+    def warn(self, message: str, cause: Exception | None = None) -> None:
         if message != self._last:
-            log.warning("%s", message)
+            log.warning("%s", message, exc_info=cause)
         self._last = message
 
     def clear(self) -> None:

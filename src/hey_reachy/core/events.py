@@ -1,18 +1,10 @@
-"""Typed events, and the bus that carries them to subscribers."""
+"""What the assistant reports. docs/commands.md describes each event."""
 
-import logging
-import queue
-import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar, Literal
-
-log = logging.getLogger(__name__)
-
-BACKLOG_EVENTS = 20_000
-FLUSH_SECONDS = 3.0
 
 Source = Literal["voice", "mqtt", "text", "timer", "presence"]
 
@@ -37,6 +29,10 @@ class ToolUse:
     input: dict[str, Any]
     ok: bool
     result: str
+    kind: str = ""
+    """Of a built-in skill's result, such as `emotion` or `timer_set`."""
+    data: dict[str, Any] = field(default_factory=dict)
+    """The facts from which `result` was written."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +53,13 @@ class BrokerConnected(Event):
     """The action topic is subscribed, for the first time or again."""
 
     name = "broker_connected"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RobotAttached(Event):
+    """It has been plugged in, and takes the simulator's place."""
+
+    name = "robot_attached"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,57 +136,10 @@ class WakeFinished(Event):
     first_audio_ms: int | None
     wall_ms: int
 
+    @property
+    def first_response_ms(self) -> int | None:
+        times = (self.first_action_ms, self.first_audio_ms)
+        return min((ms for ms in times if ms is not None), default=None)
+
 
 Subscriber = Callable[[Event], object]
-
-
-class EventBus:
-    """Gives each subscriber its own thread and backlog, so none can slow or break a wake."""
-
-    def __init__(self) -> None:
-        self._mailboxes: list[_Mailbox] = []
-
-    def subscribe(self, subscriber: Subscriber) -> None:
-        self._mailboxes.append(_Mailbox(subscriber))
-
-    def publish(self, event: Event) -> None:
-        for mailbox in self._mailboxes:
-            mailbox.post(event)
-
-    def close(self) -> None:
-        """Deliver what is waiting, then end the threads."""
-        for mailbox in self._mailboxes:
-            mailbox.close()
-
-
-class _Mailbox:
-    def __init__(self, subscriber: Subscriber) -> None:
-        self._subscriber = subscriber
-        self._backlog: queue.Queue[Event | None] = queue.Queue(BACKLOG_EVENTS)
-        self._overflowing = False
-        self._thread = threading.Thread(target=self._deliver, name="events", daemon=True)
-        self._thread.start()
-
-    def post(self, event: Event | None) -> None:
-        try:
-            self._backlog.put_nowait(event)
-        except queue.Full:
-            if not self._overflowing:
-                log.warning("%s is not keeping up, and misses events.", self._subscriber)
-            self._overflowing = True
-        else:
-            self._overflowing = False
-
-    def close(self) -> None:
-        self.post(None)
-        self._thread.join(FLUSH_SECONDS)
-
-    def _deliver(self) -> None:
-        last_error = ""
-        while (event := self._backlog.get()) is not None:
-            try:
-                self._subscriber(event)
-            except Exception as error:
-                if repr(error) != last_error:  # a full or closed stream fails for every event
-                    log.exception("%s failed on a %s event.", self._subscriber, event.name)
-                last_error = repr(error)

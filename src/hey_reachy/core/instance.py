@@ -1,16 +1,12 @@
-"""One running assistant for each robot. Other commands reach it through a Unix socket.
+"""One running assistant for each robot. Other commands reach it by HTTP on a Unix socket."""
 
-Each line is a JSON object. The assistant first says what it is, and then answers each line.
-"""
-
+import errno
 import hashlib
-import json
 import os
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
@@ -18,68 +14,30 @@ from hey_reachy.core.errors import AssistantError, Unavailable
 from hey_reachy.core.installation import command
 from hey_reachy.core.settings import Settings
 
-MOST_LINE_BYTES = 2_000_000
-HELLO_SECONDS = 120.0  # it may be starting
+KNOCK_SECONDS = 10.0
 
 
 class AlreadyRunning(AssistantError):
     pass
 
 
-class Line:
-    """One end of a connection."""
-
-    def __init__(self, connection: socket.socket) -> None:
-        self._connection = connection
-        self._reader = connection.makefile("rb")
-
-    def send(self, message: dict[str, Any]) -> None:
-        with self._explained():
-            self._connection.settimeout(5)
-            self._connection.sendall(json.dumps(message).encode() + b"\n")
-
-    def receive(self, seconds: float) -> dict[str, Any]:
-        with self._explained():
-            self._connection.settimeout(seconds)
-            if not (line := self._reader.readline(MOST_LINE_BYTES)).endswith(b"\n"):
-                raise ConnectionError("it hung up")
-            return dict(json.loads(line))
-
-    def close(self) -> None:
-        self._reader.close()
-        self._connection.close()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, ValueError, TypeError) as error:
-            raise Unavailable(f"The running assistant does not answer: {error}.") from error
-
-
-def reach_running(settings: Settings) -> Line | None:
-    connection = socket.socket(socket.AF_UNIX)
-    connection.settimeout(HELLO_SECONDS)
-    try:
-        connection.connect(str(_socket_path(settings)))
-    except (FileNotFoundError, ConnectionRefusedError):
-        connection.close()
-        return None
-    except OSError as error:
-        connection.close()
-        raise Unavailable(f"The running assistant does not answer: {error}.") from error
-    return Line(connection)
+def is_running(settings: Settings) -> bool:
+    with socket.socket(socket.AF_UNIX) as knock:
+        knock.settimeout(KNOCK_SECONDS)
+        return knock.connect_ex(str(socket_path(settings))) not in (
+            errno.ENOENT,
+            errno.ECONNREFUSED,
+        )
 
 
 @contextmanager
 def claim_robot(settings: Settings) -> Iterator[socket.socket]:
     """The listening socket is the claim, so even a kill gives it up."""
-    path = _socket_path(settings)
+    path = socket_path(settings)
     with socket.socket(socket.AF_UNIX) as server:
         try:
             with FileLock(path.with_name("claiming.lock"), timeout=10):
-                if running := reach_running(settings):
-                    running.close()
+                if is_running(settings):
                     raise AlreadyRunning(
                         f"An assistant already runs for {settings.robot_name}. "
                         f"Stop it first, or speak to it with {command('ask hello')}."
@@ -95,7 +53,7 @@ def claim_robot(settings: Settings) -> Iterator[socket.socket]:
             path.unlink(missing_ok=True)
 
 
-def _socket_path(settings: Settings) -> Path:
+def socket_path(settings: Settings) -> Path:
     """Not in the data folder, which may be read-only, or too long a path for a socket."""
     folder = Path(f"/tmp/hey-reachy-{os.getuid()}")  # a service and a shell may differ in TMPDIR
     with suppress(OSError):  # it is there already, or binding names the cause

@@ -1,8 +1,8 @@
 """Events for programs: one JSON object on each line."""
 
 import json
-from dataclasses import asdict, dataclass
-from typing import Any, TextIO
+from dataclasses import asdict
+from typing import Any
 
 from hey_reachy.core.events import Event
 
@@ -12,9 +12,5 @@ def to_json(value: Any) -> str:
     return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None))
 
 
-@dataclass(frozen=True)
-class JsonLinesOutput:
-    stream: TextIO
-
-    def __call__(self, event: Event) -> None:
-        print(to_json({"event": event.name, **asdict(event)}), file=self.stream, flush=True)
+def event_line(event: Event) -> str:
+    return to_json({"event": event.name, **asdict(event)})

@@ -1,16 +1,26 @@
-"""Runs work that may never return, such as a user's tool."""
+"""The one owner of threads. No other file starts one, and ruff holds that.
 
+All are daemon threads, so that one that hangs in a driver or a user's tool cannot keep the process.
+"""
+
+import logging
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any, TypeVar
+
+from hey_reachy.core.errors import Notice, Unavailable
+
+log = logging.getLogger(__name__)
+
+CLOSE_SECONDS = 5.0
 
 T = TypeVar("T")
 
 
 def in_background(work: Callable[..., T], *arguments: Any) -> Future[T]:
-    """On a daemon thread. An executor's thread would keep the process from exiting."""
+    """The caller takes the result, and with it any failure."""
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
 
@@ -22,8 +32,76 @@ def in_background(work: Callable[..., T], *arguments: Any) -> Future[T]:
         except SystemExit as error:
             outcome.set_exception(RuntimeError(f"it tried to exit, with {error.code!r}"))
 
-    threading.Thread(target=run, name="background", daemon=True).start()
+    threading.Thread(target=run, name=getattr(work, "__qualname__", None), daemon=True).start()
     return outcome
+
+
+def unattended(work: Callable[..., T], *arguments: Any) -> Future[T]:
+    """For work whose result nobody takes. A failure is logged."""
+
+    def report(ended: Future[T]) -> None:
+        if error := ended.exception():
+            log.error("A thread failed in a way that should not happen.", exc_info=error)
+
+    running = in_background(work, *arguments)
+    running.add_done_callback(report)
+    return running
+
+
+def after(seconds: float, work: Callable[[], object]) -> Callable[[], None]:
+    """Returns the way to call it off."""
+    called_off = threading.Event()
+    unattended(lambda: called_off.wait(seconds) or work())
+    return called_off.set
+
+
+class Loop:
+    """Calls `step` until it is closed. The step returns the seconds to pause before the next call.
+
+    A failure is named once, and the step is called again after `retry_seconds`.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        step: Callable[[], float],
+        *,
+        retry_seconds: float = 1.0,
+        closing: threading.Event | None = None,
+    ) -> None:
+        self._name = name
+        self._step = step
+        self._retry_seconds = retry_seconds
+        self._closing = closing or threading.Event()
+        self._nudged = threading.Event()
+        self._running: list[Future[None]] = []
+
+    def start(self) -> None:
+        self._running.append(unattended(self._run))
+
+    def nudge(self) -> None:
+        """End the pause now."""
+        self._nudged.set()
+
+    def close(self) -> None:
+        self._closing.set()
+        self.nudge()
+        wait(self._running, CLOSE_SECONDS)
+
+    def _run(self) -> None:
+        notice = Notice()
+        while not self._closing.is_set():
+            pause = self._retry_seconds
+            try:
+                pause = self._step()
+                notice.clear()
+            except Unavailable as error:
+                if not self._closing.is_set():
+                    notice.warn(f"{self._name}: {error}")
+            except Exception as error:
+                notice.warn(f"{self._name} failed with {error!r}, and starts again.", error)
+            if self._nudged.wait(pause):
+                self._nudged.clear()
 
 
 class DaemonThreads(ThreadPoolExecutor):
@@ -43,7 +121,7 @@ class Pacer:
 
     def __init__(self, pause_seconds: float) -> None:
         self._pause_seconds = pause_seconds
-        self._changing = threading.Lock()
+        self._changing = threading.RLock()
         self._waiting: Callable[[], object] | None = None
         self._is_pausing = False
 
@@ -54,15 +132,10 @@ class Pacer:
                 self._run_waiting()
 
     def _run_waiting(self) -> None:
-        work, self._waiting = self._waiting, None
-        self._is_pausing = bool(work and self._pause_seconds)
-        if self._is_pausing:
-            timer = threading.Timer(self._pause_seconds, self._end_pause)
-            timer.daemon = True
-            timer.start()
-        if work:
-            work()
-
-    def _end_pause(self) -> None:
         with self._changing:
-            self._run_waiting()
+            work, self._waiting = self._waiting, None
+            self._is_pausing = bool(work and self._pause_seconds)
+            if self._is_pausing:
+                after(self._pause_seconds, self._run_waiting)
+            if work:
+                work()

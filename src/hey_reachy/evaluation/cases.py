@@ -10,9 +10,9 @@ from typing import Any
 
 from hey_reachy.core.errors import UsageError
 from hey_reachy.core.events import Outcome, ToolUse, WakeFinished
+from hey_reachy.features.folders import built_in_traits
 from hey_reachy.language.locale import phrases
 from hey_reachy.language.wording import plain_words
-from hey_reachy.skills.toolbox import built_in_traits
 
 MOST_FILE_BYTES = 1_000_000
 DISCOVERY = ("list_iot_tables", "get_table_schema")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+from pathlib import Path
 from typing import Any
 
 LANGUAGE = "en"
@@ -22,6 +23,17 @@ def table(name: str) -> dict[str, Any]:
 
 def reply(key: str, **values: object) -> str:
     return str(table("replies")[key]).format(**values)
+
+
+def skill_table(feature: str) -> dict[str, Any]:
+    """The examples, sentences and results of a feature's skills."""
+    return table(f"skills/{feature}") if locale_file(f"skills/{feature}.toml").is_file() else {}
+
+
+def result_words(key: str, /, **values: object) -> str:
+    tables = (skill_table(Path(each.name).stem) for each in locale_file("skills").iterdir())
+    words = next(each["results"][key] for each in tables if key in each.get("results", ()))
+    return str(words).format(**values)
 
 
 class Phrases:

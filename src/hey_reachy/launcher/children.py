@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import psutil
@@ -33,17 +33,19 @@ MOST_LOG_BYTES = 5_000_000
 class Child:
     name: str
     command: Sequence[str]
-    env: Mapping[str, str]
-    log_file: Path
-    answers: Callable[[], object]
+    answers: Callable[[], object] = lambda: True
+    env: Mapping[str, str] = field(default_factory=dict)
     is_well: Callable[[], object] = lambda: True
     """For one that can answer, and yet have failed."""
-    better_command: Callable[[], Sequence[str] | None] = lambda: None
-    """Asked every second. With an answer, the process is replaced."""
+    better_command: Callable[[Sequence[str]], Sequence[str] | None] = lambda _: None
+    """Asked every second, with the present one. With an answer, the process is replaced."""
+    on_replaced: Callable[[], None] = lambda: None
     process: psutil.Process | None = None
+    """Given for one that a killed assistant left running."""
+    log_file: Path = Path(os.devnull)
     started_at: float = 0.0
     pause_seconds: float = 0.0
-    """The least time between two starts. It grows while it keeps dying."""
+    """The least time between two starts. Not tenacity's, whose waits would hold the others up."""
 
     @property
     def is_running(self) -> bool:
@@ -77,10 +79,9 @@ class Child:
                 raise Unavailable(f"Cannot start the {self.name}: {error}.") from error
 
     def wait_until_ready(self) -> None:
-        while not self.answers():
-            if not self.is_running or time.monotonic() > self.started_at + START_SECONDS:
-                raise Unavailable(f"The {self.name} did not start. See {self.log_file}.")
-            time.sleep(0.1)
+        left = self.started_at + START_SECONDS - time.monotonic()
+        if not (wait_until(lambda: not self.is_running or self.answers(), left) and self.answers()):
+            raise Unavailable(f"The {self.name} did not start. See {self.log_file}.")
 
     def signal(self, number: int) -> None:
         """With the processes that it started, such as Ollama's runners."""
@@ -106,8 +107,7 @@ class Child:
 class Children:
     def __init__(self, settings: Settings, *, may_adopt: bool = False) -> None:
         """Only the one assistant that has claimed the robot may adopt."""
-        self.on_replaced: Callable[[], None] = lambda: None
-        self._log_folder = settings.log_folder
+        self._log_folder = settings.reachy_data_dir / "logs"
         self._key = instance_key(settings)
         self._may_adopt = may_adopt
         self._started: list[Child] = []
@@ -115,46 +115,38 @@ class Children:
         self._closing = threading.Event()
         self._is_suspicious = False
 
-    def start(
-        self,
-        name: str,
-        command: Sequence[str],
-        answers: Callable[[], object],
-        env: Mapping[str, str] = {},
-    ) -> Child:
-        marked = {**env, MARK: f"{self._key} {name} {os.getpid()}"}
-        child = Child(name, command, marked, self._log_file(name), answers)
-        child.start()
+    def start(self, wanted: Child) -> Child:
+        child = replace(
+            wanted,
+            env={**wanted.env, MARK: f"{self._key} {wanted.name} {os.getpid()}"},
+            log_file=self._log_folder / f"{wanted.name.replace(' ', '-').lower()}.log",
+            started_at=time.monotonic(),
+        )
+        if child.process:
+            log.info("The %s was left running, and is looked after again.", child.name)
+        else:
+            child.start()
         self._started.append(child)
         return child
 
-    def adopt(self, name: str) -> Child | None:
-        """The one of this name that a killed assistant left running. Set its `answers`."""
+    def orphan(self, name: str, answers: Callable[[], object] = lambda: True) -> Child | None:
+        """The one of this name that a killed assistant left running. `start` adopts it."""
         for process in psutil.process_iter() if self._may_adopt else ():
             with suppress(psutil.Error, OSError):  # it has ended, or is another user's
                 if process.uids().real != os.getuid() or os.getpgid(process.pid) != process.pid:
                     continue
-                env = process.environ()
-                what, _, starter = env.get(MARK, "").rpartition(" ")
+                what, _, starter = (env := process.environ()).get(MARK, "").rpartition(" ")
                 if what == f"{self._key} {name}" and starter != str(process.ppid()):
-                    env[MARK] = f"{what} {os.getpid()}"
-                    child = Child(name, process.cmdline(), env, self._log_file(name), lambda: True)
-                    child.process, child.started_at = process, time.monotonic()
-                    self._started.append(child)
-                    log.info("The %s was left running, and is looked after again.", name)
-                    return child
+                    return Child(name, process.cmdline(), answers, env, process=process)
         return None
 
-    def replace(self, child: Child, command: Sequence[str]) -> None:
+    def restart(self, child: Child, command: Sequence[str]) -> None:
         with self._changing:
             if not self._closing.is_set():
                 child.signal(signal.SIGTERM)
                 child.end(STOP_SECONDS)
                 child.command = command
                 child.start()
-
-    def watch(self) -> None:
-        threading.Thread(target=self._watch, name="children", daemon=True).start()
 
     def suspect(self) -> None:
         """Have them probed once. An idle assistant sends them nothing."""
@@ -170,23 +162,21 @@ class Children:
         for child in running:
             child.end(deadline - time.monotonic())
 
-    def _log_file(self, name: str) -> Path:
-        return self._log_folder / f"{name.replace(' ', '-').lower()}.log"
-
-    def _watch(self) -> None:
-        while not self._closing.wait(CHECK_SECONDS):
-            should_probe, self._is_suspicious = self._is_suspicious, False
-            for child in self._started:
-                child.trim_log()
-                if command := child.better_command():
-                    with carrying_on():
-                        self.replace(child, command)
-                        child.wait_until_ready()
-                        self.on_replaced()
-                elif not child.is_running:
-                    self._revive(child, "has ended")
-                elif should_probe and self._is_frozen(child):
-                    self._revive(child, "does not answer")
+    def look_after(self) -> float:
+        """Returns the seconds until it is due again."""
+        should_probe, self._is_suspicious = self._is_suspicious, False
+        for child in self._started:
+            child.trim_log()
+            if command := child.better_command(child.command):
+                with carrying_on():
+                    self.restart(child, command)
+                    child.wait_until_ready()
+                    child.on_replaced()
+            elif not child.is_running:
+                self._revive(child, "has ended")
+            elif should_probe and self._is_frozen(child):
+                self._revive(child, "does not answer")
+        return CHECK_SECONDS
 
     def _is_frozen(self, child: Child) -> bool:
         """One that is still starting does not answer either."""

@@ -1,13 +1,14 @@
 """Runs an installer, and knocks at a service."""
 
+import operator
 import os
 import socket
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Mapping, Sequence
 
 import httpx
+import tenacity
 
 from hey_reachy.core.addresses import Address
 from hey_reachy.core.errors import Unavailable
@@ -44,12 +45,13 @@ def is_bound(port: int) -> bool:
 
 
 def wait_until(condition: Callable[[], object], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.1)
-    return True
+    trying = tenacity.Retrying(
+        retry=tenacity.retry_if_result(operator.not_),
+        wait=tenacity.wait_fixed(0.1),
+        stop=tenacity.stop_after_delay(seconds),
+        retry_error_callback=lambda _: False,
+    )
+    return bool(trying(condition))
 
 
 def probe(address: Address, route: str) -> httpx.Response | None:

@@ -1,4 +1,4 @@
-"""What the robot can do. Each skill is a tool, which is a thin layer over an engine."""
+"""What a skill is, what it returns, and the plans that call it."""
 
 from hey_reachy.skills.skill import skill
 

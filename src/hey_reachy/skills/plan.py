@@ -39,10 +39,10 @@ class Call:
 
 @dataclass(frozen=True)
 class Lookup:
-    """Calls that only read, and one reply from all their results."""
+    """Calls that only read, and one reply from all their typed results."""
 
     calls: tuple[Call, ...]
-    reply_to: Callable[[Sequence[str]], str]
+    reply_to: Callable[[Sequence[Any]], str]
     is_guess: bool = False
     """Some words were not understood, so a large model would do better."""
 

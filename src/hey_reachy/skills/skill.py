@@ -9,10 +9,10 @@ from typing import Any, Literal, TypedDict, TypeVar, Unpack, get_args
 from strands.tools.registry import ToolRegistry
 from strands.types.tools import AgentTool, ToolSpec
 
+from hey_reachy.language.prose import LONGEST_REPLY_CHARS, clean_reply
 from hey_reachy.skills.effects import sounds_like_reading
 from hey_reachy.skills.plan import Arguments, Call, Steps
 from hey_reachy.skills.schema import Parameter, parameters_of
-from hey_reachy.voice.text import LONGEST_REPLY_CHARS, clean_reply
 
 BUILT_IN = "built in"
 MOST_SUMMARY_CHARS = 160
@@ -42,6 +42,7 @@ class Traits:
     """Its result needs no reply at all."""
     is_private: bool = False
     """Its result quotes what was said in the room."""
+    erases_history: bool = False
     is_always_on: bool = False
     types: Mapping[str, str] = field(default_factory=dict)
     """The slot type of each value whose schema does not tell it."""
@@ -53,7 +54,7 @@ class Traits:
     """For a Wording: the log odds that live data adds, such as a sensor that the words name."""
 
 
-class _Declared(TypedDict, total=False):
+class Declared(TypedDict, total=False):
     effect: Effect
     confirm: bool
     sentences: Sequence[str]
@@ -62,6 +63,7 @@ class _Declared(TypedDict, total=False):
     say: Callable[[str], str]
     repeatable: bool
     is_private: bool
+    erases_history: bool
     is_always_on: bool
     types: Mapping[str, str]
     undo: Callable[[Arguments], Call]
@@ -69,7 +71,7 @@ class _Declared(TypedDict, total=False):
     evidence: Callable[..., float]
 
 
-def skill(**declared: Unpack[_Declared]) -> Callable[[T], T]:
+def skill(**declared: Unpack[Declared]) -> Callable[[T], T]:
     """Put it above `@tool`. docs/skills.md explains each argument."""
     traits = Traits(**declared)
     if traits.effect not in (None, *get_args(Effect)):
@@ -149,12 +151,10 @@ class Skill:
         return self.origin == BUILT_IN and not self.traits.evidence
 
     def words_for(self, result: str) -> str | None:
-        """None for a result, such as JSON, that only a model can put into words."""
+        """For an added tool. None for a result, such as JSON, that only a model can word."""
         if self.traits.say:
             return self.traits.say(result)
         if self.traits.is_silent or self.effect in ("moves", "shows"):
             return ""
-        if self.origin == BUILT_IN:  # it may hold the user's own words, which must stay whole
-            return result
         is_prose = len(result) <= LONGEST_REPLY_CHARS and not set(result) & set("{}[]<>|")
         return clean_reply(result) if is_prose else None

@@ -1,70 +1,68 @@
-"""Collects the built-in skills. Each is a method of a group, with its sentences in the locale."""
+"""The built-in skills. Each is a method in a feature's skills.py, with its words in the locale."""
 
-from collections.abc import Iterator
+import inspect
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from functools import partial, wraps
+from typing import Any, Unpack
 
+from strands import tool
 from strands.types.tools import AgentTool
 
-from hey_reachy.language.locale import locale_file, table
-from hey_reachy.profiles.shelf import usual_tools
-from hey_reachy.skills.arithmetic import ArithmeticTools
-from hey_reachy.skills.dances import DanceTools
-from hey_reachy.skills.emotions import EmotionTools
-from hey_reachy.skills.facts import FactTools
-from hey_reachy.skills.motion import MotionTools
-from hey_reachy.skills.personality import PersonalityTools
-from hey_reachy.skills.sensors.tools import LakeTools
-from hey_reachy.skills.skill import Skill, SlotReader, Traits, traits_of
-from hey_reachy.skills.status import StatusTools
-from hey_reachy.skills.timers import TimerTools
-from hey_reachy.skills.vision import VisionTools
-
-GROUPS = (
-    *(VisionTools, MotionTools, EmotionTools, LakeTools, DanceTools, StatusTools),
-    *(FactTools, TimerTools, ArithmeticTools, PersonalityTools),
-)
+from hey_reachy.language.locale import skill_table
+from hey_reachy.skills.result import TYPED, Result
+from hey_reachy.skills.skill import Declared, Skill, SlotReader, Traits, skill, traits_of
 
 
-def built_in_traits() -> dict[str, Traits]:
-    """For code that needs to know of the skills, and has no engines to run them on."""
-    return {name: traits for group in GROUPS for name, traits in _declared_in(group)}
+def built_in(**declared: Unpack[Declared]) -> Callable[[Callable[..., Any]], Any]:
+    """`@skill` and `@tool` in one, for a method that returns a Result."""
+
+    def packed(result: Result) -> dict[str, Any]:
+        return {"status": "success", "content": [{"text": result.text}], TYPED: result}
+
+    def declare(method: Callable[..., Any]) -> Any:
+        async def awaited(*given: Any, **named: Any) -> dict[str, Any]:
+            return packed(await method(*given, **named))
+
+        def called(*given: Any, **named: Any) -> dict[str, Any]:
+            return packed(method(*given, **named))
+
+        run = wraps(method)(awaited if inspect.iscoroutinefunction(method) else called)
+        return skill(**declared)(tool(context=True)(run))
+
+    return declare
 
 
-def switchable_names() -> list[str]:
-    """Those that the default profile has without listing them."""
-    listed = usual_tools()
-    return [
-        name
-        for name, traits in built_in_traits().items()
-        if not traits.is_always_on and name not in listed
-    ]
+class Toolbox:
+    def __init__(self) -> None:
+        self._skills: list[Skill] = []
+        self._is_complete = False
+        self.slots: dict[str, SlotReader] = {}
+        """The types of value that the skills bring, such as an emotion's name."""
+        self._tables = {"common": skill_table("common")}
 
+    @property
+    def sentence_tables(self) -> list[dict[str, Any]]:
+        """By name, so that the order of starting does not decide which sentence wins."""
+        return [self._tables[name] for name in sorted(self._tables)]
 
-def sentence_tables() -> list[dict[str, Any]]:
-    names = sorted(file.name.removesuffix(".toml") for file in locale_file("skills").iterdir())
-    return [table(f"skills/{name}") for name in names]
+    def all_skills(self) -> list[Skill]:
+        self._is_complete = True
+        return self._skills
 
-
-def skills_of(*groups: object) -> list[Skill]:
-    worded = {k: v for each in sentence_tables() for k, v in each.get("skill", {}).items()}
-    skills = []
-    for group in groups:
-        for name, traits in _declared_in(type(group)):
+    def add(self, feature: str, group: object) -> None:
+        if self._is_complete:
+            raise LookupError(f'{feature} has skills, so list it before "tools".')
+        self._tables[feature] = words = skill_table(feature)
+        self.slots |= getattr(group, "slots", {})
+        for name, traits in declared_in(type(group)):
             bound = replace(
                 traits,
                 read=traits.read and partial(traits.read, group),
                 evidence=traits.evidence and partial(traits.evidence, group),
-                **worded.get(name, {}),
+                **words.get("skill", {}).get(name, {}),
             )
-            skills.append(Skill(getattr(group, name), bound))
-    return skills
-
-
-def slots_of(*groups: object) -> dict[str, SlotReader]:
-    """The types of value that the groups bring, such as an emotion's name."""
-    return {name: read for group in groups for name, read in getattr(group, "slots", {}).items()}
+            self._skills.append(Skill(getattr(group, name), bound))
 
 
 def defaults_of(tool: AgentTool) -> dict[str, Any]:
@@ -72,7 +70,7 @@ def defaults_of(tool: AgentTool) -> dict[str, Any]:
     return {name: each["default"] for name, each in properties.items() if "default" in each}
 
 
-def _declared_in(group: type) -> Iterator[tuple[str, Traits]]:
+def declared_in(group: type) -> Iterator[tuple[str, Traits]]:
     for name, member in vars(group).items():
         if isinstance(member, AgentTool):
             yield name, traits_of(member)

@@ -14,6 +14,7 @@ from hey_reachy.understanding.shortlist import OTHER, TALK, may_read
 from hey_reachy.understanding.values import named_values
 
 LAST_HOUR = 12
+SURELY_THE_ANSWER = 1.0  # a fact's score
 
 
 def doubt_about(clause: Clause, skill: Skill, others: Sequence[Clause]) -> str:
@@ -62,3 +63,14 @@ def refusal_for(reading: Reading) -> str:
     least = 1 - CERTAIN if clause.is_particular else CERTAIN
     is_question = clause.mood == Mood.QUESTION or phrases("telling_verbs").opens(clause.core)
     return reply("unknown" if is_question else "cannot") if needs_a_tool >= least else ""
+
+
+def answers_plainly(fact: str, score: float, question: str) -> bool:
+    """Whether it plainly answers a question such as "where are my keys?"."""
+    words = plain_words(question)
+    topic = phrases("question_words").removed_from(words)
+    is_own = phrases("own").found_in(topic) or any("'" in word for word in topic)
+    if topic == words or not is_own:  # unlike "what is jazz?"
+        return False
+    asked, told = stems(phrases("no_topic").removed_from(topic)), content_words(fact)
+    return bool(asked & told) and (asked < told or score >= SURELY_THE_ANSWER)

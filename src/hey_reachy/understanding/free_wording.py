@@ -6,7 +6,6 @@ from functools import partial
 
 from hey_reachy.language.locale import phrases, reply
 from hey_reachy.language.wording import content_words, plain_words, tidied, to_you
-from hey_reachy.memory.recall import answers
 from hey_reachy.skills.plan import (
     Call,
     Choose,
@@ -23,7 +22,7 @@ from hey_reachy.skills.plan import (
 )
 from hey_reachy.skills.skill import BUILT_IN, Skill
 from hey_reachy.understanding.clause import Clause
-from hey_reachy.understanding.doubts import doubt_about, refusal_for
+from hey_reachy.understanding.doubts import answers_plainly, doubt_about, refusal_for
 from hey_reachy.understanding.handing_over import handed_over
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.questions import CONFIRM
@@ -195,7 +194,7 @@ class FreeWording:
             return ()
         score, fact = max(situation.facts_on(words), default=(0.0, ""))
         bears_on_it = score >= FACT_IS_THE_ANSWER and mood == Mood.QUESTION
-        if answers(fact, score, reading.clause.text) or (
+        if answers_plainly(fact, score, reading.clause.text) or (
             bears_on_it and refusal_for(reading) and not reading.names_a_skill
         ):
             return (Say(reply("you_told_me", fact=to_you(fact).rstrip("."))),)

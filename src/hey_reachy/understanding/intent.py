@@ -20,6 +20,11 @@ def as_meant(clauses: list[Clause], text: str) -> list[Clause]:
     for clause in clauses:
         is_supposed |= any(map(phrases("supposing").opens, (plain_words(clause.text), clause.core)))
         clause.is_supposed |= is_supposed
+    for clause, after in pairwise(clauses):
+        # "Open it and the cat will get out" warns, and "open it, then what?" wonders.
+        warns = after.mood == Mood.STATEMENT and phrases("bare_joins").found_in(after.lead)
+        warns &= phrases("foretelling").found_in(after.core)
+        clause.is_doubtful |= warns or phrases("what_follows").found_in([*after.lead, *after.core])
     clauses = _corrected(clauses)
     if any(each.mood in (Mood.ORDER, Mood.QUESTION) for each in clauses):
         for clause in (each for each in clauses if each.mood == Mood.WISH):

@@ -1,4 +1,4 @@
-"""The second stage. For one clause, it tells how likely each skill is, and each way of using none."""
+"""The second stage. It tells how likely a clause is to be for each skill, or for none."""
 
 import math
 from collections.abc import Collection, Mapping

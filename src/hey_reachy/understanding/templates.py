@@ -15,7 +15,6 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from hey_reachy.core.errors import UsageError, first_problem
 from hey_reachy.language.wording import plain
 from hey_reachy.skills.skill import Skill
-from hey_reachy.skills.toolbox import sentence_tables
 from hey_reachy.understanding.slots import FREE_TEXT, Slots
 
 MOST_FILE_BYTES = 200_000
@@ -73,14 +72,18 @@ class Template:
 class Templates:
     """The owner's come first, and their words extend those of the same name."""
 
-    def __init__(self, skills: Mapping[str, Skill], slots: Slots, own_file: Path | None) -> None:
+    def __init__(
+        self,
+        tables: Sequence[dict[str, Any]],
+        skills: Mapping[str, Skill],
+        slots: Slots,
+        own_file: Path | None,
+    ) -> None:
         self._skills, self._slots = skills, slots
         self._words: dict[str, str] = {}
         self.rules: dict[str, hassil.Sentence] = {}
         self.all: list[Template] = []
-        files = [
-            _File(words=t.get("words", {}), reflex=t.get("reflex", [])) for t in sentence_tables()
-        ]
+        files = [_File(words=t.get("words", {}), reflex=t.get("reflex", [])) for t in tables]
         origin: object = "The locale"
         try:
             self._add(*files)

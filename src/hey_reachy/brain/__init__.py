@@ -1,1 +1,0 @@
-"""The agent of one wake: its model, its prompt and its limits."""

@@ -1,1 +1,0 @@
-"""Tools that are not ours: the user's files, MCP servers and Tool Spaces."""

@@ -1,0 +1,39 @@
+"""The features, in the order in which they start. They close in reverse.
+
+Each is the folder of that name, and may use what an earlier one offers. CONTRIBUTING.md has more.
+"""
+
+FEATURES = (
+    "profiles",  # first, so that a wrong profile is refused at once
+    "tracing",
+    "processes",
+    "robot",  # its daemon starts while the later features load their models
+    "mcp",
+    "models",
+    "queue",
+    "encoder",
+    "voice",
+    "eyes",
+    "body",
+    "dances",
+    "emotions",
+    "mute",
+    "status",
+    "timers",
+    "facts",
+    "lake",
+    "arithmetic",
+    "pollen",
+    "tools",  # every feature with skills comes before this one
+    "planning",
+    "presence",
+    "clips",
+    "mqtt",
+    "ears",
+    "stats",
+    "metrics",
+    "page",
+    "handover",
+    "systemd",
+    "brain",  # last, so that it closes first, and every request's end is still reported
+)

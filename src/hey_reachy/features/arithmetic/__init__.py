@@ -1,0 +1,1 @@
+"""Sums, which a model would guess at."""

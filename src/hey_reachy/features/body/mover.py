@@ -1,0 +1,78 @@
+"""What tools may ask of a body, and the one that moves nothing."""
+
+import threading
+from collections.abc import Callable
+from typing import Protocol
+
+from hey_reachy.core.errors import AssistantError
+from hey_reachy.features.body.reach import Reach
+from hey_reachy.features.robot.moves import Plan, Pose
+
+
+class MoveCancelled(AssistantError):
+    def __init__(self) -> None:
+        super().__init__("The move was stopped before its end.")
+
+
+class Mover(Protocol):
+    def play(
+        self,
+        plan: Plan,
+        cancel: threading.Event,
+        *,
+        on_start: Callable[[], None] | None = None,
+        come_back: bool = False,
+    ) -> Pose:
+        """Play a move to its end, and return the pose that the robot then holds.
+
+        `on_start` is called at the move's first frame. `come_back` returns to the earlier pose.
+        """
+
+    def rouse(self) -> None:
+        """Switch the motors on, and rise if need be."""
+
+    def sleep(self, cancel: threading.Event) -> None:
+        """Lie down, and switch the motors off."""
+
+    def attend(self, bearing: Callable[[], float | None]) -> None:
+        """Start the listening cue, without waiting. `bearing` is the voice's, left of the head."""
+
+    def show_thinking(self, until: threading.Event) -> None:
+        """Start the thinking motion, without waiting for it."""
+
+    def is_thinking(self) -> bool:
+        """Any thread may ask."""
+
+
+class StillBody:
+    """For a dry run: checks each move against the robot's reach."""
+
+    def __init__(self) -> None:
+        self._reach = Reach()
+
+    def play(
+        self,
+        plan: Plan,
+        cancel: threading.Event,
+        *,
+        on_start: Callable[[], None] | None = None,
+        come_back: bool = False,
+    ) -> Pose:
+        move = plan(Pose())
+        self._reach.check(move)
+        return self._reach.nearest(move.at(move.duration))
+
+    def rouse(self) -> None:
+        pass
+
+    def sleep(self, cancel: threading.Event) -> None:
+        pass
+
+    def attend(self, bearing: Callable[[], float | None]) -> None:
+        pass
+
+    def show_thinking(self, until: threading.Event) -> None:
+        pass
+
+    def is_thinking(self) -> bool:
+        return False

@@ -1,0 +1,1 @@
+"""The one worker, and the wake that it runs for each request."""

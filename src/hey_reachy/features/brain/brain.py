@@ -1,0 +1,86 @@
+"""What outlives the wakes, and what each one takes from it."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.events import Subscriber, ToolFinished
+from hey_reachy.features.body.mover import Mover
+from hey_reachy.features.brain.agent import AgentSession
+from hey_reachy.features.brain.budget import ModelCallBudget
+from hey_reachy.features.brain.constrained import ConstrainedModel
+from hey_reachy.features.brain.history import History
+from hey_reachy.features.brain.settings import BrainSettings
+from hey_reachy.features.brain.thinking_motion import ThinkingMotion
+from hey_reachy.features.facts.recall import Recall
+from hey_reachy.features.models.backends import Backend
+from hey_reachy.features.models.failover import Failover
+from hey_reachy.features.models.settings import ModelSettings
+from hey_reachy.features.models.spending import MeteredModel
+from hey_reachy.features.planning.tasks import plan_for
+from hey_reachy.features.queue.request import Task
+from hey_reachy.features.tools.persona import Persona, Personas
+from hey_reachy.skills.plan import Plan
+from hey_reachy.understanding.planner import Planner
+from hey_reachy.understanding.situation import Situation
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Brain:
+    settings: BrainSettings
+    limits: ModelSettings
+    backends: Failover
+    personas: Personas
+    planner: Planner
+    recall: Recall
+    history: History
+    body: Mover
+
+    def explain(self, task: Task) -> Plan:
+        """The plan that a wake would start from."""
+        situation = self.situation(task, self.personas.current(task.profile))
+        is_large = not self.backends.first.is_constrained
+        return plan_for(task, replace(situation, model_is_large=is_large), self.planner)
+
+    def situation(self, task: Task, persona: Persona) -> Situation:
+        past = [turn for turn in self.history.recent() if turn.is_public or not task.is_guest]
+        question = self.history.open_question()
+        if question and task.is_guest and not question.is_public:
+            question = None
+        return Situation(
+            persona.known, persona.name_for, past, question, partial(self._facts_on, task)
+        )
+
+    def fresh_agent(
+        self,
+        persona: Persona,
+        backend: Backend,
+        say: Callable[[str], None],
+        publish: Subscriber,
+        *,
+        is_guest: bool,
+    ) -> AgentSession:
+        limits, spending = self.limits, self.backends.spending
+        daily_limit = partial(spending.limit_reached, backend)
+        model = ConstrainedModel(backend) if backend.is_constrained else backend.model
+        return AgentSession(
+            model=MeteredModel(model, backend, spending),
+            system_prompt=persona.small_prompt if backend.is_constrained else persona.large_prompt,
+            skills=persona.permitted,
+            budget=ModelCallBudget(limits.max_model_calls, limits.max_tool_calls, daily_limit),
+            thinking_motion=ThinkingMotion(self.body),
+            say=say,
+            on_use=lambda use: publish(ToolFinished(tool=use)),
+            is_guest=is_guest,
+        )
+
+    def _facts_on(self, task: Task, words: str) -> list[tuple[float, str]]:
+        try:
+            return [] if task.is_guest else self.recall.relevant(words)
+        except Unavailable as error:
+            log.warning("The model was told no facts. %s", error)
+            return []

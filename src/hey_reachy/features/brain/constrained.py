@@ -1,0 +1,48 @@
+"""A Strands model provider for models that cannot call tools well.
+
+Such a model never sees the provider's `tools` field. It writes one sentence, or answers one narrow
+question, in JSON that its server binds to a schema.
+"""
+
+from collections.abc import AsyncGenerator
+from typing import Any
+
+from strands.types.content import Messages
+from strands.types.streaming import StreamEvent
+from strands.types.tools import ToolSpec
+
+from hey_reachy.features.brain.history import said_by
+from hey_reachy.features.models.backends import Backend
+from hey_reachy.features.models.providers import WrappedModel
+from hey_reachy.language.locale import table
+
+JSON_TOKENS = 160
+SENTENCE_TOKENS = 64
+SCHEMA = "schema"
+"""The key in the invocation's state."""
+
+
+def example_messages() -> Messages:
+    examples = table("prompts")["examples"]
+    turns = ((said_by("user", asked), said_by("assistant", reply)) for asked, reply in examples)
+    return [message for turn in turns for message in turn]
+
+
+class ConstrainedModel(WrappedModel):
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend.model)
+        self._backend = backend
+
+    async def stream(
+        self,
+        messages: Messages,
+        tool_specs: list[ToolSpec] | None = None,
+        system_prompt: str | None = None,
+        *,
+        invocation_state: dict[str, Any] | None = None,
+        **_: Any,
+    ) -> AsyncGenerator[StreamEvent, None]:
+        schema = (invocation_state or {}).get(SCHEMA)
+        model = self._backend.limited(JSON_TOKENS if schema else SENTENCE_TOKENS, schema)
+        async for event in model.stream([*example_messages(), *messages], None, system_prompt):
+            yield event

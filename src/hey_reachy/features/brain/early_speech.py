@@ -1,0 +1,74 @@
+"""Passes on each finished sentence while the model is still writing.
+
+It runs on the agent's event loop. What it holds back is judged with the whole reply.
+"""
+
+import asyncio
+import re
+from collections.abc import Callable
+from typing import Any
+
+from strands.hooks import AfterModelCallEvent, BeforeModelCallEvent, HookProvider, HookRegistry
+
+from hey_reachy.language.prose import clean_reply, plain_prose, sentences_of
+
+# A moment for a closing think tag, or a tool call, to show that a sentence was no reply.
+SETTLE_SECONDS = 0.08
+_MARKUP = re.compile(r"[<{\[`|]")
+# A chat template may open the think tag itself, so reasoning can only be told by its manner.
+_THINKING_ALOUD = re.compile(
+    r"\b(?:user|tools?|function|request)\b|^\W*(?:okay|ok|alright|hmm+|so|first|wait|let me|let's"
+    r"|(?:i|we) (?:need|should|must|have to))\b",
+    re.IGNORECASE,
+)
+
+
+class EarlySpeech(HookProvider):
+    def __init__(
+        self, say: Callable[[str], None], allowed: Callable[[], bool], trim: Callable[[str], str]
+    ) -> None:
+        self._trim = trim
+        self._say = say
+        self._allowed = allowed
+        self._written = self._said = ""
+        self._timer: asyncio.TimerHandle | None = None
+
+    def register_hooks(self, registry: HookRegistry, **_: Any) -> None:
+        registry.add_callback(BeforeModelCallEvent, self._begin)
+        registry.add_callback(AfterModelCallEvent, lambda _: self.pause())
+
+    def __call__(self, data: str = "", **_: Any) -> None:
+        """The agent's callback handler, which gets each piece of text."""
+        self._written += data
+        if data and self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(SETTLE_SECONDS, self._pass_on)
+
+    def pause(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
+
+    def rest_of(self, reply: str) -> str:
+        """What has not been said yet."""
+        return reply.removeprefix(self._said).strip()
+
+    def _begin(self, event: BeforeModelCallEvent) -> None:
+        self._written = self._said = ""
+
+    def whole_sentences(self) -> str:
+        """Of what the model has written so far. Empty where that may be reasoning or markup."""
+        written = re.sub(r"(?s)^\s*<think>.*?</think>", "", self._written)
+        if _MARKUP.search(written) or _THINKING_ALOUD.search(written):
+            return ""
+        # "21." may be the start of "21.5", unless a space has followed it.
+        last_may_go_on = re.search(r"\d\.$", written) is not None
+        prose = plain_prose(written)
+        whole = sentences_of(prose if last_may_go_on else f"{prose} And")[:-1]
+        return clean_reply(" ".join(whole))
+
+    def _pass_on(self) -> None:
+        self._timer = None
+        finished = self._trim(self.whole_sentences()) if self._allowed() else ""
+        if finished.startswith(self._said) and (new := self.rest_of(finished)):
+            self._said = finished
+            self._say(new)

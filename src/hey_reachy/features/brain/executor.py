@@ -1,0 +1,190 @@
+"""Carries out a plan, through one wake's agent."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Any
+
+from strands.hooks import HookProvider
+from strands.types.content import Message
+
+from hey_reachy.core.events import ToolUse
+from hey_reachy.features.brain.agent import AgentSession, NoAnswer
+from hey_reachy.features.brain.early_end import EndTurnEarly
+from hey_reachy.features.brain.history import messages_of, said_by, words_of
+from hey_reachy.features.brain.permission import Permission
+from hey_reachy.features.tools.persona import Persona
+from hey_reachy.language import prompt
+from hey_reachy.language.locale import phrases, reply
+from hey_reachy.language.wording import plain_words
+from hey_reachy.skills import plan
+from hey_reachy.skills.schema import Parameter
+from hey_reachy.understanding.questions import CONFIRM
+from hey_reachy.understanding.steps import StepMaker
+
+FACT_IS_WORTH_TELLING = 0.5  # a small model makes an answer out of any fact that it is shown
+PAST_TURN_LIKENESS = 0.45
+MOST_PAST_TURNS = 3
+NONE = "none"
+
+
+@dataclass
+class Executor:
+    """It lasts for one wake."""
+
+    session: AgentSession
+    maker: StepMaker
+    persona: Persona
+    request: str
+    ends_early: bool
+    question: plan.Ask | None = None
+
+    async def carry_out(self, steps: plan.Steps) -> None:
+        """A question comes last, so that the robot listens straight after it."""
+        await self._take_all(steps)
+        if self.question:
+            self.session.say(self.question.question)
+
+    async def _take_all(self, steps: plan.Steps) -> None:
+        for step in steps:
+            if not self.session.budget.exceeded:
+                await self._take(step)
+
+    async def _take(self, step: plan.Step) -> None:
+        session = self.session
+        match step:
+            case plan.Say():
+                session.say(step.text)
+            case plan.Ask():
+                self.question = self.question or step
+            case plan.Call():
+                if use := await session.run(step):
+                    await self._report(use)
+            case plan.Lookup():
+                await self._look_up(step)
+            case plan.If():
+                said = len(session.said)
+                await self._take_all(step.check)
+                found = plain_words(" ".join(session.said[said:]))[:1]
+                if found == [reply("yes" if step.wanted else "no")]:
+                    await self._take_all(step.then)
+            case plan.Fill():
+                await self._fill(step)
+            case plan.Choose():
+                await self._choose(step)
+            case plan.Describe():
+                description = await session.ask_aside(prompt.told("describe", words=step.words))
+                await self._take_all(await asyncio.to_thread(step.then, description))
+            case plan.Talk():
+                await self._talk(step.words)
+            case plan.Converse():
+                await self._converse(step)
+
+    async def _report(self, use: ToolUse) -> None:
+        skill = self.session.skills[use.name]
+        if (words := self.session.words_for(use)) is not None:
+            self.session.say(words)
+            self.session.chose_silence |= skill.traits.is_silent
+        else:
+            result = prompt.fitted(use.result, prompt.MAX_OUTCOME_CHARS)
+            asked = prompt.told("outcome", words=self.request, result=result)
+            await self.session.talk([said_by("user", asked)])
+
+    async def _look_up(self, step: plan.Lookup) -> None:
+        results = []
+        for call in step.calls:
+            if not (use := await self.session.run(call)):
+                return
+            results.append(self.session.tools.typed_result(use))
+        self.session.say(step.reply_to(results))
+
+    async def _fill(self, step: plan.Fill) -> None:
+        skill = self.session.skills[step.call.tool]
+        names = ", ".join(step.names)
+        asked = prompt.told(
+            "fill",
+            words=step.words,
+            tool=skill.spoken_name.replace(" ", "_"),
+            names=names,
+            about=skill.summary,
+        )
+        given = await self.session.ask(
+            asked, {n: _or_null(skill.parameters[n]) for n in step.names}
+        )
+        await self._take_all(self.maker.filled(step, given))
+
+    async def _choose(self, step: plan.Choose) -> None:
+        skills = self.maker.situation.skills
+        options = "\n".join(f"{name}: {skills[name].summary}" for name in step.skills)
+        asked = prompt.told(
+            "choose", words=step.wording.context or step.wording.text, options=options
+        )
+        names = [*step.skills, NONE] if step.otherwise else list(step.skills)
+        chosen = (await self.session.ask(asked, {"tool": {"type": "string", "enum": names}})).get(
+            "tool"
+        )
+        if chosen == NONE:
+            await self._take_all(step.otherwise)
+        elif chosen not in step.skills:
+            raise NoAnswer("The model chose a tool that it was not offered.")
+        else:
+            # A small model is right less often than the shortlist, so a change needs them both.
+            is_doubtful = chosen != step.skills[0] and skills[chosen].effect == "changes"
+            doubt = CONFIRM if is_doubtful else ""
+            await self._take_all(
+                await asyncio.to_thread(self.maker.of_skill, chosen, step.wording, doubt)
+            )
+
+    async def _talk(self, words: str) -> None:
+        facts = self.maker.situation.facts_on(words)
+        asked = (
+            prompt.with_clock(words) if phrases("about_now").found_in(plain_words(words)) else words
+        )
+        asked = prompt.with_facts(
+            asked, [f for score, f in facts if score >= FACT_IS_WORTH_TELLING]
+        )
+        await self.session.talk([*self._turns_that_matter(words), said_by("user", asked)])
+
+    def _turns_that_matter(self, words: str) -> list[Message]:
+        """A small machine reads about 30 tokens a second, so it is shown no others."""
+        past, said = self.maker.situation.past, plain_words(words)
+        likeness = self.maker.values.encoder.likeness(words, [turn.request for turn in past])
+        wanted = [alike >= PAST_TURN_LIKENESS for alike in likeness]
+        refers_back = phrases("following_on").opens(said) or phrases("referring_back").found_in(
+            said
+        )
+        if past and (refers_back or past[-1].reply.endswith("?")):
+            wanted[-2:] = [True] * len(wanted[-2:])
+        turns = [turn for turn, is_wanted in zip(past, wanted, strict=True) if is_wanted]
+        return [message for turn in turns[-MOST_PAST_TURNS:] for message in words_of(turn)]
+
+    async def _converse(self, step: plan.Converse) -> None:
+        session, situation = self.session, self.maker.situation
+        recent = [use.name for turn in situation.past[-1:] for use in turn.tools if not use.kind]
+        session.show(self.persona.shown([*recent, *step.likely]))  # a built-in skill's has a kind
+        permission = Permission(step, session.skills, ends_early=self.ends_early)
+        early_end = EndTurnEarly(step, session.skills)
+        hooks: list[HookProvider] = [permission, *[early_end] * (self.ends_early and not step.only)]
+        messages = [each for n, turn in enumerate(situation.past) for each in messages_of(turn, n)]
+        facts = [] if step.only else [fact for _, fact in situation.facts_on(self.request)]
+        messages.append(said_by("user", prompt.with_facts(prompt.with_clock(step.prompt), facts)))
+        await session.converse(messages, hooks, step, [self.request, *facts])
+        self.question = permission.question
+        if session.tools.apology() or early_end.ended or self.question:
+            for use in (each for each in session.tools.uses if each.ok):
+                skill = session.skills[use.name]
+                if skill.effect != "reads" or use.name in step.expected:
+                    session.say(session.words_for(use) or "")
+        elif not session.said:
+            session.chose_silence = True
+        if early_end.stuck and not session.said:
+            raise NoAnswer("The model kept repeating one call. Choose a stronger model.")
+
+
+def _or_null(parameter: Parameter) -> dict[str, Any]:
+    """With null allowed, a model need not make a value up."""
+    shape = {
+        key: parameter.schema[key]
+        for key in ("type", "items", "properties")
+        if key in parameter.schema
+    }
+    return {"anyOf": [shape or {"type": "string"}, {"type": "null"}]}

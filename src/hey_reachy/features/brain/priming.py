@@ -1,0 +1,57 @@
+"""Has the model server load the model and read the prefix before anyone waits for it."""
+
+import logging
+import threading
+import time
+from concurrent.futures import Future, wait
+
+from hey_reachy.core.deadline import run_until
+from hey_reachy.core.events import Event, Listening, ProfileChanged
+from hey_reachy.core.threads import unattended
+from hey_reachy.features.brain.constrained import example_messages
+from hey_reachy.features.brain.history import said_by
+from hey_reachy.features.models.backends import Backend
+from hey_reachy.features.tools.persona import Personas
+
+log = logging.getLogger(__name__)
+
+LONGEST_SECONDS = 300.0
+
+
+class Primer:
+    """An event subscriber. The work is on a thread of its own, so that nothing waits for it."""
+
+    def __init__(self, backend: Backend, personas: Personas) -> None:
+        self._backend = backend
+        self._personas = personas
+        self._closing = threading.Event()
+        self._priming: Future[None] | None = None
+
+    def __call__(self, event: Event) -> None:
+        is_called = isinstance(event, Listening) and not event.follow_up
+        if is_called or isinstance(event, ProfileChanged):
+            self.prime(wait_seconds=0)
+
+    def prime(self, wait_seconds: float) -> None:
+        if not self._backend.is_free:
+            return
+        if not self._priming or self._priming.done():
+            self._priming = unattended(self._run)
+        wait([self._priming], wait_seconds)
+
+    def close(self) -> None:
+        self._closing.set()
+
+    def _run(self) -> None:
+        deadline = time.monotonic() + LONGEST_SECONDS
+        try:
+            run_until(self._ask_for_one_token(), deadline, self._closing, threading.Event())
+        except Exception as error:  # a wake that needs the model names the fault and its remedy
+            log.debug("The model was not primed: %r", error)
+
+    async def _ask_for_one_token(self) -> None:
+        is_constrained = self._backend.is_constrained
+        system, tools = self._personas.current().prefix(is_constrained=is_constrained)
+        messages = [*(example_messages() if is_constrained else ()), said_by("user", "Hi")]
+        async for _ in self._backend.limited(1, None).stream(messages, tools, system):
+            pass

@@ -1,0 +1,141 @@
+"""One request from top to bottom: hear, understand, act, say, forget."""
+
+import asyncio
+import gc
+import logging
+import time
+from dataclasses import replace
+
+from hey_reachy.core.deadline import run_until
+from hey_reachy.core.errors import AssistantError
+from hey_reachy.core.events import Outcome
+from hey_reachy.core.heap import return_free_memory
+from hey_reachy.features.brain.brain import Brain
+from hey_reachy.features.brain.executor import Executor
+from hey_reachy.features.brain.outcome import explain, judge
+from hey_reachy.features.models.backends import Backend
+from hey_reachy.features.planning.tasks import plan_for
+from hey_reachy.features.queue.reports import Reports, WakeResult
+from hey_reachy.features.queue.request import Request, Say, Stop, Task
+from hey_reachy.features.tools.persona import Persona
+from hey_reachy.features.voice.speech import Reply, Voice
+from hey_reachy.understanding.situation import OpenQuestion, Situation, Turn
+
+log = logging.getLogger(__name__)
+
+
+class Wake:
+    """It has a deadline, a stop signal and exactly one closing event, whatever happens."""
+
+    def __init__(self, request: Request, brain: Brain, voice: Voice, reports: Reports) -> None:
+        self._request = request
+        self._brain = brain
+        self._reports = reports
+        self._reply = Reply(voice, request.stop)  # it speaks each sentence as soon as it has it
+        self._deadline = time.monotonic() + brain.settings.wake_timeout_seconds
+
+    def run(self) -> None:
+        result = WakeResult(Outcome.FAILED, AssistantError.apology)
+        try:
+            heard = self._hear()
+            result = self._answer(heard) if isinstance(heard, Task) else heard
+        except AssistantError as error:
+            log.error("%s", error)
+            result = WakeResult(Outcome.FAILED, error.apology)
+        except Exception:
+            log.exception("The wake failed in a way that should not happen.")
+        try:
+            self._say(result)
+        finally:
+            self._forget(result)
+
+    def _hear(self) -> Task | WakeResult:
+        """A result, where the request needs no agent."""
+        self._reports.start(self._request)
+        match action := self._request.action:
+            case None:
+                return WakeResult(Outcome.NOTHING_HEARD)
+            case AssistantError():
+                raise action
+            case Say():
+                return WakeResult(Outcome.ANSWERED, action.text)
+            case Stop():
+                self._brain.history.close_question()
+                return action.then or WakeResult(Outcome.ANSWERED)
+        return action
+
+    def _answer(self, task: Task) -> WakeResult:
+        """A second back end takes over if the first fails before anything is done or said."""
+        persona = self._brain.personas.current(task.profile)
+        situation = self._brain.situation(task, persona)
+        if not task.is_unasked:
+            self._brain.history.close_question()
+        *preferred, last = self._brain.backends.in_order()
+        for backend in preferred:
+            halfway = (time.monotonic() + self._deadline) / 2  # a frozen one must leave some time
+            result, may_repeat = self._attempt(task, persona, situation, backend, halfway)
+            if not may_repeat:
+                return result
+            log.warning("The %s back end takes over.", last.name)
+        return self._attempt(task, persona, situation, last, self._deadline)[0]
+
+    def _attempt(
+        self, task: Task, persona: Persona, situation: Situation, backend: Backend, patience: float
+    ) -> tuple[WakeResult, bool]:
+        """The agent lives only in here. Also tells whether another back end may start afresh."""
+        brain, is_down = self._brain, False
+        agent = brain.fresh_agent(
+            persona, backend, self._reply.add, self._reports.publish, is_guest=task.is_guest
+        )
+        situation = replace(
+            situation, model_is_large=not backend.is_constrained, cancel=agent.cancel
+        )
+        executor = Executor(
+            session=agent,
+            maker=brain.planner.maker(situation),
+            persona=persona,
+            request=task.words or task.prompt,
+            ends_early=brain.settings.end_turn_early,
+        )
+
+        async def understand_and_act() -> None:
+            plan = await asyncio.to_thread(plan_for, task, situation, brain.planner)
+            await executor.carry_out(plan.steps)
+
+        def deadline() -> float:
+            return patience if agent.is_untouched else self._deadline
+
+        try:
+            run_until(understand_and_act(), deadline, self._request.stop, agent.cancel)
+            outcome, last_words = judge(task, agent)
+        except Exception as error:
+            outcome, last_words = explain(error, backend, agent)
+            if is_down := agent.budget.is_waiting and outcome.is_failure:
+                brain.backends.note_down(backend)
+        agent.thinking_motion.end()
+        if outcome == Outcome.ANSWERED and not task.is_unasked:
+            self._keep_the_turn(task, executor, last_words)
+        uses, first_action_at = tuple(agent.tools.uses), agent.tools.first_action_at
+        result = WakeResult(outcome, last_words, uses, agent.usage, first_action_at, backend)
+        return result, is_down and agent.is_untouched
+
+    def _keep_the_turn(self, task: Task, executor: Executor, last_words: str) -> None:
+        agent, request, ask = executor.session, executor.request, executor.question
+        traits = [agent.skills[use.name].traits for use in agent.tools.uses if use.ok]
+        is_public = task.is_guest and not any(each.is_private for each in traits)
+        said = " ".join([*agent.said, last_words]).strip()
+        self._brain.history.add(
+            Turn(request, tuple(agent.tools.uses), said, is_public),
+            OpenQuestion(request, ask, time.time(), is_public) if ask else None,
+            erases=any(each.erases_history for each in traits),
+        )
+
+    def _say(self, result: WakeResult) -> None:
+        self._reply.add(result.reply)
+        self._reply.finish()
+
+    def _forget(self, result: WakeResult) -> None:
+        gc.collect()  # after a failure, reference cycles would keep the agent alive
+        said = replace(result, reply=self._reply.text)
+        self._reports.finish(self._request, said, self._reply.began_at)
+        return_free_memory()

@@ -1,0 +1,1 @@
+"""Films wakes and arrivals."""

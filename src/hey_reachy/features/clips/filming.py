@@ -1,0 +1,130 @@
+"""Films wakes and arrivals. Each clip is written by a thread of its own."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import wait
+from datetime import datetime
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from hey_reachy.core.errors import VisionUnavailable
+from hey_reachy.core.events import Event, Outcome, PresenceChanged, WakeFinished, WakeStarted
+from hey_reachy.core.threads import unattended
+from hey_reachy.features.clips.settings import ClipSettings
+from hey_reachy.features.clips.store import ClipStore
+from hey_reachy.features.eyes.camera import Camera, Frame
+
+log = logging.getLogger(__name__)
+
+LONGEST_SIDE_PIXELS = 640
+TAIL_SECONDS = 1.0  # after a wake, so that even a quick one has a picture
+MOST_AT_ONCE = 3
+MOST_NOTED = 100
+CLOSE_SECONDS = 5.0
+
+
+ClipAddress = Callable[[Event], str | None]
+
+
+class Clips:
+    """An event subscriber that never waits."""
+
+    def __init__(self, settings: ClipSettings, camera: Camera, store: ClipStore) -> None:
+        self._settings = settings
+        self._camera = camera
+        self._store = store
+        self._filming: list[_Filming] = []
+        self._of_wake: _Filming | None = None
+        self._noted = threading.Condition()
+        self._names: dict[float, str] = {}  # by their events' times
+        self._last_ts = 0.0
+
+    def __call__(self, event: Event) -> None:
+        clip = None
+        if isinstance(event, WakeStarted) and event.source != "presence":
+            self._of_wake = self._start("wake", self._settings.video_max_seconds)
+        elif isinstance(event, WakeFinished) and event.outcome != Outcome.DROPPED:
+            clip, self._of_wake = self._of_wake, None
+            if clip:
+                clip.ends_at = min(clip.ends_at, time.monotonic() + TAIL_SECONDS)
+        elif isinstance(event, PresenceChanged) and event.count:
+            clip = self._start(event.kind, self._settings.video_clip_seconds)
+        with self._noted:
+            if clip and not self._camera.has_failed:
+                self._names[event.ts] = clip.name
+            if len(self._names) > MOST_NOTED:
+                del self._names[next(iter(self._names))]
+            self._last_ts = event.ts
+            self._noted.notify_all()
+
+    def url_for(self, event: Event) -> str | None:
+        """For another subscriber: the address that this event's clip has once it is uploaded."""
+        if not (self._store.uploads and isinstance(event, WakeFinished | PresenceChanged)):
+            return None
+        with self._noted:
+            self._noted.wait_for(lambda: self._last_ts >= event.ts, TAIL_SECONDS)
+            name = self._names.get(event.ts)
+        return self._store.url_of(name) if name else None
+
+    def close(self) -> None:
+        for clip in self._filming:
+            clip.ends_at = 0
+        wait([clip.running for clip in self._filming], CLOSE_SECONDS)
+        self._store.close()
+
+    def _start(self, kind: str, seconds: float) -> "_Filming | None":
+        self._filming = [clip for clip in self._filming if not clip.running.done()]
+        if len(self._filming) >= MOST_AT_ONCE:
+            log.debug("A clip was left out, as %d are being filmed.", MOST_AT_ONCE)
+            return None
+        name = f"{datetime.now():%Y%m%d-%H%M%S-%f}-{kind}.mp4"
+        clip = _Filming(name, seconds, self._settings.video_fps, self._camera, self._store)
+        self._filming.append(clip)
+        return clip
+
+
+class _Filming:
+    def __init__(self, name: str, seconds: float, fps: int, camera: Camera, store: ClipStore):
+        self.name = name
+        self.ends_at = time.monotonic() + seconds
+        self._fps = fps
+        self._camera = camera
+        self._store = store
+        self.running = unattended(self._run)
+
+    def _run(self) -> None:
+        import av
+
+        try:
+            with self._store.adding(self.name) as file:
+                self._film(self._camera.fresh_frame(), file)
+        except (VisionUnavailable, OSError, av.FFmpegError) as error:
+            log.warning("No clip was kept. %s", error)
+
+    def _film(self, first: Frame, file: Path) -> None:
+        import av
+
+        height, width = first.fitted(LONGEST_SIDE_PIXELS).shape[:2]
+        with av.open(str(file), "w", "mp4", options={"movflags": "faststart"}) as video:
+            options = {"preset": "ultrafast", "crf": "28", "threads": "1"}
+            stream: Any = video.add_stream("libx264", self._fps, options)
+            stream.width, stream.height = width // 2 * 2, height // 2 * 2  # as H.264 needs
+            frame: Frame | None = first
+            while frame:
+                picture = av.VideoFrame.from_ndarray(frame.fitted(LONGEST_SIDE_PIXELS), "bgr24")
+                picture.pts = number = int((frame.taken_at - first.taken_at) * self._fps)
+                picture.time_base = Fraction(1, self._fps)
+                video.mux(stream.encode(picture))
+                frame = self._frame_after(first.taken_at + (number + 1) / self._fps)
+            video.mux(stream.encode())
+
+    def _frame_after(self, moment: float) -> Frame | None:
+        time.sleep(max(0, moment - time.monotonic()))
+        try:
+            return self._camera.fresh_frame() if time.monotonic() < self.ends_at else None
+        except VisionUnavailable as error:
+            log.warning("A clip was cut short. %s", error)
+            return None

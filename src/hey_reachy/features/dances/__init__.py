@@ -1,0 +1,1 @@
+"""The dances of Pollen's library."""

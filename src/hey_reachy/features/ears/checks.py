@@ -1,0 +1,102 @@
+"""What `doctor` checks of the microphone and of listening."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+
+import numpy as np
+
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.installation import command
+from hey_reachy.core.running import SWITCHED_OFF, Running, Verdict
+from hey_reachy.core.settings import is_none
+from hey_reachy.features.ears.audio import BLOCK_SECONDS
+from hey_reachy.features.ears.kaldi import VoskModel
+from hey_reachy.features.ears.microphone import DEAD_SECONDS, ONLY_ZEROS, Microphone
+from hey_reachy.features.ears.phrase import Phrase
+from hey_reachy.features.ears.settings import EarSettings
+from hey_reachy.features.ears.setup import vosk_model, whisper_model
+from hey_reachy.features.mute.switch import MuteSwitch
+from hey_reachy.features.robot.sound_cards import SoundCards
+from hey_reachy.launcher.assets import Assets
+
+FAINT_DBFS, CLIPPED = -75.0, 0.99
+LEVEL_SECONDS = 1.0
+MUTED: Verdict = (
+    "warn",
+    "Muted. Unmute it on the page, or delete the file `muted` in the data folder.",
+)
+
+
+def microphone(settings: EarSettings, running: Running) -> Verdict:
+    if answer := running.probe("microphone"):
+        return answer
+    if is_none(settings.mic_dev):
+        return SWITCHED_OFF
+    mute = MuteSwitch(settings.reachy_data_dir)
+    if mute.muted:
+        return MUTED
+    device = Microphone(SoundCards(settings.reachy_audio_card), settings.mic_dev, mute)
+    try:
+        name = device.find()
+    except Unavailable as error:
+        return "fail", f"{error} Plug in the robot, or set MIC_DEV (`none` to type requests)."
+    with closing(device.blocks()) as blocks:
+        return level_of(name, (float(np.abs(block).max()) for block in blocks))
+
+
+def open_microphone(device: Microphone, settings: EarSettings, mute: MuteSwitch) -> Verdict:
+    """The one that a running assistant listens to."""
+
+    def peaks() -> Iterator[float]:
+        while True:
+            time.sleep(BLOCK_SECONDS)
+            yield device.level or 0.0
+
+    if is_none(settings.mic_dev):
+        return SWITCHED_OFF
+    if mute.muted:
+        return MUTED
+    if device.level is None:
+        return "fail", f"No sound comes. Plug in the robot, set MIC_DEV, or run {command('setup')}."
+    return level_of("The microphone", peaks())
+
+
+def level_of(name: str, peaks: Iterator[float]) -> Verdict:
+    """It takes a second of blocks, and longer only while they are all zeros."""
+    first = next(filter(None, islice(peaks, round(DEAD_SECONDS / BLOCK_SECONDS))), 0.0)
+    if not first:
+        return "fail", f"{name} {ONLY_ZEROS}"
+    heard = [first, *islice(peaks, round(LEVEL_SECONDS / BLOCK_SECONDS))]
+    dbfs = 20 * math.log10(max(heard))
+    if float(np.median(heard)) >= CLIPPED:
+        return "warn", f"{name} is so loud that it clips. Lower its gain in alsamixer."
+    if dbfs < FAINT_DBFS:
+        return (
+            "warn",
+            f"{name} is faint, at {dbfs:.0f} dBFS. Speak, or raise its gain in alsamixer.",
+        )
+    return "ok", f"{name} gives sound, up to {dbfs:.0f} dBFS."
+
+
+def listening(assets: Assets, settings: EarSettings) -> Verdict:
+    if is_none(settings.mic_dev):
+        return SWITCHED_OFF
+    if (folder := vosk_model(assets, settings)) is None:
+        return "fail", f"Vosk's model is missing. Run {command('setup')}, or set VOSK_MODEL."
+    Phrase.checked(settings.wake_phrase, VoskModel(folder))
+    if settings.transcriber == "whisper":
+        from hey_reachy.features.ears.whisper import Whisper
+
+        if (folder := whisper_model(assets, settings)) is None:
+            return (
+                "warn",
+                f"Whisper's model is missing, so Vosk transcribes. Run {command('setup')}.",
+            )
+        Whisper(folder, hints="")
+    return "ok", f"Vosk can hear {settings.wake_phrase!r}."
+
+
+CHECKS = (microphone, listening)

@@ -1,0 +1,109 @@
+"""Follows a stream of sound: waits for the wake phrase, then takes down the request.
+
+It does no I/O and reads no clock, so a file and a microphone give the same result.
+"""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from hey_reachy.features.ears.audio import BLOCK_SECONDS, Samples
+from hey_reachy.features.ears.dictation import Dictation, Heard, Patience
+from hey_reachy.features.ears.kaldi import VoskModel
+from hey_reachy.features.ears.phrase import Phrase
+from hey_reachy.features.ears.spotter import Candidate, Spotter
+from hey_reachy.features.ears.transcriber import Transcriber
+
+log = logging.getLogger(__name__)
+
+STOP_WORD = Phrase(("stop",))
+EVIDENCE_RANGE = 8.0  # from the lowest sensitivity to the highest
+
+
+@dataclass(frozen=True)
+class Woke:
+    """The wake phrase was just heard."""
+
+    seconds_ago: float
+
+
+@dataclass(frozen=True)
+class ToldToStop:
+    """The stop word was heard while the robot was busy."""
+
+
+News = Woke | Heard | ToldToStop | None
+
+
+class Listener:
+    def __init__(
+        self,
+        model: VoskModel,
+        transcriber: Transcriber,
+        phrase: Phrase,
+        sensitivity: float,
+        patience: Patience,
+    ) -> None:
+        self.transcriber = transcriber
+        self._phrase = phrase
+        self._patience = patience
+        self._evidence_needed = (0.5 - sensitivity) * EVIDENCE_RANGE
+        self._wake_spotter = Spotter(model, phrase)
+        self._stop_spotter = Spotter(model, STOP_WORD)
+        self._dictation: Dictation | None = None
+
+    @property
+    def is_taking_request(self) -> bool:
+        return self._dictation is not None
+
+    def feed(self, block: Samples, *, busy: bool = False, own_words: str = "") -> News:
+        """`own_words` are what the robot has just said, and so may be in the sound."""
+        if self._dictation:
+            if heard := self._dictation.feed(block):
+                self.reset()
+            return heard
+        if (call := self._wake_spotter.feed(block)) and self._confirms(call, own_words):
+            self._dictation = Dictation(self.transcriber, self._phrase, self._patience, call)
+            return Woke(call.seconds_ago)
+        if not busy:
+            self._stop_spotter.reset()
+        elif (stop := self._stop_spotter.feed(block)) and self._confirms(stop, own_words):
+            return ToldToStop()
+        return None
+
+    def expect_follow_up(self) -> None:
+        """Take what is said next as a request, with no wake phrase."""
+        self._dictation = Dictation(self.transcriber, self._phrase, self._patience, None)
+
+    def finish(self) -> Heard | None:
+        """The sound has ended: give up what there is of a request."""
+        heard = self._dictation.finish() if self._dictation else None
+        self.reset()
+        return heard
+
+    def reset(self) -> None:
+        """Forget all sound so far."""
+        self._dictation = None
+        self._wake_spotter.reset()
+        self._stop_spotter.reset()
+
+    def _confirms(self, candidate: Candidate, own_words: str) -> bool:
+        if candidate.phrase.key.begins_a_word_of(own_words):
+            return False
+        evidence = self.transcriber.recogniser.evidence(candidate)
+        log.debug("Evidence for %r: %.1f.", candidate.phrase.written, evidence)
+        return evidence > self._evidence_needed
+
+
+def calls_in(blocks: Iterable[Samples], listener: Listener) -> Iterator[tuple[float, str]]:
+    """The second at which each wake phrase of a recording ends, and the request after it."""
+    listener.reset()
+    called_at = 0.0
+    for number, block in enumerate(blocks, start=1):
+        match listener.feed(block):
+            case Woke(seconds_ago):
+                called_at = number * BLOCK_SECONDS - seconds_ago
+            case Heard(text):
+                yield called_at, text
+    if heard := listener.finish():
+        yield called_at, heard.text

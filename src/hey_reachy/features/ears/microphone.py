@@ -1,0 +1,136 @@
+"""The microphone. PortAudio's thread fills a bounded buffer, and the listener's empties it."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Generator, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.features.ears.audio import BLOCK_SECONDS, Samples, to_blocks
+from hey_reachy.features.ears.robot_microphone import RobotMicrophone
+from hey_reachy.features.mute.switch import MuteSwitch
+from hey_reachy.features.robot.sound_cards import SoundCards
+
+log = logging.getLogger(__name__)
+
+BUFFER_SECONDS = 10.0
+STALL_SECONDS = 3.0
+RETRY_SECONDS = 2.0
+DEAD_SECONDS = 10.0
+STUCK_SECONDS = 120.0
+ONLY_ZEROS = (
+    "gives only exact zeros, which no room does. Check the ribbon cable to the robot's "
+    "microphones, the USB cable, and that the system has not muted it."
+)
+
+
+class Microphone:
+    """It is open only while its sound is being read, and never while muted."""
+
+    def __init__(
+        self, cards: SoundCards | RobotMicrophone, wanted: str | None, mute: MuteSwitch
+    ) -> None:
+        self._cards = cards
+        self._setting = self._wanted = wanted
+        self._mute = mute
+        self._closed = threading.Event()
+        self._lost = False
+        self._peak, self._heard_at, self._read_at = 0.0, 0.0, 0.0
+        self.opened = threading.Event()
+
+    @property
+    def level(self) -> float | None:
+        """The peak of the last block, from 0 to 1. None while no sound comes."""
+        return self._peak if time.monotonic() - self._heard_at < 1 else None
+
+    @property
+    def is_healthy(self) -> bool:
+        """False once the listener has stopped reading. A lost device does not count."""
+        return not self._read_at or time.monotonic() - self._read_at < STUCK_SECONDS
+
+    def find(self) -> str:
+        """Its name. From now on only that device will do, whatever else is plugged in."""
+        try:
+            device = self._cards.find("input", self._wanted)
+        except Unavailable:
+            self._lost = True
+            raise
+        if self._wanted is None or self._wanted.isdecimal():
+            self._wanted = device.lasting_name
+        return device.name
+
+    def choose_anew(self) -> None:
+        """The robot has been plugged in, and its microphone wins over the one that stood in."""
+        if isinstance(self._cards, SoundCards):
+            self._wanted = self._setting
+            self._cards.list_anew()
+
+    def spells(self) -> Iterator[Iterator[Samples]]:
+        """The sound of each unbroken spell of listening, until `close`."""
+        while not self._closed.is_set():
+            self._read_at = time.monotonic()
+            if not self._mute.muted:
+                yield self._spell()
+            self._closed.wait(BLOCK_SECONDS if self._mute.muted else self._lost * RETRY_SECONDS)
+
+    def blocks(self) -> Generator[Samples]:
+        """Sound from now on, until it is muted or closed."""
+        self.find()
+        chunks: queue.Queue[NDArray[np.float32]] = queue.Queue(
+            round(BUFFER_SECONDS / BLOCK_SECONDS)
+        )
+
+        def capture(chunk: NDArray[np.float32], *_: object) -> None:
+            self._peak, self._heard_at = float(np.abs(chunk).max(initial=0)), time.monotonic()
+            # With a full buffer the listener is 10 s behind, and newer sound is of no use to it.
+            if not chunks.full():
+                chunks.put_nowait(chunk.copy())
+
+        with self._cards.stream("input", self._wanted, capture, BLOCK_SECONDS) as (device, stream):
+            stream.start()
+            self.opened.set()
+            yield from to_blocks(self._captured(chunks, device.name), device.rate)
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _spell(self) -> Iterator[Samples]:
+        try:
+            yield from warn_of_zeros(self.blocks())
+        except Unavailable as error:
+            if not self._lost:
+                log.warning("%s Listening goes on when it is back.", error)
+            self._lost = True
+
+    def _captured(
+        self, chunks: "queue.Queue[NDArray[np.float32]]", name: str
+    ) -> Iterator[NDArray[np.float32]]:
+        while not (self._closed.is_set() or self._mute.muted or self._cards.wants_fresh_list):
+            try:
+                chunk = chunks.get(timeout=STALL_SECONDS)
+            except queue.Empty:
+                raise TimeoutError("it stopped giving sound") from None
+            self._read_at = time.monotonic()
+            if self._lost:
+                self._lost = False
+                log.info("The microphone %s is back.", name)
+            yield chunk
+
+
+def warn_of_zeros(blocks: Iterator[Samples]) -> Iterator[Samples]:
+    """Pass the sound on. Say once when it dies, and once when it returns."""
+    zero_blocks, too_many = 0, round(DEAD_SECONDS / BLOCK_SECONDS)
+    for block in blocks:
+        if not block.any():
+            zero_blocks += 1
+            if zero_blocks == too_many:
+                log.warning("The microphone %s", ONLY_ZEROS)
+        else:
+            if zero_blocks >= too_many:
+                log.info("The microphone gives sound again.")
+            zero_blocks = 0
+        yield block

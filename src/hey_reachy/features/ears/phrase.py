@@ -1,0 +1,72 @@
+"""A phrase to listen for, and the ways in which it gets written."""
+
+import itertools
+import re
+from dataclasses import dataclass
+
+from hey_reachy.core.errors import UsageError
+from hey_reachy.features.ears.kaldi import OTHER_SPEECH, VoskModel
+from hey_reachy.features.ears.vocabulary import SOUND_ALIKES
+
+MAX_WORDS = 6
+KEY_LETTERS = 5
+
+
+@dataclass(frozen=True)
+class Phrase:
+    words: tuple[str, ...]
+
+    @classmethod
+    def checked(cls, text: str, model: VoskModel) -> "Phrase":
+        words = words_of(text)
+        if not 0 < len(words) <= MAX_WORDS:
+            raise UsageError(f"WAKE_PHRASE should have 1 to {MAX_WORDS} words.")
+        for word in words:
+            if word not in SOUND_ALIKES and not model.knows(word):
+                raise UsageError(
+                    f"WAKE_PHRASE: the speech model does not know {word!r}. Use another word."
+                )
+        return cls(words)
+
+    @property
+    def written(self) -> str:
+        return " ".join(word.capitalize() for word in self.words)
+
+    @property
+    def letters(self) -> int:
+        return sum(map(len, self.words))
+
+    @property
+    def has_coined_name(self) -> bool:
+        return any(word in SOUND_ALIKES for word in self.words)
+
+    @property
+    def grammar(self) -> list[str]:
+        """Each way in which Vosk can write it. With no other choice, all speech would match."""
+        choices = [SOUND_ALIKES.get(word, (word,)) for word in self.words]
+        return [*map(" ".join, itertools.product(*choices)), OTHER_SPEECH]
+
+    @property
+    def key(self) -> "Phrase":
+        """Its shortest ending that stands out. Noise drowns a first word such as "hey"."""
+        endings = (Phrase(self.words[-count:]) for count in range(1, len(self.words)))
+        return next((ending for ending in endings if ending.letters >= KEY_LETTERS), self)
+
+    def is_in(self, text: str) -> bool:
+        return re.search(rf"{self._pattern}\b", text.lower()) is not None
+
+    def begins_a_word_of(self, text: str) -> bool:
+        """As "stop" does in "it stopped"."""
+        return re.search(self._pattern, text.lower()) is not None
+
+    def removed_from_start(self, text: str) -> str:
+        return re.sub(rf"^(?:\W*{self._pattern}\b\W*)+", "", text, flags=re.IGNORECASE)
+
+    @property
+    def _pattern(self) -> str:
+        choices = ("|".join([word, *SOUND_ALIKES.get(word, ())]) for word in self.words)
+        return r"\W+".join(rf"\b(?:{choice})" for choice in choices)
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+(?:'\w+)*", text.lower().replace("\u2019", "'")))

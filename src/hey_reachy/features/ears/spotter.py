@@ -1,0 +1,101 @@
+"""The first stage of a wake: a cheap grammar that misses little, and is often wrong."""
+
+from collections import deque
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from hey_reachy.features.ears.audio import BLOCK_SECONDS, RATE, Samples, last
+from hey_reachy.features.ears.gate import SoundGate
+from hey_reachy.features.ears.kaldi import Decoder, Reading, VoskModel
+from hey_reachy.features.ears.phrase import Phrase
+
+RECENT_SECONDS = 5.0
+LEAD_SECONDS = 0.15
+OVERLAP_SECONDS = 0.5
+SECONDS_A_LETTER = 0.09
+SLOW_SECONDS_A_LETTER = 0.11
+# A decoder's memory, and the cost of its guesses, grow with its age.
+LONGEST_DECODE_SECONDS = 20.0
+
+
+class Found(Enum):
+    """How much of the phrase the grammar stood by, once it had heard all of it."""
+
+    PHRASE = auto()
+    KEY = auto()
+    NOTHING = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    phrase: Phrase
+    samples: Samples
+    """From just before the phrase until now."""
+    phrase_end: float
+    """Seconds into `samples`."""
+    found: Found
+
+    @property
+    def seconds_ago(self) -> float:
+        return len(self.samples) / RATE - self.phrase_end
+
+
+class Spotter:
+    def __init__(self, model: VoskModel, phrase: Phrase) -> None:
+        self._model = model
+        self._phrase = phrase
+        self._key = phrase.key
+        self._grammar = phrase.grammar
+        self._wait_seconds = phrase.key.letters * SECONDS_A_LETTER
+        self._gate = SoundGate()
+        self._recent: deque[Samples] = deque(maxlen=round(RECENT_SECONDS / BLOCK_SECONDS))
+        self._decoder: Decoder | None = None
+        self._guessed_at: float | None = None
+
+    def reset(self) -> None:
+        self._gate = SoundGate()
+        self._recent.clear()
+        self._decoder = self._guessed_at = None
+
+    def feed(self, block: Samples) -> Candidate | None:
+        self._recent.append(block)
+        if not self._gate.feed(block) and self._guessed_at is None:
+            self._decoder = None
+            return None
+        decoder = self._decoder
+        if decoder is None:
+            self._restart(OVERLAP_SECONDS)
+            return None
+        ended = decoder.feed(block)
+        if self._guessed_at is None and not self._key.is_in(decoder.guess()):
+            if ended or decoder.seconds > LONGEST_DECODE_SECONDS:
+                self._restart(OVERLAP_SECONDS)
+            return None
+        self._guessed_at = self._guessed_at or decoder.seconds
+        # The guess comes as the key begins. Wait for the rest of it, and for what follows:
+        # "hey reach" may go on "for it".
+        if decoder.seconds - self._guessed_at < self._wait_seconds and not self._gate.paused:
+            return None
+        start, end, found = self._span(decoder.finish(), self._guessed_at)
+        samples = last(decoder.seconds - start + LEAD_SECONDS, np.concatenate(self._recent))
+        seconds_ago = decoder.seconds - end
+        self._restart(min(OVERLAP_SECONDS, seconds_ago))
+        return Candidate(self._phrase, samples, len(samples) / RATE - seconds_ago, found)
+
+    def _restart(self, overlap_seconds: float) -> None:
+        self._guessed_at = None
+        self._decoder = self._model.decoder(self._grammar)
+        self._decoder.feed(last(overlap_seconds, np.concatenate(self._recent)))
+
+    def _span(self, reading: Reading, guessed_at: float) -> tuple[float, float, Found]:
+        """Where the phrase lies. What the final reading lacks of it is estimated."""
+        for part, found in ((self._phrase, Found.PHRASE), (self._key, Found.KEY)):
+            count = len(part.words)
+            for first in reversed(range(len(reading.words) - count + 1)):
+                words = reading.words[first : first + count]
+                if part.is_in(" ".join(word.text for word in words)):
+                    missing = (self._phrase.letters - part.letters) * SLOW_SECONDS_A_LETTER
+                    return words[0].start - missing, words[-1].end, found
+        return guessed_at - self._phrase.letters * SLOW_SECONDS_A_LETTER, guessed_at, Found.NOTHING

@@ -1,0 +1,54 @@
+"""Turns speech of any length into words. Only sound with a voice in it reaches the recogniser."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from hey_reachy.features.ears.audio import BLOCK_SAMPLES, Samples, samples_in
+from hey_reachy.features.ears.end_of_speech import SpeechTracker
+from hey_reachy.features.ears.recogniser import Recogniser
+from hey_reachy.features.ears.spotter import Candidate
+from hey_reachy.features.ears.voice_activity import FRAME_SECONDS, VoiceActivity
+from hey_reachy.language.mishearings import repair_slips
+
+MARGIN_SECONDS = 0.3  # soft first and last sounds are not taken for a voice
+LONGEST_PIECE_SECONDS = 28.0
+
+
+class Transcriber:
+    def __init__(self, recogniser: Recogniser) -> None:
+        self.recogniser = recogniser
+        self.activity = VoiceActivity()
+
+    def words_in(self, speech: Samples, opening: Candidate | None = None) -> str:
+        first, *rest = _pieces([speech])
+        texts = [self.recogniser.transcribe(first, opening), *map(self.recogniser.transcribe, rest)]
+        is_whole = all(any(map(str.isalnum, text)) for text in texts)
+        return repair_slips(" ".join(texts)) if is_whole else ""
+
+    def words_in_recording(self, blocks: Iterable[Samples]) -> str:
+        return " ".join(filter(None, map(self._words_if_voiced, _pieces(blocks))))
+
+    def _words_if_voiced(self, samples: Samples) -> str:
+        self.activity.reset()
+        speech = SpeechTracker()
+        for probability, _ in self.activity.frames(samples):
+            speech.feed(FRAME_SECONDS, probability, power=1.0)  # here, far voices count too
+        if speech.began is None:
+            return ""
+        first, end = speech.began - MARGIN_SECONDS, speech.ended + MARGIN_SECONDS
+        return self.words_in(samples[samples_in(first) : samples_in(end)])
+
+
+def _pieces(chunks: Iterable[Samples]) -> Iterator[Samples]:
+    """Pieces that Whisper can take whole, each cut at the quietest moment of its second half."""
+    longest = samples_in(LONGEST_PIECE_SECONDS)
+    waiting = np.zeros(0, np.float32)
+    for chunk in chunks:
+        waiting = np.concatenate([waiting, chunk])
+        while len(waiting) > longest:
+            powers = waiting[longest // 2 : longest].reshape(-1, 2 * BLOCK_SAMPLES).var(axis=1)
+            cut = longest // 2 + (2 * int(powers.argmin()) + 1) * BLOCK_SAMPLES
+            yield waiting[:cut]
+            waiting = waiting[cut:]
+    yield waiting

@@ -1,0 +1,1 @@
+"""The emotion moves, and the choice of one for a feeling."""

@@ -1,0 +1,1 @@
+"""The sentence encoder, which tells how alike two sentences are in meaning."""

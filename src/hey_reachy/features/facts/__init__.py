@@ -1,0 +1,1 @@
+"""Facts that the robot is asked to remember."""

@@ -1,0 +1,56 @@
+"""Finds the few facts that bear on a request."""
+
+import math
+from collections import Counter
+
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.features.facts.store import Facts
+from hey_reachy.language.sentence_encoder import SentenceEncoder, Vector
+from hey_reachy.language.wording import content_words
+
+MOST_RECALLED = 4
+RELEVANT = 0.33
+RARE_WORD_BONUS = 0.35
+MOST_READ_A_WAKE = 40  # each takes about 3 ms, once
+
+
+class Recall:
+    """Any thread may use it."""
+
+    def __init__(self, facts: Facts, encoder: SentenceEncoder) -> None:
+        self.facts = facts
+        self._encoder = encoder
+        self._words: dict[str, frozenset[str]] = {}
+        self._vectors: dict[str, Vector] = {}
+
+    def read_all(self) -> None:
+        with carrying_on():
+            for fact in self.facts.all():
+                self._vectors[fact.text] = self._encoder.vector(fact.text)
+
+    def relevant(self, request: str) -> list[tuple[float, str]]:
+        """Each fact's text with its score, the best first. At about 1 it is the answer."""
+        if not (texts := [fact.text for fact in self.facts.all()]):
+            return []
+        scores = self._word_scores(request, texts)
+        vectors = self._vectors = {t: self._vectors[t] for t in texts if t in self._vectors}
+        unread = sorted((text for text in texts if text not in vectors), key=lambda t: -scores[t])
+        for text in unread[:MOST_READ_A_WAKE]:
+            vectors[text] = self._encoder.vector(text)
+        asked = self._encoder.vector(request)
+        for text, vector in tuple(vectors.items()):
+            scores[text] = scores.get(text, 0) + float(asked @ vector)
+        best = sorted(scores, key=lambda text: -scores[text])[:MOST_RECALLED]
+        floor = max(RELEVANT, scores[best[0]] * 0.7)
+        return [(scores[text], text) for text in best if scores[text] >= floor]
+
+    def _word_scores(self, request: str, texts: list[str]) -> dict[str, float]:
+        """A name that only one fact holds means little to MiniLM, and much here."""
+        words = self._words = {text: self._words.get(text) or content_words(text) for text in texts}
+        asked = content_words(request)
+        holders = Counter(word for text in texts for word in words[text] & asked)
+        return {
+            text: RARE_WORD_BONUS
+            * min(1.0, sum(1 / math.sqrt(holders[word]) for word in words[text] & asked))
+            for text in texts
+        }

@@ -1,0 +1,1 @@
+"""Lets `ask` and `doctor` reach this run from another process."""

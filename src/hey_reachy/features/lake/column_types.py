@@ -1,0 +1,182 @@
+"""Gives each text column the type that all its values have. It refuses what reads two ways."""
+
+import logging
+import re
+from dataclasses import dataclass
+
+from hey_reachy.features.lake.database import Connection, LakeError, literal, quoted
+
+log = logging.getLogger(__name__)
+
+SAMPLE_ROWS = 5000
+NO_VALUE = (
+    "",
+    "-",
+    "na",
+    "n/a",
+    "nan",
+    "inf",
+    "infinity",
+    "null",
+    "unavailable",
+    "unknown",
+    "#n/a",
+    "#div/0!",
+    "#value!",
+    "#ref!",
+    "#num!",
+)
+_TIME_NAME = re.compile(r"(?i)time|date|epoch|unix|^ts$|_ts$|_at$|^last_|^created|^when$")
+_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%g", " %I:%M %p", " %I:%M:%S %p")
+_ISO_DAY = r"\d{4}[-/]\d\d?[-/]\d\d?"
+
+
+@dataclass(frozen=True)
+class Hints:
+    date_format: str | None = None
+    decimal: str | None = None
+    usual_decimal: str | None = None
+    """Decides only where both marks would fit."""
+    times_are_utc: bool = False
+
+
+def typed_select(lake: Connection, source: str, hints: Hints) -> str:
+    """SQL for the rows of the view or table `source`."""
+    types = {name: kind for name, kind, *_ in lake.execute(f"DESCRIBE {source}").fetchall()}
+    texts = {name: _text(name) for name, kind in types.items() if kind == "VARCHAR"}
+    readings = {name: _readings(text, hints) for name, text in texts.items()}
+    # The first rows rule out most readings, so that the whole file is tried on few.
+    for rows in (f"(FROM {source} LIMIT {SAMPLE_ROWS})", source):
+        tests = [
+            f"count({sql})" for name in texts for sql in (texts[name], *readings[name].values())
+        ]
+        counts = iter(lake.execute(f"SELECT 1, {', '.join(tests)} FROM {rows}").fetchall()[0][1:])
+        for name in texts:
+            values = next(counts)
+            read = {kind: next(counts) for kind in readings[name]}
+            _refuse_odd_time(lake, rows, name, readings[name], read, values)
+            if rows != source and values / 2 < read.get("point", 0) < values:
+                log.warning(
+                    "Some values of %r are no numbers, and figures will leave them out.", name
+                )
+            fits = values > 0 or rows != source
+            readings[name] = {
+                k: sql for k, sql in readings[name].items() if fits and read[k] == values
+            }
+    columns = {name: quoted(name) for name in types}
+    columns |= {name: _choose(name, texts[name], readings[name], hints) for name in texts}
+    _join_date_and_time(columns, readings)
+    for name in filter(_TIME_NAME.search, types):
+        if types[name] in ("BIGINT", "UBIGINT", "DOUBLE") or {"whole", "point"} & {
+            *readings.get(name, ())
+        }:
+            columns[name] = _from_epoch(lake, source, name, columns[name])
+    selected = ", ".join(f"{sql} AS {quoted(name)}" for name, sql in columns.items())
+    return f"SELECT {selected} FROM {source}"
+
+
+def _text(name: str) -> str:
+    text = f"trim(replace({quoted(name)}, '\N{MINUS SIGN}', '-'))"
+    return f"(CASE WHEN lower({text}) NOT IN {NO_VALUE} THEN {text} END)"
+
+
+def _readings(text: str, hints: Hints) -> dict[str, str]:
+    """SQL for each way to read the text, the likeliest first. Each gives null where it fails."""
+
+    def where(pattern: str, kind: str, cleaned: str = text) -> str:
+        return (
+            f"CASE WHEN regexp_full_match({text}, '{pattern}') THEN "
+            f"TRY_CAST({cleaned} AS {kind}) END"
+        )
+
+    def dated(day: str, gaps: str = "[-./]") -> str:
+        formats = [f"{day}{year}{clock}" for year in ("%y", "%Y") for clock in _CLOCKS]
+        return (
+            f"try_strptime(regexp_replace(replace({text}, ',', ''), "
+            f"'^(\\w+){gaps}(\\w+){gaps}', '\\1/\\2/'), {formats})"
+        )
+
+    naive = where(rf"{_ISO_DAY}(?:[ T][\d:.]+)?", "TIMESTAMP")
+    readings = {
+        "whole": where(r"[+-]?(?:0|[1-9]\d{0,17})", "BIGINT"),
+        "point": where(
+            r"[+-]?(?:(?:0|[1-9]\d{0,15}|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?",
+            "DOUBLE",
+            f"replace({text}, ',', '')",
+        ),
+        "comma": where(
+            r"[+-]?(?:0|[1-9]\d{0,15}|[1-9]\d{0,2}(?:[.\pZ]\d{3})+)(?:,\d+)?",
+            "DOUBLE",
+            f"replace(regexp_replace({text}, '[.\\pZ]', '', 'g'), ',', '.')",
+        ),
+        "boolean": where("(?i)true|false", "BOOLEAN"),
+        "clock": where(r"\d\d?:\d\d(?::[\d.]+)?", "TIME"),
+        "date": where(_ISO_DAY, "DATE"),
+        "time": f"timezone('UTC', {naive})" if hints.times_are_utc else naive,
+        "zoned time": where(rf"{_ISO_DAY}[ T].+", "TIMESTAMPTZ"),
+        "day first": dated("%d/%m/"),
+        "month first": dated("%m/%d/"),
+        "day and name": dated("%d/%b/", "[- ]"),
+        "name and day": dated("%b/%d/", " "),
+    }
+    if hints.date_format:
+        del readings["day first"], readings["month first"]
+        readings = {"given time": f"try_strptime({text}, {literal(hints.date_format)})", **readings}
+        if not re.search("%[HI]", hints.date_format):
+            readings["given time"] += "::DATE"
+    if hints.decimal:
+        del readings["comma" if hints.decimal == "." else "point"]
+    return readings
+
+
+def _choose(name: str, text: str, fitting: dict[str, str], hints: Hints) -> str:
+    if {"day first", "month first"} <= fitting.keys():
+        raise LakeError(
+            f"the dates in {name!r} could have the day or the month first. Say which, "
+            "such as --date-format '%d/%m/%Y %H:%M' or --date-format '%m/%d/%Y'"
+        )
+    if {"point", "comma"} <= fitting.keys() and "whole" not in fitting:
+        return fitting["comma" if hints.usual_decimal == "," else "point"]
+    return next(iter(fitting.values()), f"nfc_normalize({text})")
+
+
+def _refuse_odd_time(
+    lake: Connection,
+    rows: str,
+    name: str,
+    readings: dict[str, str],
+    read: dict[str, int],
+    values: int,
+) -> None:
+    """As text, a column of times would leave every period and "latest" without an answer."""
+    times = [kind for kind in read if re.search("time|date|day|first", kind)]
+    best = max(times, key=read.__getitem__, default=None)
+    if best and values / 2 <= read[best] < values:
+        odd = (
+            f"SELECT {_text(name)} AS odd FROM {rows} WHERE odd IS NOT "
+            f"NULL AND ({readings[best]}) IS NULL"
+        )
+        [(value,)] = lake.execute(f"{odd} LIMIT 1").fetchall()
+        raise LakeError(f"{name!r} holds times, but {value[:60]!r} is not written like the others")
+
+
+def _join_date_and_time(columns: dict[str, str], readings: dict[str, dict[str, str]]) -> None:
+    days = [
+        name
+        for name, fits in readings.items()
+        if any(re.search("date|day|first|given", kind) for kind in fits)
+    ]
+    clocks = [name for name, fits in readings.items() if "clock" in fits]
+    if len(days) == len(clocks) == 1:
+        columns[clocks[0]] = f"({columns.pop(days[0])})::DATE + {columns[clocks[0]]}"
+
+
+def _from_epoch(lake: Connection, source: str, name: str, number: str) -> str:
+    """Seconds, or thousandths of them, since 1970. A duration is too small to pass for one."""
+    [(least, most)] = lake.execute(f"SELECT min({number}), max({number}) FROM {source}").fetchall()
+    if least and least > 36_526 and most < 55_000 and name.lower() in ("date", "time", "timestamp"):
+        return f"TIMESTAMP '1899-12-30' + to_seconds(round(({number}) * 86400))"  # a spreadsheet's
+    for per_second in (1, 10**3, 10**6, 10**9):
+        if least and least >= 8e8 * per_second and most < 4e9 * per_second:
+            return f"to_timestamp(({number}) / {per_second})"
+    return number

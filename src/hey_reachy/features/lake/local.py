@@ -1,0 +1,77 @@
+"""The back end that needs no cloud: one DuckDB file."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from sqlglot import exp
+
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.core.threads import after
+from hey_reachy.features.lake.database import Connection, LakeError, quoted, reading
+from hey_reachy.features.lake.inbox import Inbox
+from hey_reachy.features.lake.sql_session import SqlSession
+from hey_reachy.features.lake.store import Table
+from hey_reachy.features.lake.tables import types_of
+
+QUERY_SECONDS = 10.0
+
+
+class LocalStore:
+    is_local = True
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.description = str(path)
+
+    @contextmanager
+    def session(self, cancel: threading.Event) -> Iterator["LocalSession"]:
+        with carrying_on("The newest readings may be missing."):
+            Inbox(self._path).empty_into_lake()
+        with reading(self._path) as lake, time_limit(lake):
+            yield LocalSession(lake, dict(lake.execute("FROM reachy.ingestions").fetchall()))
+
+
+@contextmanager
+def time_limit(lake: Connection) -> Iterator[None]:
+    call_off = after(QUERY_SECONDS, lake.interrupt)
+    try:
+        yield
+    except duckdb.InterruptException as error:
+        raise LakeError(f"The query was stopped after {QUERY_SECONDS:g} s. Narrow it.") from error
+    except duckdb.Error as error:
+        raise LakeError(f"The query failed: {str(error).splitlines()[0]}") from error
+    finally:
+        call_off()
+
+
+@dataclass
+class LocalSession(SqlSession):
+    lake: Connection
+    ingested: dict[str, Any]
+
+    def listing(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "table": name,
+                "row_count": self.lake.execute(f"SELECT count(*) FROM {quoted(name)}").fetchall()[
+                    0
+                ][0],
+                "last_ingestion": self.ingested.get(name.lower()),
+            }
+            for name in self.names()
+        ]
+
+    def names(self) -> list[str]:
+        listing = "SELECT table_name FROM duckdb_tables() WHERE schema_name = 'main' ORDER BY 1"
+        return [name for (name,) in self.lake.execute(listing).fetchall()]
+
+    def table(self, name: str) -> Table:
+        return Table(name, types_of(self.lake, quoted(name)), self.ingested.get(name.lower()))
+
+    def fetch(self, select: exp.Select) -> list[tuple[Any, ...]]:
+        return self.lake.execute(select.sql("duckdb")).fetchall()

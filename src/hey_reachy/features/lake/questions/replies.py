@@ -1,0 +1,170 @@
+"""Puts a query's figures into one sentence. Every number in it comes from a result."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from hey_reachy.features.lake.questions.figures import Figure
+from hey_reachy.features.lake.questions.question import Question
+from hey_reachy.language.periods import spoken_period
+from hey_reachy.language.wording import listed
+
+MOST_NAMED = 4
+OLD = timedelta(minutes=90)
+_COMPARISONS = {
+    ">": (operator.gt, "above"),
+    ">=": (operator.ge, "at least"),
+    "<": (operator.lt, "below"),
+}
+_NAMES = {
+    "min": "lowest",
+    "max": "highest",
+    "average": "average",
+    "used": "total",
+    "change": "change in",
+}
+
+
+def reply_to(question: Question, figures: Sequence[Figure]) -> str:
+    """There is at least one figure, and all are of one aggregate."""
+    when, first = spoken_period(question.period), figures[0]
+    alike = all(f.number is not None and not f.states and f.unit == first.unit for f in figures)
+    if first.aggregate == "count":
+        text = _counts(question, figures, when)
+    elif alike and len(figures) == 2 and question.has("difference"):
+        gap = (first.number or 0) - (figures[1].number or 0)
+        way = "higher" if gap > 0 else "lower"
+        text = (
+            f"the {first.name} {'was' if when else 'is'} "
+            f"{replace(first, value=abs(gap)).spoken} {way} than the "
+            f"{figures[1].name}{when}"
+        )
+    elif alike and len(figures) > 1 and question.extreme:
+        text = _winner(question, figures, when)
+    elif alike and len(figures) > 1 and first.aggregate == "used" and not question.has("each"):
+        total = replace(first, value=sum(figure.number or 0 for figure in figures))
+        text = f"it came to {total.spoken}{when}, for the {_some([f.name for f in figures])}"
+    else:
+        text = _states(question, figures, when)
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _winner(question: Question, figures: Sequence[Figure], when: str) -> str:
+    best = (max if question.extreme == "max" else min)(figures, key=lambda f: f.number or 0)
+    if best.day:
+        return _statement(question, best, when)
+    how = f"{_NAMES[best.aggregate]} " if best.aggregate in ("average", "used", "change") else ""
+    verb = "is" if best.aggregate == "latest" and not when else "was"
+    verdict = _verdict(question, best is figures[0]) if question.has("which") else ""
+    rank = f"{verb} the {_NAMES[question.extreme]}{when}"
+    return f"{verdict}the {how}{best.name} {rank}, at {best.spoken}{_aside(question, best)}"
+
+
+def _states(question: Question, figures: Sequence[Figure], when: str) -> str:
+    """A yes is followed by the figures that make it so."""
+    if question.threshold:
+        holds, limit = _COMPARISONS[question.threshold[0]][0], question.threshold[1]
+        fitting = [f for f in figures if f.number is not None and holds(f.number, limit)]
+    elif all(figure.states for figure in figures):
+        fitting = [figure for figure in figures if figure.is_on is not question.has("off")]
+    elif question.has("any", "event") or figures[0].aggregate == "used":  # "did it rain?"
+        fitting = [figure for figure in figures if figure.number]
+    else:
+        return _some([_statement(question, figure, when) for figure in figures])
+    of_all = question.has("all", "throughout") or (question.has("off") and not question.has("any"))
+    if of_all and question.is_yes_no and (others := [f for f in figures if f not in fitting]):
+        return "no, " + _some([_statement(question, figure, when) for figure in others])
+    verdict = (
+        f"{len(fitting)}: "
+        if question.counts_sensors and (question.threshold or figures[0].states)
+        else _verdict(question, bool(fitting))
+    )
+    if not fitting and len(figures) > 2 and len({figure.spoken for figure in figures}) == 1:
+        return f"{verdict}all of them read {figures[0].spoken}{_aside(question, figures[0])}"
+    return verdict + _some([_statement(question, figure, when) for figure in fitting or figures])
+
+
+def _statement(question: Question, figure: Figure, when: str) -> str:
+    aside = _aside(question, figure)
+    if figure.aggregate == "latest":
+        if question.period and question.period.is_moment:
+            return f"the {figure.name} was {figure.spoken}{when}"
+        return f"the {figure.name} {'was' if aside else 'is'} {figure.spoken}{aside}"
+    when = f" on {_day(figure.day)}" if figure.day else when or " on record"
+    when = "" if aside else when
+    if figure.aggregate == "change":
+        way = "rose" if figure.value > 0 else "fell" if figure.value else "changed"
+        return f"the {figure.name} {way} by {replace(figure, value=abs(figure.value)).spoken}{when}"
+    if figure.aggregate == "used":
+        return f"the {figure.name} came to {figure.spoken}{when}"
+    return f"the {_NAMES[figure.aggregate]} {figure.name}{when} was {figure.spoken}{aside}"
+
+
+def _counts(question: Question, figures: Sequence[Figure], when: str) -> str:
+    first, fitting = figures[0], [figure for figure in figures if figure.value]
+    if question.extreme and question.has("which", "by_day") and fitting:
+        fitting = [(max if question.extreme == "max" else min)(fitting, key=lambda f: f.value)]
+    named = list(dict.fromkeys(figure.name for figure in fitting or figures))
+    names, total = _some(named), sum(figure.value for figure in fitting)
+    if question.has("count_readings") and not question.threshold:
+        return f"I have {_so_many(total, 'reading')} of the {names}{when}"
+    state = first.states[question.has("off")] if first.states else "above zero"
+    if question.threshold:
+        limit = replace(first, value=question.threshold[1], states=None).spoken
+        state = f"{_COMPARISONS[question.threshold[0]][1]} {limit}"
+    was = f"the {names} {'was' if len(named) == 1 else 'were'}"
+    if not fitting:
+        return f"{_verdict(question, False) or '0 times: '}{was} never {state}{when}"
+    if question.has("count_days"):
+        return f"{was} {state} on {_so_many(len({figure.day for figure in fitting}), 'day')}{when}"
+    if question.counts_sensors:
+        return f"{len(named)}: {was} {state}{when}"
+    last = max((figure.time for figure in fitting if figure.time), default=None)
+    if question.has("when") and last:
+        return f"{was} last {state} {_moment(last)}"
+    when = f" on {_day(fitting[0].day)}" if fitting[0].day and len(fitting) == 1 else when
+    starts = sum(figure.starts or 0 for figure in fitting)
+    how_often = f"in {_so_many(total, 'reading')}"
+    if starts:
+        how_often = _so_many(starts, "time") + f", {how_often}" * (starts != total)
+    return f"{_verdict(question, True)}{was} {state} {how_often}{when}"
+
+
+def _aside(question: Question, figure: Figure) -> str:
+    """When it was, if that is asked, or if the latest reading is old."""
+    if figure.time and question.has("when"):
+        return f", {_moment(figure.time)}"
+    age = datetime.now().astimezone() - figure.time if figure.time else timedelta()
+    if figure.aggregate != "latest" or age < OLD:
+        return ""
+    for unit, hours in (("years", 8766), ("months", 730), ("days", 24)):
+        if age >= timedelta(hours=2 * hours):
+            return f", as of {age // timedelta(hours=hours)} {unit} ago"
+    return f", as of {round(age / timedelta(hours=1))} hours ago"
+
+
+def _moment(time: datetime) -> str:
+    day = {0: "today", 1: "yesterday"}.get((datetime.now().date() - time.date()).days)
+    return (
+        f"{day or f'on {_day(time)}'} at "
+        f"{time.hour % 12 or 12}:{time:%M} "
+        f"{'AM' if time.hour < 12 else 'PM'}"
+    )
+
+
+def _day(time: datetime) -> str:
+    year = "" if time.year == datetime.now().year else f", {time.year}"
+    return f"{time:%A, %B} {time.day}{year}"
+
+
+def _some(parts: list[str]) -> str:
+    return listed(parts[:MOST_NAMED]) + (", among others" if len(parts) > MOST_NAMED else "")
+
+
+def _so_many(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _verdict(question: Question, answer: bool) -> str:
+    return ("yes, " if answer != question.has("inverted") else "no, ") if question.is_yes_no else ""

@@ -1,0 +1,69 @@
+"""Turns an MQTT message into the table and the fields of one reading."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from hey_reachy.features.lake.column_types import NO_VALUE
+
+MOST_FIELDS = 100
+MOST_DEPTH = 4
+MOST_TEXT_CHARS = 500
+# Settings, logs, discovery and commands travel beside readings, and are none.
+_NOT_A_READING = re.compile(
+    r"(?:^|/)(?:bridge|discovery|discover|cmnd)/|/(?:config|set|get|command|debug)$"
+)
+
+Value = float | bool | str | None
+
+
+def is_reading(topic: str) -> bool:
+    return not _NOT_A_READING.search(topic)
+
+
+def table_for(topic: str) -> str:
+    name = _as_name(topic)[-62:] or "readings"
+    return f"_{name}" if name[0].isdigit() else name
+
+
+def fields_of(payload: bytes) -> dict[str, Value]:
+    """A bare value is the field `value`. Nested names are joined, as in `energy_power`."""
+    text = payload.decode("utf-8-sig", errors="replace").strip()
+    try:
+        parsed = json.loads(text)
+    except (ValueError, RecursionError):
+        parsed = text
+    fields: dict[str, Value] = {}
+    for name, value in _leaves(parsed if isinstance(parsed, dict) else {"value": parsed}, "", 1):
+        if len(fields) < MOST_FIELDS:
+            fields[f"reported_{name}" if name in ("time", "topic") else name] = _value(value)
+    return fields
+
+
+def _leaves(fields: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
+    for key, value in fields.items():
+        name = _as_name(f"{prefix}_{key}")[:62] or "value"
+        if not isinstance(value, dict):
+            yield name, json.dumps(value) if isinstance(value, list) else value
+        elif depth < MOST_DEPTH:
+            yield from _leaves(value, name, depth + 1)
+
+
+def _value(value: Any) -> Value:
+    if value is None or isinstance(value, bool):
+        return value
+    text = str(value).strip()
+    if re.fullmatch(r"[+-]?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:e[+-]?\d+)?", text):
+        return float(text) if math.isfinite(float(text)) else None
+    # JSON can spell half of a surrogate pair, which DuckDB refuses.
+    return (
+        None
+        if text.lower() in NO_VALUE
+        else text[:MOST_TEXT_CHARS].encode(errors="replace").decode()
+    )
+
+
+def _as_name(text: str) -> str:
+    return re.sub(r"[\W_]+", "_", text.lower()).strip("_")

@@ -1,0 +1,115 @@
+"""Deletes old recorded readings, a day after it first says so. Imported ones always stay."""
+
+import logging
+import math
+import time
+from datetime import datetime
+from pathlib import Path
+
+import duckdb
+
+from hey_reachy.core.errors import LakeUnavailable
+from hey_reachy.features.lake.database import Connection, literal, reading, writing
+from hey_reachy.features.lake.tables import stored
+
+log = logging.getLogger(__name__)
+
+OLDEST_SHARE = 0.1
+NOTICE_SECONDS = 86_400
+BY_AGE, BY_SIZE = "SENSOR_RETENTION_DAYS", "SENSOR_LIMIT_MB"
+
+
+class Retention:
+    def __init__(self, lake_file: Path, days: float, limit_mb: float = math.inf) -> None:
+        self._lake_file = lake_file
+        self._days = days
+        self._limit_mb = limit_mb
+        self._clock_offset = time.time() - time.monotonic()
+
+    def apply(self) -> None:
+        if not self._lake_file.exists():
+            return
+        # A clock that jumps ahead must not age every reading at once.
+        now = min(time.time(), time.monotonic() + self._clock_offset)
+        oldest = now - self._days * 86_400 if self._days else 0
+        try:
+            with writing(self._lake_file) as lake:
+                tables = [
+                    name for (name,) in lake.execute("FROM reachy.recorded_tables").fetchall()
+                ]
+                old = [f"{_recorded(table)} AND epoch(time) < {oldest}" for table in tables]
+                is_due = any(lake.execute(f"{rows} LIMIT 1").fetchall() for rows in old)
+                is_full = _recorded_mb(lake, tables) > self._limit_mb
+                for rows in old if _may_prune(lake, BY_AGE, is_due, now) else ():
+                    lake.execute(f"DELETE {rows}")
+                for rows in (
+                    map(_recorded, tables) if _may_prune(lake, BY_SIZE, is_full, now) else ()
+                ):
+                    edge = f"SELECT approx_quantile(epoch(time), {OLDEST_SHARE}) {rows}"
+                    lake.execute(f"DELETE {rows} AND epoch(time) <= ({edge})")
+        except duckdb.Error as error:
+            raise LakeUnavailable(f"Cannot forget old readings: {error}.") from error
+
+
+def protect_import(lake: Connection, table: str, rows: str) -> None:
+    """In a recorded table, imported rows with a topic look recorded, so their times are noted."""
+    if lake.execute("FROM reachy.recorded_tables WHERE table_name = lower(?)", [table]).fetchall():
+        span = f"SELECT lower(?), min(time), max(time) FROM (FROM {stored(table)} WHERE false "
+        span += f"UNION ALL BY NAME FROM {rows}) WHERE topic IS NOT NULL"
+        lake.execute(f"INSERT INTO reachy.imported_spans {span}", [table])
+
+
+def coming_pruning(lake_file: Path) -> list[str]:
+    """The announcements whose day has not passed."""
+    with reading(lake_file) as lake:
+        if not lake.execute(
+            "FROM duckdb_tables() WHERE schema_name = 'reachy' AND table_name = 'pruning'"
+        ).fetchall():
+            return []
+        waiting = lake.execute("FROM reachy.pruning WHERE begins_at > ?", [time.time()]).fetchall()
+    return [_announcement(setting, begins_at) for setting, begins_at in waiting]
+
+
+def _recorded(table: str) -> str:
+    return f"""FROM {stored(table)} AS reading WHERE topic IS NOT NULL AND NOT EXISTS (
+        FROM reachy.imported_spans AS span WHERE span.table_name = {literal(table)}
+        AND reading.time BETWEEN span.earliest AND span.latest)"""
+
+
+def _recorded_mb(lake: Connection, tables: list[str]) -> float:
+    """Imports do not count, or they would push the recorded readings out."""
+    shares: dict[int, float] = {}
+    for table in tables:
+        recorded, all_rows = (
+            f"SELECT count(*) {rows}" for rows in (_recorded(table), f"FROM {stored(table)}")
+        )
+        [(share,)] = lake.execute(f"SELECT ({recorded}) / greatest(({all_rows}), 1)").fetchall()
+        blocks = """SELECT unnest(list_prepend(block_id, additional_block_ids))
+            FROM pragma_storage_info(?) WHERE block_id >= 0"""
+        shares |= {block: share for (block,) in lake.execute(blocks, [stored(table)]).fetchall()}
+    [(block_bytes,)] = lake.execute("SELECT max(block_size) FROM pragma_database_size()").fetchall()
+    return float(sum(shares.values()) * block_bytes / 1e6)
+
+
+def _may_prune(lake: Connection, setting: str, is_due: bool, now: float) -> bool:
+    if not is_due:  # the owner has answered the announcement, so a later one starts afresh
+        lake.execute("DELETE FROM reachy.pruning WHERE setting = ? AND begins_at > 0", [setting])
+        return False
+    lake.execute(
+        "INSERT OR IGNORE INTO reachy.pruning VALUES (?, ?)", [setting, now + NOTICE_SECONDS]
+    )
+    known = "SELECT begins_at FROM reachy.pruning WHERE setting = ?"
+    [(begins_at,)] = lake.execute(known, [setting]).fetchall()
+    if now < begins_at:
+        log.warning("Sensors: %s", _announcement(setting, begins_at))
+        return False
+    lake.execute("UPDATE reachy.pruning SET begins_at = 0 WHERE setting = ?", [setting])
+    return True
+
+
+def _announcement(setting: str, begins_at: float) -> str:
+    return (
+        f"The recorded readings have passed {setting}. From "
+        f"{datetime.fromtimestamp(begins_at):%d %B, %H:%M}, the oldest will be deleted. "
+        f"To keep them, raise {setting} in .env and start again."
+    )

@@ -1,0 +1,70 @@
+"""The `tool-spaces` commands."""
+
+import logging
+from typing import Annotated
+
+import typer
+
+from hey_reachy.core.installation import command
+from hey_reachy.core.settings import read_settings
+from hey_reachy.core.terminal import print_rows
+from hey_reachy.features.profiles.settings import ProfileSettings
+
+log = logging.getLogger(__name__)
+
+
+SpaceName = Annotated[str, typer.Argument(help="owner/space, or weather, search or time.")]
+
+
+def add_to(commands: typer.Typer) -> None:
+    spaces = typer.Typer(help="Tools from Hugging Face Spaces.", no_args_is_help=True)
+    spaces.command("add")(add_space)
+    spaces.command("list")(list_spaces)
+    spaces.command("remove")(remove_space)
+    commands.add_typer(spaces, name="tool-spaces")
+
+
+def add_space(
+    space: SpaceName,
+    *,
+    profile: Annotated[str | None, typer.Option(help="In place of the start-up one.")] = None,
+    install_only: Annotated[
+        bool, typer.Option("--install-only", help="Switch it on in no profile.")
+    ] = False,
+) -> None:
+    """Install a Space's tools, or read them again."""
+    from hey_reachy.features.mcp.space_access import enable_space
+    from hey_reachy.features.mcp.spaces import Spaces
+    from hey_reachy.features.profiles.access import ToolAccess
+    from hey_reachy.features.profiles.choice import ProfileChoice
+
+    settings = read_settings(ProfileSettings)
+    choice = ProfileChoice(settings)
+    chosen = choice.shelf.read(profile) if profile else choice.current()
+    added = Spaces(settings.reachy_data_dir).add(space)
+    log.info("Installed %s: %s.", added.slug, ", ".join(added.tool_ids) or "no tools")
+    if not install_only:
+        enable_space(added, chosen, ToolAccess(settings.reachy_data_dir))
+        log.info("It is on in the profile %s. Its calls leave this machine.", chosen.name)
+
+
+def list_spaces() -> None:
+    """List the installed Spaces and their tools."""
+    from hey_reachy.features.mcp.spaces import Spaces
+
+    spaces = Spaces(read_settings(ProfileSettings).reachy_data_dir).all()
+    rows = [{"space": each.slug, "tools": ", ".join(each.tool_ids)} for each in spaces]
+    print_rows(rows, f"No Space is installed. Try {command('tool-spaces add weather')}.")
+
+
+def remove_space(space: SpaceName) -> None:
+    """Remove a Space, and take its tools out of every profile."""
+    from hey_reachy.features.mcp.space_access import disable_space
+    from hey_reachy.features.mcp.spaces import Spaces
+    from hey_reachy.features.profiles.access import ToolAccess
+    from hey_reachy.features.profiles.choice import ProfileChoice
+
+    settings = read_settings(ProfileSettings)
+    removed = Spaces(settings.reachy_data_dir).remove(space)
+    disable_space(removed, ProfileChoice(settings).shelf, ToolAccess(settings.reachy_data_dir))
+    log.info("Removed %s.", removed.slug)

@@ -1,0 +1,1 @@
+"""The language models: where they run, and what they cost."""

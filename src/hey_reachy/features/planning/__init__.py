@@ -1,0 +1,1 @@
+"""Builds the planner from every skill, and routes words to it."""

@@ -1,0 +1,56 @@
+"""Turns words, spoken or typed or published, into something to do."""
+
+import random
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from hey_reachy.core.errors import TooLong
+from hey_reachy.features.queue.request import Request, Stop, Task
+from hey_reachy.language.mishearings import repair_slips
+from hey_reachy.language.prompt import MAX_REQUEST_CHARS, fitted, told
+from hey_reachy.skills.plan import Call
+from hey_reachy.understanding.sentences import Match
+
+
+def too_long(request: str) -> TooLong | None:
+    if len(request.removesuffix("\n")) <= MAX_REQUEST_CHARS:
+        return None
+    return TooLong(f"The request is refused, as it is over {MAX_REQUEST_CHARS} characters.")
+
+
+@dataclass(frozen=True)
+class Router:
+    emotion_prefix: str
+    emotion_names: Sequence[str]
+    move_for: Callable[[str], str]
+    stop_in: Callable[[str], Match | None]
+
+    def typed(self, text: str, profile: str | None = None) -> Request:
+        """As if it were spoken. `profile` is for this request alone."""
+        action = self.spoken(text)
+        if isinstance(action, Task):
+            action = replace(action, profile=profile)
+        return Request("text", text.strip(), action)
+
+    def spoken(self, text: str) -> Task | Stop | TooLong | None:
+        if refusal := too_long(text):
+            return refusal
+        if not text.strip():
+            return None
+        if stop := self.stop_in(text):
+            tool = stop.reflex.tool
+            return Stop(Task(text, steps=(Call(tool),), is_unasked=True) if tool else None)
+        prefix = r"\W+".join(map(re.escape, self.emotion_prefix.split()))
+        if prefixed := re.match(rf"\s*{prefix}(?!\w)[\s,.:;!-]*", text, flags=re.IGNORECASE):
+            return self.emotion(text[prefixed.end() :])
+        return Task(text.strip(), repair_slips(text.strip()))
+
+    def emotion(self, sentence: str) -> Task:
+        """The one path of the spoken prefix and an MQTT `message`."""
+        if sentence := sentence.strip():
+            asked = told("emotion", sentence=fitted(sentence, MAX_REQUEST_CHARS))
+            move = Call("play_emotion", {"name": self.move_for(sentence[:MAX_REQUEST_CHARS])})
+            return Task(asked, sentence[:MAX_REQUEST_CHARS], (move,), only=move.tool)
+        any_move = Call("play_emotion", {"name": random.choice(self.emotion_names)})
+        return Task("Play an emotion.", steps=(any_move,))

@@ -1,0 +1,1 @@
+"""Greets people and cats, and has a profile say its greeting."""

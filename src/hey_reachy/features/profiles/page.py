@@ -1,0 +1,75 @@
+"""The page's routes for profiles."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+
+from hey_reachy.core.serving import Name
+from hey_reachy.features.profiles.access import CurrentDefaults, ToolAccess
+from hey_reachy.features.profiles.choice import ProfileChoice
+from hey_reachy.features.profiles.profile import DEFAULT, BadProfile, Profile
+
+Words = Annotated[str, Body()]
+
+
+def add_routes(
+    api: APIRouter, choice: ProfileChoice, access: ToolAccess, defaults: CurrentDefaults
+) -> None:
+    shelf = choice.shelf
+
+    @api.get("/profiles")
+    def profiles() -> dict[str, Any]:
+        (found, problems), active = shelf.read_all(), choice.current().name
+        shown = [each for each in found if each.name == active or not each.hidden]
+        return {
+            "profiles": [asdict(each) | {"is_own": shelf.is_own(each.name)} for each in shown],
+            "problems": problems,
+            "active": active,
+            "startup": choice.startup_name(),
+            "locked": choice.is_locked,
+        }
+
+    @api.put("/profiles/active")
+    def switch(name: Name) -> None:
+        choice.switch_to(name)
+
+    @api.put("/profiles/startup")
+    def start_with(name: Name) -> None:
+        choice.require_unlocked()
+        choice.start_with(name)
+
+    @api.put("/profiles")
+    def save(
+        name: Name,
+        instructions: Words,
+        greeting: Words = "",
+        voice: Words = "",
+        is_new: Annotated[bool, Body()] = False,
+    ) -> None:
+        choice.require_unlocked()
+        if is_new and name.lower() in map(str.lower, shelf.files()):
+            raise BadProfile(f"There is a profile named {name} already.")
+        if is_new:  # it can do all that the default one can
+            usual = access.of(shelf.read(DEFAULT), defaults())
+            shelf.save(Profile(name, instructions.strip(), usual.permitted, voice, greeting))
+            access.copy_to(name, usual)
+        else:
+            old = shelf.read(name)
+            shelf.save(
+                Profile(
+                    old.name, instructions.strip(), old.default_tools, voice, greeting, old.hidden
+                )
+            )
+
+    @api.delete("/profiles")
+    def delete(name: Name) -> None:
+        choice.require_unlocked()
+        was_active = name == choice.current().name
+        shelf.delete(name)
+        if name not in shelf.files():
+            access.restore(name)
+            if choice.startup_name() == name:
+                choice.start_with(None)
+            if was_active:
+                choice.switch_to(DEFAULT)

@@ -1,0 +1,49 @@
+"""The tool that switches the profile."""
+
+from dataclasses import dataclass
+
+from hey_reachy.core.mode import Mode
+from hey_reachy.features.profiles.choice import ProfileChoice
+from hey_reachy.language.locale import result_words
+from hey_reachy.language.wording import plain, some_of
+from hey_reachy.skills.result import Result, Sentence
+from hey_reachy.skills.skill import SlotReader
+from hey_reachy.skills.toolbox import built_in
+
+MOST_NAMED = 8
+
+
+class ProfileSwitched(Result):
+    name: str
+
+
+@dataclass(eq=False)
+class ProfileSkills:
+    choice: ProfileChoice
+    mode: Mode
+
+    @property
+    def slots(self) -> dict[str, SlotReader]:
+        return {"profile": self._named}
+
+    def _named(self, text: str) -> str | None:
+        names = {
+            plain(name.replace("_", " ")).replace(" ", ""): name
+            for name in self.choice.shelf.files()
+        }
+        return names.get(text.replace(" ", ""))
+
+    @built_in(effect="changes", is_always_on=True)
+    def switch_profile(self, name: str) -> Result:
+        """Take on another personality.
+
+        Args:
+            name: the profile's name
+        """
+        if not name:
+            names = [each.replace("_", " ") for each in self.choice.shelf.files()]
+            return Sentence(
+                words=result_words("which_profile", names=some_of(names, MOST_NAMED, "or"))
+            )
+        profile = self.choice.find(name) if self.mode.dry_run else self.choice.switch_to(name)
+        return ProfileSwitched(name=profile.name.replace("_", " "))

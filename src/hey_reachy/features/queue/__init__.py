@@ -1,0 +1,1 @@
+"""A request, the one queue, and the closing event of each request."""

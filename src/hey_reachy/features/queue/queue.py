@@ -1,0 +1,119 @@
+"""The one queue. Any thread may submit or stop, and only the worker takes."""
+
+import logging
+import threading
+import time
+from collections import deque
+
+from hey_reachy.features.queue.reports import Reports
+from hey_reachy.features.queue.request import Request, Stop
+
+log = logging.getLogger(__name__)
+
+MAX_WAITING = 32
+URGENT_ROOM = 4
+
+
+class Queue:
+    def __init__(self, reports: Reports) -> None:
+        self._reports = reports
+        self._changed = threading.Condition()
+        self._waiting: deque[Request] = deque()
+        self._running: Request | None = None
+        self._held = self._closed = self._is_flooded = False
+        self._running_since = 0.0
+
+    @property
+    def busy(self) -> bool:
+        with self._changed:
+            requests = [self._running, *self._waiting]
+        return any(request and not request.finished.is_set() for request in requests)
+
+    @property
+    def is_wanted(self) -> bool:
+        """Whether it is busy, or someone is speaking to it."""
+        return self._held or self.busy
+
+    @property
+    def running_seconds(self) -> float:
+        return time.monotonic() - self._running_since if self._running else 0.0
+
+    def take(self) -> Request | None:
+        """The next that is still wanted, which ends the one before. None once it is closed."""
+        while request := self._next():
+            if time.monotonic() > request.expires_at:
+                log.warning("Dropped a stale request. Check the clocks and its sender.")
+            elif request.is_wanted():
+                break
+            self._reports.drop(request)
+        return request
+
+    def submit(self, request: Request) -> None:
+        """Queue the request, or drop it if there is no room. It never waits."""
+        if isinstance(request.action, Stop):
+            self.stop_everything()
+        with self._changed:
+            if request.source != "presence":
+                self._make_way()
+            # Whoever spoke is standing there. They interrupted the last wake, so few can wait.
+            is_urgent = request.source in ("voice", "timer")
+            room = MAX_WAITING + URGENT_ROOM * is_urgent
+            if len(self._waiting) < room and not self._closed:
+                self._waiting.insert(0 if is_urgent else len(self._waiting), request)
+                self._changed.notify_all()
+                return
+            is_news, self._is_flooded = not (self._is_flooded or self._closed), True
+        if is_news:
+            log.warning("The queue is full (%d wait), so requests are dropped.", MAX_WAITING)
+        self._reports.drop(request)
+
+    def hold(self) -> None:
+        """Start no wake until `release`, so that the robot does not talk over someone."""
+        with self._changed:
+            self._held = True
+
+    def release(self) -> None:
+        with self._changed:
+            self._held = False
+            self._changed.notify_all()
+
+    def interrupt(self) -> None:
+        with self._changed:
+            if self._running:
+                self._running.stop.set()
+
+    def stop_everything(self) -> None:
+        """Interrupt the running wake, and drop the waiting ones."""
+        with self._changed:
+            dropped = list(self._waiting)
+            self._waiting.clear()
+            self.interrupt()
+        for request in dropped:
+            self._reports.drop(request)
+
+    def wait_until_idle(self) -> None:
+        """Each wake has a deadline, so this ends when requests stop coming."""
+        with self._changed:
+            self._changed.wait_for(lambda: not (self._running or self._waiting))
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+        self.stop_everything()
+
+    def _make_way(self) -> None:
+        """A greeting never keeps a request waiting."""
+        for request in (self._running, *self._waiting):
+            if request and request.source == "presence":
+                request.stop.set()
+
+    def _next(self) -> Request | None:
+        with self._changed:
+            self._running = None
+            self._is_flooded &= bool(self._waiting)
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: (self._waiting and not self._held) or self._closed)
+            self._running_since = time.monotonic()
+            self._running = None if self._closed else self._waiting.popleft()
+            return self._running

@@ -1,0 +1,1 @@
+"""The robot itself: its daemon, its motors and its sound card."""

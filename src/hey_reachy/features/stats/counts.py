@@ -1,0 +1,112 @@
+"""Counts wakes by day. It keeps no words."""
+
+import math
+import threading
+from collections import Counter
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from hey_reachy.core.errors import Notice, Unavailable
+from hey_reachy.core.events import Event, Outcome, WakeFinished
+from hey_reachy.core.storage import Document
+from hey_reachy.core.threads import after
+
+MOST_DAYS = 400
+STEP = 1.1  # times are counted in steps of a tenth
+SAVE_SECONDS = 1.0
+
+
+class Day(BaseModel):
+    outcomes: Counter[str] = Counter()
+    first_ms: Counter[int] = Counter()
+    """To the first move or sound."""
+    wall_ms: Counter[int] = Counter()
+    model_calls: int = 0
+    cost_usd: float = 0.0
+
+    def add(self, other: "Day") -> None:
+        self.outcomes += other.outcomes
+        self.first_ms += other.first_ms
+        self.wall_ms += other.wall_ms
+        self.model_calls += other.model_calls
+        self.cost_usd += other.cost_usd
+
+
+class _Stored(BaseModel):
+    version: Literal[1] = 1
+    days: dict[date, Day] = {}
+
+
+class Stats:
+    """An event subscriber."""
+
+    def __init__(self, folder: Path) -> None:
+        self._document = Document(folder / "stats.v1.json", _Stored)
+        self._unsaved: dict[date, Day] = {}
+        self._notice = Notice()
+        self._changing = threading.Lock()
+        self._is_due = False
+
+    def __call__(self, event: Event) -> None:
+        if not isinstance(event, WakeFinished):
+            return
+        with self._changing:
+            self._unsaved.setdefault(date.fromtimestamp(event.ts), Day()).add(_day_of(event))
+            if not self._is_due:  # one write serves a flood
+                self._is_due = True
+                after(SAVE_SECONDS, self.save)
+
+    def save(self) -> None:
+        with self._changing:
+            self._is_due = False
+            if not self._unsaved:
+                return
+            try:
+                with self._document.editing() as stored:
+                    for day, counts in self._unsaved.items():
+                        stored.days.setdefault(day, Day()).add(counts)
+                    stored.days = dict(sorted(stored.days.items())[-MOST_DAYS:])
+                self._unsaved = {}
+                self._notice.clear()
+            except Unavailable as error:
+                self._notice.warn(f"Wakes are not counted on disk. {error}")
+
+    def rows(self, days: int) -> list[dict[str, Any]]:
+        return [
+            {
+                "day": day.isoformat(),
+                "wakes": counts.outcomes.total(),
+                "outcomes": dict(counts.outcomes.most_common()),
+                "first_ms_median": _quantile(counts.first_ms, 0.5),
+                "wall_ms_median": _quantile(counts.wall_ms, 0.5),
+                "wall_ms_95": _quantile(counts.wall_ms, 0.95),
+                "model_calls": counts.model_calls,
+                "cost_usd": round(counts.cost_usd, 6),
+            }
+            for day, counts in sorted(self._document.read().days.items())[-days:]
+        ]
+
+
+def _day_of(wake: WakeFinished) -> Day:
+    return Day(
+        outcomes=Counter([wake.outcome.value]),
+        first_ms=_counted(wake.first_response_ms),
+        wall_ms=_counted(None if wake.outcome == Outcome.DROPPED else wake.wall_ms),
+        model_calls=wake.model_calls,
+        cost_usd=wake.cost_usd,
+    )
+
+
+def _counted(ms: int | None) -> Counter[int]:
+    return Counter([] if ms is None else [round(STEP ** round(math.log(max(ms, 1), STEP)))])
+
+
+def _quantile(counts: Counter[int], share: float) -> int | None:
+    left = share * counts.total()
+    for ms in sorted(counts):
+        if (left := left - counts[ms]) <= 0:
+            return ms
+    return None

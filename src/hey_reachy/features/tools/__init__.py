@@ -1,0 +1,1 @@
+"""The owner's tool files, and which skills each profile may use."""

@@ -1,0 +1,1 @@
+"""Sends traces to an OpenTelemetry collector, if one is named."""

@@ -1,0 +1,156 @@
+"""The robot's voice. With no synthesiser or no speaker, the printed reply is all there is."""
+
+import logging
+import math
+import queue
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, wait
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import soundfile
+
+from hey_reachy.core.errors import Notice, Unavailable
+from hey_reachy.core.threads import unattended
+from hey_reachy.features.voice.pronunciation import pronounce
+from hey_reachy.features.voice.sound import LEVEL_SECONDS, Sound, chime
+from hey_reachy.features.voice.speakers import STALL_SECONDS, Speaker
+from hey_reachy.features.voice.synthesis import Synthesiser
+from hey_reachy.features.voice.volume import Volume
+from hey_reachy.language.prose import sentences_of
+
+log = logging.getLogger(__name__)
+
+ECHO_SECONDS = 1.5  # until the listener has judged the last of a sentence
+MOST_PARTS = 256
+LONGEST_SPEECH_SECONDS = 300.0
+
+
+@dataclass
+class _Said:
+    words: str
+    echoes_until: float = math.inf
+
+
+class Voice:
+    def __init__(
+        self,
+        synthesisers: Callable[[], Sequence[Synthesiser]],
+        speaker: Speaker | None,
+        volume: Volume,
+    ) -> None:
+        self._volume = volume
+        self._sounding: tuple[float, list[float], threading.Event] | None = None
+        self._synthesisers = synthesisers
+        self._speaker = speaker
+        self._notice = Notice()
+        self._said: deque[_Said] = deque(maxlen=4)
+
+    @property
+    def own_words(self) -> str:
+        """What the robot's microphone may be hearing of its own voice."""
+        now = time.monotonic()
+        return " ".join(said.words for said in tuple(self._said) if said.echoes_until > now)
+
+    def loudness(self) -> float:
+        """Of its speech at this moment, from 0 to 1. Any thread may ask."""
+        if not (sounding := self._sounding):
+            return 0.0
+        began, levels, stop = sounding
+        index = int((time.monotonic() - began) / LEVEL_SECONDS)
+        return levels[index] if index < len(levels) and not stop.is_set() else 0.0
+
+    def speak(self, sentences: Iterator[str], stop: threading.Event) -> float | None:
+        """Speak each as it comes. Return the monotonic time at which sound began, if it did."""
+        if (speaker := self._speaker) is None:
+            return None
+        began = None
+
+        def sounds() -> Generator[Sound]:
+            nonlocal began
+            for sentence in sentences:
+                sound = None if stop.is_set() else self._synthesise(pronounce(sentence))
+                if sound and not stop.is_set():
+                    began = began or time.monotonic()
+                    self._sounding = (time.monotonic(), sound.levels(), stop)
+                    with self._echoing(sentence if speaker.audible else ""):
+                        yield self._volume.applied_to(sound)
+
+        try:
+            with closing(sounds()) as each:
+                speaker.play(each, stop)
+        except Unavailable as error:
+            self._notice.warn(f"The reply was only printed. {error}")
+            return None
+        if began:
+            self._notice.clear()
+        return began
+
+    def chime(self) -> None:
+        """Start the listening cue's sound, without waiting for it."""
+        unattended(self._play, chime(), threading.Event())
+
+    @contextmanager
+    def sound_effect(self, file: Path | None) -> Iterator[Callable[[], None]]:
+        """Give the way to start the file's sound. Leaving the block cuts it off."""
+        stop, playing = threading.Event(), list[Future[None]]()
+        try:
+            yield lambda: playing.append(unattended(self._play, file, stop))
+        finally:
+            stop.set()
+            wait(playing, STALL_SECONDS)
+
+    def _play(self, sound: Sound | Path | None, stop: threading.Event) -> None:
+        if sound and self._speaker and self._speaker.audible:
+            try:
+                whole = Sound.read(sound) if isinstance(sound, Path) else sound
+                self._speaker.play([self._volume.applied_to(whole)], stop)
+            except (Unavailable, soundfile.SoundFileError) as error:
+                log.warning("Could not play a sound: %s", error)
+
+    @contextmanager
+    def _echoing(self, words: str) -> Iterator[None]:
+        self._said.append(said := _Said(words))
+        try:
+            yield
+        finally:
+            said.echoes_until = time.monotonic() + ECHO_SECONDS
+
+    def _synthesise(self, words: str) -> Sound | None:
+        for synthesiser in self._synthesisers() if words else ():
+            try:
+                return synthesiser.synthesise(words)
+            except Exception as error:  # whatever the cause, the next one may work
+                log.warning("%s could not speak: %r", synthesiser.name, error)
+        return None
+
+
+class Reply:
+    """One wake's speech. A thread of its own speaks each part while later ones are written."""
+
+    def __init__(self, voice: Voice, stop: threading.Event) -> None:
+        self.began_at: float | None = None
+        self._parts: list[str] = []
+        self._waiting: queue.SimpleQueue[str | None] = queue.SimpleQueue()  # up to MOST_PARTS
+        self._speaking = unattended(self._speak, voice, stop)
+
+    @property
+    def text(self) -> str:
+        return " ".join(self._parts)
+
+    def add(self, text: str) -> None:
+        if text and len(self._parts) < MOST_PARTS:
+            self._parts.append(text)
+            self._waiting.put(text)
+
+    def finish(self) -> None:
+        self._waiting.put(None)
+        wait([self._speaking], LONGEST_SPEECH_SECONDS)
+
+    def _speak(self, voice: Voice, stop: threading.Event) -> None:
+        parts = iter(self._waiting.get, None)
+        self.began_at = voice.speak((each for part in parts for each in sentences_of(part)), stop)

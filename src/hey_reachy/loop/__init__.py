@@ -1,1 +1,0 @@
-"""The request, the queue, the worker and one wake."""

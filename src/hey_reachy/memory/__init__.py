@@ -1,1 +1,0 @@
-"""What the robot is asked to keep: facts and timers."""

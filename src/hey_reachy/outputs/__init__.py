@@ -1,1 +1,0 @@
-"""Subscribers that show events to people and programs."""
