@@ -22,6 +22,7 @@ Name = Annotated[str, Body(embed=True, max_length=300)]
 class WebServer(uvicorn.Server):
     def __init__(self, app: ASGIApp, listening: socket.socket, **limits: Any) -> None:
         usual: dict[str, Any] = {"log_config": None, "lifespan": "off", "proxy_headers": False}
+        usual |= {"loop": "asyncio", "http": "h11"}  # the quicker ones cost memory
         super().__init__(uvicorn.Config(app, timeout_graceful_shutdown=1, **usual, **limits))
         self.serving: list[Future[None]] = []
         self._listening = listening

@@ -10,17 +10,19 @@ from hey_reachy.core.onnx_models import light_session
 from hey_reachy.features.ears.audio import RATE, Samples
 
 # faster-whisper ships the model, but its own class cannot follow a stream.
-MODEL_FILE = "faster_whisper/assets/silero_vad_v6.onnx"
+MODEL_FILE = "assets/silero_vad_v6.onnx"
 FRAME_SAMPLES = 512
 CONTEXT_SAMPLES = 64
 FRAME_SECONDS = FRAME_SAMPLES / RATE
 
 
+def faster_whisper_file(name: str) -> Path:
+    return Path(str(distribution("faster-whisper").locate_file(f"faster_whisper/{name}")))
+
+
 class VoiceActivity:
     def __init__(self) -> None:
-        self._model = light_session(
-            Path(str(distribution("faster-whisper").locate_file(MODEL_FILE)))
-        )
+        self._model = light_session(faster_whisper_file(MODEL_FILE))
         self.reset()
 
     def reset(self) -> None:

@@ -1,12 +1,12 @@
 """Whisper on CTranslate2. Only the listener's thread uses it."""
 
 import os
+import runpy
 from pathlib import Path
 from typing import Any
 
 import ctranslate2
 import numpy as np
-from faster_whisper.feature_extractor import FeatureExtractor
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -15,6 +15,7 @@ from hey_reachy.core.installation import command
 from hey_reachy.features.ears.audio import RATE, Samples
 from hey_reachy.features.ears.evidence import TokenOdds
 from hey_reachy.features.ears.spotter import Candidate, Found
+from hey_reachy.features.ears.voice_activity import faster_whisper_file
 
 # Whisper learned on 30 s. A shorter window is as right and far quicker, down to about 10 s.
 FULL_WINDOW_SECONDS = 30
@@ -39,7 +40,11 @@ class Whisper:
             raise Unavailable(
                 f"Whisper cannot load {folder} ({error}). Delete it and run {command('setup')}."
             ) from error
-        self._features = FeatureExtractor(feature_size=self._model.n_mels)
+        # From its file alone, as importing its package would load 17 MB of video codecs.
+        extractor = runpy.run_path(str(faster_whisper_file("feature_extractor.py")))[
+            "FeatureExtractor"
+        ]
+        self._features = extractor(feature_size=self._model.n_mels)
         self._hints = hints
 
     def evidence(self, candidate: Candidate) -> float:

@@ -1,11 +1,11 @@
 """Emotion moves: Pollen's recorded library, loaded once, or our own dozen in its place."""
 
-import json
 import logging
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from pydantic_core import from_json
 
 from hey_reachy.core.installation import command
 from hey_reachy.features.emotions.built_in import builtin_moves
@@ -56,7 +56,7 @@ def _read_library(folder: Path) -> list[Emotion]:
 
 
 def _read_recording(path: Path) -> Emotion:
-    recording = json.loads(path.read_bytes())
+    recording = from_json(path.read_bytes())  # three times as quick as the json module
     frames = recording["set_target_data"]
     times = np.asarray(recording["time"], dtype=float) - recording["time"][0]
     poses = pose_rows(
