@@ -1,18 +1,26 @@
-"""Plans for requests that people wrote, with no model. `eval` scores whole wakes with one."""
+"""Plans for requests that people wrote. The model only describes tools, and no value is scored."""
 
 import argparse
 import tempfile
 import time
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 
+import ollama
+
+from hey_reachy.features.brain.constrained import SENTENCE_TOKENS
 from hey_reachy.features.encoder.setup import ENCODER_NAME
+from hey_reachy.features.models.language_model import IMPORTED_NAME
+from hey_reachy.language.locale import table
+from hey_reachy.language.prompt import told
 from hey_reachy.skills.plan import Ask, Call, Choose, Describe, Fill, Lookup, Talk
 from scripts.benchmarks import people_tools
 from scripts.training.examples import TALK_INTENTS
 from tests.support.planning import Planning
 from tests.support.product import test_models
+from tests.support.services import Ollama
 
 MOST_AN_INTENT = 15
 
@@ -29,13 +37,36 @@ def reached(steps):
     for step in steps:
         if isinstance(step, Call | Fill | Ask) and not (isinstance(step, Ask) and not step.missing):
             yield getattr(step, "call", step).tool
-        elif isinstance(step, Choose | Describe):
+        elif isinstance(step, Choose):
             yield step.skills[0]
         elif isinstance(step, Lookup):
             yield from reached(step.calls)
 
 
+def settled(steps, server):
+    for step in steps:
+        if not isinstance(step, Describe):
+            yield step
+            continue
+        turns = [*table("prompts")["examples"], [told("describe", words=step.words)]]
+        roles = ("user", "assistant")
+        messages = [
+            {"role": r, "content": text}
+            for turn in turns
+            for r, text in zip(roles, turn, strict=False)
+        ]
+        options = {"temperature": 0, "num_predict": SENTENCE_TOKENS}
+        yield from step.then(
+            ollama.Client(server.url).chat(IMPORTED_NAME, messages, options=options).message.content
+        )
+
+
 def added_tools(chosen, folder):
+    with closing(Ollama().start()) as server:
+        score_people(chosen, folder, server)
+
+
+def score_people(chosen, folder, server):
     rows = people_tools.HELD_OUT if chosen.held_out else people_tools.TUNING
     planning = Planning(folder, test_models() / ENCODER_NAME, people_tools.tools_from(rows))
     wanted = {each: row[0].partition("(")[0] for row in rows for each in row[2].split()}
@@ -45,7 +76,7 @@ def added_tools(chosen, folder):
         seen[intent] += 1
         if (intent not in wanted and kind == "requests") or seen[intent] > MOST_AN_INTENT:
             continue
-        steps = planning.plan(request).steps
+        steps = [*settled(planning.plan(request).steps, server)]
         is_right = (
             [*reached(steps)] == [wanted[intent]]
             if intent in wanted

@@ -1,4 +1,7 @@
-"""Gives each text column the type that all its values have. It refuses what reads two ways."""
+"""Gives each text column the type that all its values have. It refuses what reads two ways.
+
+DuckDB's own types would leave 1.021,5 and 1/15/2026 10:00 AM as text, and guess at 03/04/2026.
+"""
 
 import logging
 import re

@@ -36,6 +36,7 @@ class NegotiatingModel(WrappedModel):
     """Leaves out each option that the server refuses by name, and remembers that.
 
     No list of model names keeps up with which of them take a temperature, or can stop thinking.
+    It is no case for tenacity, as each try is another request, and a stream.
     """
 
     def __init__(
