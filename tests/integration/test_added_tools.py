@@ -178,6 +178,12 @@ def test_the_models_description_settles_a_doubt(planning, description, step):
     assert doubt.then(description) == (step,)
 
 
+def test_a_general_question_on_a_tools_topic_is_left_to_the_model(planning):
+    steps = planning.plan("What is a water tank level sensor?").steps
+
+    assert described(steps, "Explain a term.") == [Talk("What is a water tank level sensor?")]
+
+
 def test_a_description_runs_no_tool_that_the_words_forbid(planning):
     [doubt] = planning.plan("Is our cistern running low?").steps
 

@@ -6,6 +6,7 @@ import select
 import socket
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -14,7 +15,9 @@ import httpx
 import psutil
 import pytest
 
-from tests.support.processes import free_port, wait_for
+from hey_reachy.core.running import Running
+from hey_reachy.core.settings import Settings
+from tests.support.processes import WAIT_SECONDS, free_port, wait_for
 from tests.support.product import tools_of
 from tests.support.scripted_model import says
 
@@ -137,3 +140,18 @@ def test_a_robot_that_is_plugged_in_later_takes_the_simulators_place(product, tm
     wait_for(lambda: running.ask("nod once")["outcome"] == "answered")
     [daemon] = psutil.Process(running.process.pid).children()
     assert "--mockup-sim" not in daemon.cmdline()
+
+
+def test_many_commands_can_speak_to_it_at_once(product):
+    product.start()
+    settings = Settings(
+        reachy_data_dir=product.folder / "data", reachy_host=product.settings["REACHY_HOST"]
+    )
+
+    def ask(number):
+        running = Running(settings)
+        assert running.greet(WAIT_SECONDS)
+        return [*running.ask(f"what is {number} plus 1", None)][-1].reply
+
+    with ThreadPoolExecutor(16) as callers:
+        assert list(callers.map(ask, range(16))) == [f"That's {n + 1}." for n in range(16)]

@@ -38,6 +38,16 @@ def test_a_loop_that_fails_is_named_once_and_starts_again(caplog, error):
     assert [record.getMessage()[:8] for record in caplog.records] == ["The loop"]
 
 
+def test_what_must_stop_at_once_does_not_wait_for_a_later_feature_to_close():
+    order = []
+
+    with Lifetime() as life:
+        life.on_stop(lambda: order.append("lie down"))
+        life.on_close(lambda: order.append("broker"))
+
+    assert order == ["lie down", "broker"]
+
+
 def test_a_feature_that_is_listed_too_early_is_named():
     class Early:
         def __init__(self, life: Lifetime):

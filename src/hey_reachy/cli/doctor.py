@@ -36,7 +36,7 @@ def examine(settings: AllSettings, assets: Assets) -> Generator[Finding]:
             stuck = "".join(f"Its {part} is stuck. Restart it." for part in hello.stuck[:1])
             yield Finding("assistant", "fail" if stuck else "ok", stuck or "It is running.")
     except AssistantError as error:
-        yield Finding("assistant", "fail", f"{error} Restart it.")
+        yield Finding("assistant", "fail", str(error))
     with closing(Children(settings[Settings])) as children:
         parts = Parts(settings, assets, children, running)
         for check in (disk, *(each for file in modules_named("checks") for each in file.CHECKS)):

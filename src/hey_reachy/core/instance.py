@@ -15,6 +15,7 @@ from hey_reachy.core.installation import command
 from hey_reachy.core.settings import Settings
 
 KNOCK_SECONDS = 10.0
+MOST_CONNECTIONS = 128  # a command knocks, greets and asks, each on a connection of its own
 
 
 class AlreadyRunning(AssistantError):
@@ -44,7 +45,7 @@ def claim_robot(settings: Settings) -> Iterator[socket.socket]:
                     )
                 path.unlink(missing_ok=True)
                 server.bind(str(path))
-                server.listen(16)
+                server.listen(MOST_CONNECTIONS)
         except OSError as error:
             raise Unavailable(f"Cannot make {path}: {error}.") from error
         try:

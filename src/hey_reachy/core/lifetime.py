@@ -28,7 +28,7 @@ class Lifetime:
         self.probes: dict[str, Callable[[], Verdict]] = {}
         """How `doctor` has a device tried that this run holds open."""
         self._events = EventBus()
-        self._closers = ExitStack()
+        self._stoppers, self._closers = ExitStack(), ExitStack()
         self._before_ready: list[Callable[[], object]] = []
         self._when_ready: list[Callable[[], object]] = []
         self._health: dict[str, Callable[[], bool]] = {}
@@ -39,6 +39,10 @@ class Lifetime:
 
     def on_close(self, close: Callable[[], object]) -> None:
         self._closers.callback(close)
+
+    def on_stop(self, stop: Callable[[], object]) -> None:
+        """Before any part is closed, as that may wait on a network. The loops end then too."""
+        self._stoppers.callback(stop)
 
     def subscribe(self, subscriber: Subscriber) -> None:
         self.on_close(self._events.subscribe(subscriber))
@@ -52,7 +56,8 @@ class Lifetime:
 
     def repeat(self, name: str, step: Callable[[], float], *, retry_seconds: float = 1.0) -> Loop:
         """On a thread of its own, from `ready` on. `step` returns the seconds to pause."""
-        loop = self.keep(Loop(name, step, retry_seconds=retry_seconds, closing=self.closing))
+        loop = Loop(name, step, retry_seconds=retry_seconds, closing=self.closing)
+        self.on_stop(loop.close)
         self.when_ready(loop.start)
         return loop
 
@@ -85,4 +90,5 @@ class Lifetime:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         self.was_interrupted = kind is KeyboardInterrupt
         self.closing.set()
-        self._closers.close()
+        with self._closers:
+            self._stoppers.close()

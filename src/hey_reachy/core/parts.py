@@ -29,4 +29,6 @@ class Parts:
         """The attributes that the class annotates are what it offers to later features."""
         self._by_type[kind] = feature = self.call(kind)
         for name, offered in inspect.get_annotations(kind).items():
+            if offered in self._by_type:
+                raise LookupError(f"{kind} offers {offered}, and so does an earlier feature.")
             self._by_type[offered] = getattr(feature, name)

@@ -68,4 +68,7 @@ class Running:
             ):
                 yield response.raise_for_status()
         except httpx.HTTPError as error:
-            raise Unavailable(f"The running assistant does not answer: {error}.") from error
+            cause = str(error).partition("\n")[0]
+            raise Unavailable(
+                f"The running assistant does not answer ({cause}). Restart it."
+            ) from error

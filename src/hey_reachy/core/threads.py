@@ -1,4 +1,4 @@
-"""The one owner of threads. No other file starts one, and ruff holds that.
+"""The one owner of threads. No other file of ours makes one, and ruff holds that.
 
 All are daemon threads, so that one that hangs in a driver or a user's tool cannot keep the process.
 """

@@ -64,5 +64,11 @@ class Clause:
         )
 
     @property
+    def may_be_general(self) -> bool:
+        """A question that may be about the world, such as "what is a thermostat?"."""
+        is_general = phrases("generalising").found_in(plain_words(self.text))
+        return self.mood == Mood.QUESTION and (is_general or not self.is_particular)
+
+    @property
     def asks(self) -> bool:
         return self.mood in ASKING

@@ -34,7 +34,7 @@ from hey_reachy.understanding.readings import (
     Reading,
     wanted_of,
 )
-from hey_reachy.understanding.second_opinion import described_tool, tools_in_doubt
+from hey_reachy.understanding.second_opinion import described_tool, is_general, tools_in_doubt
 from hey_reachy.understanding.shortlist import TALK, Shortlist, has_a_cue
 from hey_reachy.understanding.steps import StepMaker
 from hey_reachy.understanding.values import is_free_text
@@ -93,6 +93,7 @@ class FreeWording:
         if only_reads and (told := self._fact_for(reading, words)):
             return told
         is_clear = reading.confidence >= CERTAIN and (not skill or self._may_run(skill, clause))
+        is_clear &= not (skill and skill.origin != BUILT_IN and clause.may_be_general)
         if not (is_clear or clause.condition) and (doubts := tools_in_doubt(reading, skills)):
             then = partial(self._as_described, reading, words, clauses)
             return (Describe(tuple(doubts)[:MOST_NAMED], reading.wording.context, then),)
@@ -109,6 +110,8 @@ class FreeWording:
         said = phrases("function").after_leading(plain_words(description.replace("_", " ")))
         description = " ".join(said)  # also where the model wrote it as JSON
         skill, is_restated = described_tool(description, doubts, self.shortlist.encoder)
+        if is_general(clause, said) and not is_restated:
+            return self._without_a_tool(reading, words) if clause.is_particular else (Talk(words),)
         if skill:
             is_restated &= not clause.is_a_message
             restated = Clause(0, 0, Mood.ORDER, said, [], text=description, context=description)
@@ -117,7 +120,9 @@ class FreeWording:
             )
             doubt = doubt_about(clause, skill, clauses) or ("" if may_run else CONFIRM)
             return self.maker.of_skill(skill.name, reading.wording, doubt)
-        if reading.label in skills and skills[reading.label].origin == BUILT_IN:
+        first = skills.get(reading.label)
+        is_certain = first and first.effect == "reads" and reading.confidence >= CERTAIN
+        if is_certain or (first and first.origin == BUILT_IN):
             return self._as_read(reading, words, clauses)
         if clause.mood != Mood.STATEMENT and phrases("looking_up").opens(said):
             return (Say(reply("unknown")),)

@@ -11,6 +11,7 @@ from hey_reachy.language.locale import phrases
 from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.language.wording import content_words, plain_words
 from hey_reachy.skills.skill import BUILT_IN, Skill
+from hey_reachy.understanding.clause import Clause
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.readings import SURE, Reading
 from hey_reachy.understanding.shortlist import name_bonus
@@ -30,10 +31,10 @@ def tools_in_doubt(reading: Reading, skills: Mapping[str, Skill]) -> dict[str, f
         for name, probability in reading.probabilities.items()
         if name in skills and skills[name].origin != BUILT_IN
     ]
-    is_general = reading.clause.mood == Mood.QUESTION and phrases("generalising").found_in(
+    is_in_general = reading.clause.mood == Mood.QUESTION and phrases("generalising").found_in(
         plain_words(reading.clause.text)
     )
-    least = SURE if is_general else WORTH_ASKING
+    least = SURE if is_in_general else WORTH_ASKING
     return dict(added) if added and added[0][1] >= least else {}
 
 
@@ -54,3 +55,11 @@ def described_tool(
 
     best = max(doubts, key=score)
     return best if description and score(best) >= AGREES else None, likeness[best] >= RESTATES
+
+
+def is_general(clause: Clause, description: list[str]) -> bool:
+    """Whether the model takes a question on a tool's topic to be about the world."""
+    words = plain_words(clause.text)
+    is_definite = phrases("definite", "asking_when").found_in(words)
+    informs = phrases("informing").opens(description) and not is_definite
+    return clause.may_be_general and (informs or phrases("explaining").opens(description))

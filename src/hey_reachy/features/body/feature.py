@@ -49,7 +49,7 @@ class BodyFeature:
             return
         self.mover = body = life.keep(Body(robot, influences))
         if mode.is_live:
-            life.on_close(partial(_lie_down, body, life))
+            life.on_stop(partial(_lie_down, body, life))
             is_lively = settings.breathing or tracker.enabled
             idle = IdleBehaviour(body, settings, queue, life.publish, is_lively=is_lively)
             life.subscribe(idle.notice)

@@ -70,7 +70,7 @@ class BrainFeature:
         if mode.is_live:
             life.repeat("The conversation", history.expire)
         life.repeat("The worker", run_the_next_wake)
-        life.on_close(queue.close)
+        life.on_stop(queue.close)
         longest = settings.wake_timeout_seconds + LONGEST_SPEECH_SECONDS + SPARE_SECONDS
         life.watch("worker", lambda: queue.running_seconds < longest)
 

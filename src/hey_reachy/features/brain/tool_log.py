@@ -92,12 +92,14 @@ class ToolLog(HookProvider):
 
 
 def _facts_of(typed: Result | None) -> tuple[str, dict[str, Any]]:
-    """Its kind and its data, for an event. Large data is left out, as events wait in backlogs."""
-    if typed is None:
-        return "", {}
-    text = json.dumps(typed.model_dump(), ensure_ascii=False)
-    is_fit = len(text) <= MAX_RESULT_CHARS and without_secrets(text) == text
-    return typed.kind, json.loads(text) if is_fit else {}
+    """Its kind and its data, for an event. Large values are left out, as events may pile up."""
+    data = {}
+    for name, value in typed.model_dump().items() if typed else ():
+        if isinstance(value, str):
+            data[name] = without_secrets(value)[:MAX_RESULT_CHARS]
+        elif len(text := json.dumps(value)) <= MAX_RESULT_CHARS and without_secrets(text) == text:
+            data[name] = value
+    return typed.kind if typed else "", data
 
 
 def _make_names_legal(event: BeforeToolsEvent) -> None:

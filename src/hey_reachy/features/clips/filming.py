@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 LONGEST_SIDE_PIXELS = 640
 TAIL_SECONDS = 1.0  # after a wake, so that even a quick one has a picture
 MOST_AT_ONCE = 3
-MOST_NOTED = 100
+MOST_NOTED = 1000
 CLOSE_SECONDS = 5.0
 
 
@@ -40,7 +40,6 @@ class Clips:
         self._of_wake: _Filming | None = None
         self._noted = threading.Condition()
         self._names: dict[float, str] = {}  # by their events' times
-        self._last_ts = 0.0
 
     def __call__(self, event: Event) -> None:
         clip = None
@@ -52,20 +51,19 @@ class Clips:
                 clip.ends_at = min(clip.ends_at, time.monotonic() + TAIL_SECONDS)
         elif isinstance(event, PresenceChanged) and event.count:
             clip = self._start(event.kind, self._settings.video_clip_seconds)
-        with self._noted:
-            if clip and not self._camera.has_failed:
-                self._names[event.ts] = clip.name
-            if len(self._names) > MOST_NOTED:
-                del self._names[next(iter(self._names))]
-            self._last_ts = event.ts
-            self._noted.notify_all()
+        if self._may_have_an_address(event):
+            with self._noted:
+                self._names[event.ts] = clip.name if clip and not self._camera.has_failed else ""
+                if len(self._names) > MOST_NOTED:
+                    del self._names[next(iter(self._names))]
+                self._noted.notify_all()
 
     def url_for(self, event: Event) -> str | None:
         """For another subscriber: the address that this event's clip has once it is uploaded."""
-        if not (self._store.uploads and isinstance(event, WakeFinished | PresenceChanged)):
+        if not self._may_have_an_address(event):
             return None
         with self._noted:
-            self._noted.wait_for(lambda: self._last_ts >= event.ts, TAIL_SECONDS)
+            self._noted.wait_for(lambda: event.ts in self._names, TAIL_SECONDS)
             name = self._names.get(event.ts)
         return self._store.url_of(name) if name else None
 
@@ -74,6 +72,10 @@ class Clips:
             clip.ends_at = 0
         wait([clip.running for clip in self._filming], CLOSE_SECONDS)
         self._store.close()
+
+    def _may_have_an_address(self, event: Event) -> bool:
+        has_run = isinstance(event, WakeFinished) and event.outcome != Outcome.DROPPED
+        return self._store.uploads and (has_run or isinstance(event, PresenceChanged))
 
     def _start(self, kind: str, seconds: float) -> "_Filming | None":
         self._filming = [clip for clip in self._filming if not clip.running.done()]

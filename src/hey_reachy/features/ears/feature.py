@@ -85,8 +85,9 @@ class EarsFeature:
         )
         if not mode.on_recordings:
             listen = partial(self.trigger.run_on, self.microphone)
-            loop = life.keep(Loop("The listener", listen, closing=life.closing))
-            life.keep(self.microphone)
+            loop = Loop("The listener", listen, closing=life.closing)
+            life.on_stop(loop.close)
+            life.on_stop(self.microphone.close)
             life.on(RobotAttached, self.microphone.choose_anew)
             life.watch("listener", lambda: self.microphone.is_healthy)
             life.before_ready(partial(self._start_listening, loop, settings.wake_phrase))

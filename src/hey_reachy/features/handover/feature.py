@@ -11,6 +11,7 @@ from fastapi.responses import StreamingResponse
 
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.events import Event, ToolFinished, WakeFinished, WakeStarted
+from hey_reachy.core.instance import MOST_CONNECTIONS
 from hey_reachy.core.json_lines import event_line
 from hey_reachy.core.lifetime import Lifetime
 from hey_reachy.core.mode import Mode
@@ -23,7 +24,6 @@ from hey_reachy.features.queue.request import Request
 from hey_reachy.features.robot.connection import Robot
 from hey_reachy.features.robot.daemon import Daemon
 
-MOST_CALLERS = 16
 MOST_EVENTS = 1000
 POLL_SECONDS = 0.02
 POLLS_A_HEARTBEAT = 50
@@ -66,7 +66,7 @@ class HandoverFeature:
             return StreamingResponse(self._events_of(router.typed(text, profile)))
 
         # With a copy of the socket, so that the claim outlasts this server.
-        server = WebServer(api, mode.claim.dup(), ws="none", limit_concurrency=MOST_CALLERS + 1)
+        server = WebServer(api, mode.claim.dup(), ws="none", limit_concurrency=MOST_CONNECTIONS)
         life.when_ready(life.keep(server).start)
         life.subscribe(self._notice)
 

@@ -71,5 +71,5 @@ class MqttFeature:
         for topic in (settings.action_topic, *settings.iot_group_topics):
             broker.subscribe(topic, trigger.receive)
         broker.when_online(lambda: life.publish(BrokerConnected()))
-        life.on_close(broker.stop_receiving)
+        life.on_stop(broker.stop_receiving)
         life.before_ready(connect)

@@ -37,4 +37,4 @@ class PresenceFeature:
             watch = Watch(settings, sight, queue, picker.suiting, life.publish)
             life.subscribe(watch.notice)
             life.repeat("Presence", watch.step, retry_seconds=settings.idle_interval)
-            life.on_close(watch.give_way.set)
+            life.on_stop(watch.give_way.set)

@@ -20,7 +20,7 @@ class SystemdFeature:
         self._life = life
         if mode.is_live and address:
             life.when_ready(partial(self._send, "READY=1"))
-            life.on_close(partial(self._send, "STOPPING=1"))
+            life.on_stop(partial(self._send, "STOPPING=1"))
             if microseconds := int(os.environ.get("WATCHDOG_USEC", 0)):
                 life.repeat("The watchdog", partial(self._feed, pause=microseconds / 3e6))
 

@@ -22,6 +22,7 @@ async function settings() {
   ];
 }
 
+const FIRST_VIEWS = ["Talk", "Moves", "Sensors", "Profiles", "Tools"];
 const SECTIONS = [...added, { view: "Settings", draw: settings }];
 const hashOf = (view) => `#${view.toLowerCase()}`;
 const shownSections = () => SECTIONS.filter(({ view }) => hashOf(view) === location.hash);
@@ -41,7 +42,8 @@ async function draw() {
   [...view.querySelectorAll("[aria-label]")].find((each) => each.ariaLabel === focused)?.focus();
 }
 
-const views = new Set(["Talk", ...SECTIONS.map(({ view }) => view)]);
+const named = ["Talk", ...SECTIONS.map(({ view }) => view)];
+const views = new Set([...FIRST_VIEWS.filter((view) => named.includes(view)), ...named]);
 document.querySelector("nav").append(...[...views].map((view) => make("a", { href: hashOf(view) }, view)));
 window.addEventListener("unhandledrejection", (event) => notify(event.reason.message));
 window.addEventListener("hashchange", draw);
