@@ -177,3 +177,9 @@ def test_a_wrong_pattern_is_named(tmp_path, own, cause):
 
     with pytest.raises(UsageError, match=cause):
         Planning(tmp_path, own_file=tmp_path / "mine.toml")
+
+
+def test_a_later_step_that_names_another_gesture_does_not_repeat_the_first(planning):
+    calls = planning.calls("Give me two nods followed by three shakes")
+
+    assert calls == [("nod", {"times": 2}), ("shake_head", {"times": 3})]

@@ -117,13 +117,20 @@ class ClauseReader:
         if matches and last and matches[0].reflex.does == "repeat":
             return replace(last, clause=clause)
         is_a_sequel = clause.mood == Mood.FRAGMENT and phrases("sequels").found_in(clause.lead)
-        if last and is_a_sequel and not self._stands_alone(clause.text):  # "left, then right"
+        if last and is_a_sequel and self._goes_on_from(last, clause.text):
             return Reading(
                 clause, Wording(last.wording.text, "", (clause.text,)), last.probabilities
             )
         return Reading(
             clause, wording, self.shortlist.probabilities(clause, wording, self.situation.skills)
         )
+
+    def _goes_on_from(self, last: Reading, text: str) -> bool:
+        """As in "left, then right", and not in "two nods, then three shakes"."""
+        skills = self.situation.skills
+        moves = (each for each in skills.values() if each.effect == "moves" and each.traits.cues)
+        named = {each.name for each in moves if not each.traits.read and has_a_cue(each, text)}
+        return not (self._stands_alone(text) or (named and last.label not in named))
 
     def _stands_alone(self, text: str) -> bool:
         label, probability = self.shortlist.fitted_label(text)
