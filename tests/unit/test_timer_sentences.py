@@ -215,3 +215,28 @@ def test_cancelling_takes_only_what_was_meant(tmp_path):
     tools.set_timer("8 am")
     assert tools.cancel_timer("my alarm").startswith("Say which")
     assert tools.cancel_timer("my 8 am alarm") == "I've cancelled your 8:00 AM alarm."
+
+
+@pytest.mark.parametrize(
+    ("words", "at"),
+    [
+        ("at 7 tomorrow morning", "03-04 07:00"),
+        ("tonight at 2", "03-04 02:00"),
+        ("tonight at 8", "03-04 20:00"),
+        ("on Wednesday at 9", "03-04 09:00"),
+        ("next Wednesday at 9", "03-11 09:00"),
+        ("on the third of May at 9", "05-03 09:00"),
+        ("at 9 on the twenty second of May", "05-22 09:00"),
+        ("May second at nine", "05-02 09:00"),
+        ("on the twelfth at noon", "03-12 12:00"),
+    ],
+)
+def test_days_as_they_are_meant_just_after_midnight(words, at):
+    assert f"{moment_in(words, NOW.replace(hour=0, minute=30)).at:%m-%d %H:%M}" == at
+
+
+def test_a_date_in_words_sets_a_reminder(planning):
+    [(tool, given)] = planning.calls("remind me on the third of May at 9 to pay the rent")
+
+    assert (tool, given["reminder"]) == ("set_timer", "to pay the rent")
+    assert f"{moment_in(given['when'], NOW).at:%m-%d %H:%M}" == "05-03 09:00"

@@ -5,11 +5,14 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from functools import cache
 
 from hey_reachy.language.locale import phrases
+from hey_reachy.language.number_words import ordinal
 from hey_reachy.language.wording import listed, plain
 
 LONGEST_SECONDS = 366 * 86_400
+NIGHT_ENDS_AT = 4  # before this hour, people have not slept yet, and "tomorrow" is the coming day
 _UNIT_SECONDS = {"w": 604_800, "d": 86_400, "h": 3600, "m": 60, "s": 1}
 _UNIT = r"(?:weeks?|days?|hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s)"
 _AMOUNTS = {
@@ -30,8 +33,9 @@ _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 MONTHS = "january february march april may june july august september october november december"
 _MONTH = MONTHS.replace(" ", "|")
 _DAY = re.compile(
-    r"\b(?:(?:on|this|next) )?(?:the )?"
-    rf"(day after tomorrow|today|tomorrow|{_WEEKDAYS.replace(' ', '|')}|in \d{{1,3}} days"
+    r"\b(?:(?:on|this) )?(?:the )?"
+    rf"(day after tomorrow|today|tomorrow|(?:next )?(?:{_WEEKDAYS.replace(' ', '|')})"
+    r"|in \d{1,3} days"
     rf"|(?:{_MONTH}) (?:the )?\d\d?(?:st|nd|rd|th)?"
     rf"|\d\d?(?:st|nd|rd|th)(?: (?:of )?(?:{_MONTH}))?)\b"
 )
@@ -63,7 +67,7 @@ def moment_in(text: str, now: datetime) -> Moment | None:
     length = re.sub(r"^((?:in|after) \d\d?)$", r"\1 minutes", words)
     if seconds := moment_length(re.sub(r"^(?:(?:in|for|after|of|to|from) )+", "", length)):
         return Moment(now + timedelta(seconds=seconds), seconds)
-    found = _time_of_day(words, now)
+    found = _time_of_day(_with_numbered_days(words), now)
     return Moment(found) if found else None
 
 
@@ -82,6 +86,21 @@ def moment_length(words: str) -> float | None:
             return None
         seconds += int(rest) * unit_seconds / 60
     return seconds if 1 <= seconds <= LONGEST_SECONDS else None
+
+
+@cache
+def _days_by_name() -> dict[str, int]:
+    return {plain(ordinal(day)): day for day in range(1, 32)}
+
+
+def _with_numbered_days(words: str) -> str:
+    """ "The twenty first of May" becomes "the 21st of May". Plain words have "20 first"."""
+    days = _days_by_name()
+    named = "|".join(sorted(days, key=len, reverse=True))
+    in_a_date = (
+        rf"\b((?:on|{_MONTH}) the |(?:{_MONTH}) )({named})\b|\b({named})(?= of (?:{_MONTH}))"
+    )
+    return re.sub(in_a_date, lambda m: f"{m[1] or ''}{days[m[2] or m[3]]}th", words)
 
 
 def _time_of_day(words: str, now: datetime) -> datetime | None:
@@ -134,11 +153,13 @@ def _minutes_of_day(words: str, part: str, *, has_day: bool) -> list[int]:
 
 
 def _days_ahead(day: str, now: datetime) -> list[int]:
-    if day in _WEEKDAYS.split():
-        ahead = (_WEEKDAYS.split().index(day) - now.weekday()) % 7
-        return [ahead, ahead + 7]
+    if (weekday := day.removeprefix("next ")) in _WEEKDAYS.split():
+        ahead = (_WEEKDAYS.split().index(weekday) - now.weekday()) % 7
+        return [ahead, ahead + 7] if weekday == day else [ahead or 7]
     if not (number := re.search(r"\d+", day)):
-        return {"today": [0], "tomorrow": [1], "day after tomorrow": [2]}.get(day, [0, 1])
+        first = -1 if now.hour < NIGHT_ENDS_AT else 0  # the day that the speaker is still in
+        named = {"today": [0], "tomorrow": [first + 1, 1], "day after tomorrow": [first + 2]}
+        return named.get(day, [first, 0, 1])
     if day.startswith("in "):
         return [int(number[0])]
     months = [n for n, name in enumerate(MONTHS.split(), 1) if name in day] or range(1, 13)
@@ -182,6 +203,6 @@ def spoken_clock(at: datetime) -> str:
 
 
 def spoken_moment(at: datetime, now: datetime) -> str:
-    day = {0: "", 1: " tomorrow", -1: " yesterday"}.get((at.date() - now.date()).days)
+    day = {0: " today", 1: " tomorrow", -1: " yesterday"}.get((at.date() - now.date()).days)
     date = f" on {calendar.day_name[at.weekday()]}, {at:%B} {at.day}"
     return f"at {spoken_clock(at)}{date if day is None else day}"

@@ -21,7 +21,7 @@ _NOT_PROSE = (
     r"(?m)^\s*(?:[-*+•]|\d{1,2}[.)](?= +[^\W\d])|#+|>)\s+",  # list and heading marks
 )
 _SPOKEN_SYMBOLS = set(".,;:!?'\"()-+/%°&=$€£@<>")
-_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2013\u2014", "''\"\"--,")
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2013\u2014\u2044", "''\"\"--,/")
 
 
 # Not after an initial or a title, and not inside a number.
@@ -62,6 +62,7 @@ def plain_prose(text: str) -> str:
 
 
 def without_symbols(text: str) -> str:
+    text = re.sub(r"(?<=\d)(?=[\u00bc-\u00be\u2150-\u215e])", " ", text)  # as in one and a half
     text = re.sub(r"(?<=\d)\u2013(?=\d)", " to ", unicodedata.normalize("NFKC", text))
     text = re.sub(r"(?<=\d) ?[*\u00d7] ?(?=\d)", " times ", text).translate(_TYPOGRAPHY)
     kept = "".join(c if c.isalnum() or c in _SPOKEN_SYMBOLS else " " for c in text)
