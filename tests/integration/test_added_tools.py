@@ -234,7 +234,7 @@ def test_a_correction_amends_the_last_plan(planning):
     [
         "What is Leo allergic to?",
         "What's the weather like outside?",
-        "How many days until New Year?",
+        "How many days until the election?",
     ],
 )
 def test_what_only_a_tool_could_know_is_not_left_to_the_model(planning, words):

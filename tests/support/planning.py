@@ -17,6 +17,7 @@ from hey_reachy.features.lake.choice import open_lake
 from hey_reachy.features.lake.demo import load_demo
 from hey_reachy.features.lake.queries import Lake
 from hey_reachy.features.lake.settings import LakeSettings
+from hey_reachy.features.lists.store import Lists
 from hey_reachy.features.profiles.choice import ProfileChoice
 from hey_reachy.features.profiles.settings import ProfileSettings
 from hey_reachy.features.timers.store import Timers
@@ -62,6 +63,7 @@ class Planning:
         real = {
             Facts: self.facts,
             Timers: Timers(folder),
+            Lists: Lists(folder),
             Lake: open_lake(self.settings[LakeSettings]),
             EmotionPicker: EmotionPicker(moves or list(load_emotions(None)), encoder),
             ProfileChoice: ProfileChoice(self.settings[ProfileSettings]),
@@ -71,7 +73,8 @@ class Planning:
                 needs = inspect.signature(group).parameters.values()
                 toolbox.add(feature, group(*(real.get(need.annotation, Mock()) for need in needs)))
         added = [Skill(tool, traits_of(tool), "a file") for tool in tools]
-        self.skills = {skill.name: skill for skill in (*toolbox.all_skills(), *added)}
+        kept = [s for s in toolbox.all_skills() if not any(s.gives_way_to(e.name) for e in added)]
+        self.skills = {skill.name: skill for skill in (*kept, *added)}
         slots = common_slots() | toolbox.slots
         templates = Templates(toolbox.sentence_tables, self.skills, slots, own_file)
         self.sentences = SentenceMatcher(templates, slots)
@@ -93,6 +96,16 @@ class Planning:
             past = [*now.past, Turn(words, uses, "")]
             now = replace(now, past=past, question=ask and OpenQuestion(words, ask, 0))
         return plan
+
+    def reply(self, *turns):
+        """What is said to the last of these, where the plan only calls built-in skills."""
+        steps = self.plan(*turns).steps
+        return " ".join(
+            self.skills[step.tool].tool(**step.arguments)[TYPED].spoken
+            if isinstance(step, Call)
+            else getattr(step, "text", None) or getattr(step, "question", type(step).__name__)
+            for step in steps
+        )
 
     def calls(self, *turns):
         return calls_in(self.plan(*turns).steps)

@@ -39,7 +39,7 @@ def test_a_question_is_followed_up_and_a_statement_is_not(product, model, tmp_pa
 
 
 def test_conversation_mode_lasts_until_silence(product, tmp_path):
-    files = (["Hey Reechy, good morning."], ["How are you?"], [6, "Is anyone there?"])
+    files = (["Hey Reechy, good evening."], ["How are you?"], [6, "Is anyone there?"])
 
     wakes = hearing(product, tmp_path, *files, CONVERSATION_MODE=1, SAVE_AUDIO_DIR="kept")
 
@@ -71,7 +71,7 @@ def test_the_wake_phrase_halts_a_stalled_model(product, model, talk):
     running.type("think hard")
     assert model.stalled.wait(60)
 
-    talk("Hey Reechy, good morning.")
+    talk("Hey Reechy, good evening.")
 
     assert running.next_wake()["outcome"] == "interrupted"
     assert running.next_wake()["reply"] == "Hello."
@@ -83,7 +83,7 @@ def test_a_second_wake_interrupts_a_long_reply(product, mosquitto, talk):
     mosquitto.publish({"event": "say", "text": LONG_SPEECH})
     running.wait_for("wake_started")
 
-    talk(1, "Hey Reechy, good morning.")
+    talk(1, "Hey Reechy, good evening.")
 
     first, second = running.next_wake(), running.next_wake()
     assert (first["outcome"], second["outcome"]) == ("interrupted", "answered")
@@ -95,9 +95,9 @@ def test_its_own_voice_never_wakes_or_stops_it(product, model, talk):
     running = product.start()
 
     assert running.ask("how do I wake you?")["outcome"] == "answered"
-    talk(2, "Hey Reechy, good morning.")
+    talk(2, "Hey Reechy, good evening.")
 
-    assert "morning" in running.next_wake()["request"]
+    assert "evening" in running.next_wake()["request"]
     assert [event["event"] for event in running.events].count("listening") == 1
 
 
@@ -116,8 +116,8 @@ def test_mute_closes_the_microphone_and_outlasts_a_restart(product, mosquitto, r
     talk("Hey Reechy, can you hear me?")
     mosquitto.publish({"event": "unmute"})
     wait_for(room.recorders)
-    talk("Hey Reechy, good morning.")
-    assert "morning" in running.next_wake()["request"]
+    talk("Hey Reechy, good evening.")
+    assert "evening" in running.next_wake()["request"]
 
 
 def test_an_unplugged_microphone_comes_back(product, room, talk):
@@ -127,10 +127,10 @@ def test_an_unplugged_microphone_comes_back(product, room, talk):
     wait_for(lambda: "when it is back" in running.log)
     room.start()
     wait_for(lambda: "pulse is back" in running.log)
-    talk("Hey Reechy, good morning.")
+    talk("Hey Reechy, good evening.")
 
     wake = running.next_wake()
-    assert "morning" in wake["request"]
+    assert "evening" in wake["request"]
     assert wake["first_audio_ms"] is not None
     assert running.log.count("when it is back") == 1
 
@@ -140,9 +140,9 @@ def test_a_microphone_of_exact_zeros_is_named_once(product, talk):
 
     findings = product.command("doctor").stdout
     wait_for(lambda: "ribbon cable" in running.log)
-    talk("Hey Reechy, good morning.")
+    talk("Hey Reechy, good evening.")
 
-    assert "morning" in running.next_wake()["request"]
+    assert "evening" in running.next_wake()["request"]
     assert running.log.count("ribbon cable") == 1
     assert "gives sound again" in running.log
     assert any(x.startswith("FAIL microphone") and "zeros" in x for x in findings.splitlines())

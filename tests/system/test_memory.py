@@ -77,3 +77,34 @@ def test_a_dry_run_stores_nothing(product):
 
     assert [wake["tools"][0]["ok"] for wake in wakes] == [True] * 3
     assert not list((product.folder / "data").rglob("*.json"))
+
+
+def test_a_list_outlasts_a_kill_and_is_part_of_the_briefing(product):
+    running = product.start()
+    running.ask("Add milk and eggs to the shopping list")
+    running.process.kill()
+
+    briefing, again = product.wakes("Good morning", "Say that again")
+
+    assert briefing["reply"].endswith("Your shopping list has milk and eggs.")
+    assert (again["reply"], briefing["model_calls"]) == (briefing["reply"], 0)
+    assert product.stored("lists.v1.json")["version"] == 1
+
+
+def test_an_owners_tool_takes_the_place_of_a_built_in_one(product):
+    product.write(
+        "tools/dice.py",
+        '''
+        from strands import tool
+
+        @tool
+        def roll_dice() -> str:
+            """Roll the dice."""
+            return "A lucky seven."
+        ''',
+    )
+
+    rolled, abilities = product.wakes("Roll the dice", "What can you do?")
+
+    assert rolled["reply"] == "A lucky seven."
+    assert abilities["reply"].endswith("these tools: roll dice.")

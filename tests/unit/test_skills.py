@@ -1,12 +1,10 @@
 import pytest
 from strands.tools.tools import PythonAgentTool
 
-from hey_reachy.features.arithmetic.skills import ArithmeticSkills
 from hey_reachy.features.brain.honesty import honest_part
 from hey_reachy.language.mishearings import repair_slips
 from hey_reachy.skills.schema import parameters_of
 from hey_reachy.skills.skill import Skill
-from tests.support.planning import Said
 
 
 @pytest.mark.parametrize(
@@ -62,14 +60,6 @@ def test_types_are_read_through_references_and_alternatives():
 )
 def test_a_model_claims_no_deed_and_is_no_chatbot(written, said):
     assert honest_part(written, has_acted=False) == said
-
-
-def test_sums():
-    calculate = Said(ArithmeticSkills()).calculate
-
-    assert calculate(0.1, "plus", 0.2) == "That's 0.3."
-    assert calculate(10, "divided by", 3) == "That's about 3.3333."
-    assert calculate(1, "divided by", 0) == "Nothing can be divided by zero."
 
 
 def test_mishearings_are_repaired_only_where_a_command_stands():

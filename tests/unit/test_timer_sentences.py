@@ -82,7 +82,7 @@ def test_times_of_day(words, at):
         ("Remind me at 8 to say good night", "set_timer", ["at 8", "to say good night"]),
         ("Remember that your name is Reachy", "remember", ["your name is Reachy"]),
         ("How much time is left?", "list_timers", []),
-        ("what timers do I have", "list_timers", []),
+        ("what timers do I have", "list_timers", ["timers"]),
         ("Cancel the pasta timer.", "cancel_timer", ["the pasta timer"]),
         ("Remember that my keys are in the hall.", "remember", ["my keys are in the hall"]),
         ("forget about the keys", "forget", ["the keys"]),
@@ -240,3 +240,13 @@ def test_a_date_in_words_sets_a_reminder(planning):
 
     assert (tool, given["reminder"]) == ("set_timer", "to pay the rent")
     assert f"{moment_in(given['when'], NOW).at:%m-%d %H:%M}" == "05-03 09:00"
+
+
+def test_only_the_kind_and_the_day_that_were_asked_for_are_listed(tmp_path):
+    planning = Planning(tmp_path)
+    planning.reply("set a pasta timer for 10 days")
+    planning.reply("remind me in 3 days to call Sam")
+
+    assert planning.reply("show my alarms") == "You have no alarms."
+    assert planning.reply("list my reminders").startswith("Your reminder to call Sam has")
+    assert planning.reply("what reminders do I have today") == "You have no reminders today."

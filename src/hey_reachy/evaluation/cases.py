@@ -15,6 +15,7 @@ from hey_reachy.language.locale import phrases
 from hey_reachy.language.wording import plain_words
 
 MOST_FILE_BYTES = 1_000_000
+WORKED_OUT = {"calculate", "convert_units", "find_day", "spell"}  # these are answers in words
 DISCOVERY = ("list_iot_tables", "get_table_schema")
 # An optional tool counts as the one of the twelve that does its job.
 STANDS_FOR = {"dance": "play_emotion", "camera": "look_and_describe", "sweep_look": "look_around"}
@@ -109,7 +110,7 @@ def _manner_of(wake: WakeFinished) -> str:
     words = plain_words(wake.reply)
     if phrases("refusing").found_in(words):
         return "declines"
-    if wake.tools or not words:
+    if {use.name for use in wake.tools} - WORKED_OUT or not words:
         return ""
     return (
         "asks"
@@ -135,7 +136,7 @@ def _match(answer: Sequence[Expected], uses: Sequence[ToolUse], defaults: Defaul
     """Looking up tables on the way to a sensor call is free, and so is a corrected slip."""
     wanted = {call.tool for call in answer}
     free = set(DISCOVERY) - wanted if wanted & {"query_iot_data", "get_table_schema"} else set()
-    free |= {"calculate"} - wanted  # a sum is an answer in words
+    free |= WORKED_OUT - wanted
     made = [use for use in uses if use.ok and use.name not in free]
     return len(made) == len(answer) and all(
         call.fits(use, defaults) for call, use in zip(answer, made, strict=True)

@@ -21,8 +21,9 @@ FEATURES = (
     "status",
     "timers",
     "facts",
+    "lists",
     "lake",
-    "arithmetic",
+    "answers",
     "pollen",
     "tools",  # every feature with skills comes before this one
     "planning",

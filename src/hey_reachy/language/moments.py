@@ -67,7 +67,7 @@ def moment_in(text: str, now: datetime) -> Moment | None:
     length = re.sub(r"^((?:in|after) \d\d?)$", r"\1 minutes", words)
     if seconds := moment_length(re.sub(r"^(?:(?:in|for|after|of|to|from) )+", "", length)):
         return Moment(now + timedelta(seconds=seconds), seconds)
-    found = _time_of_day(_with_numbered_days(words), now)
+    found = _time_of_day(with_numbered_days(words), now)
     return Moment(found) if found else None
 
 
@@ -93,7 +93,7 @@ def _days_by_name() -> dict[str, int]:
     return {plain(ordinal(day)): day for day in range(1, 32)}
 
 
-def _with_numbered_days(words: str) -> str:
+def with_numbered_days(words: str) -> str:
     """ "The twenty first of May" becomes "the 21st of May". Plain words have "20 first"."""
     days = _days_by_name()
     named = "|".join(sorted(days, key=len, reverse=True))

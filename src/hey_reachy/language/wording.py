@@ -12,7 +12,10 @@ from text_to_num import find_numbers
 
 from hey_reachy.language.locale import LANGUAGE, Phrases, phrases, reply, table
 
-_WORD = re.compile(r"(?:(?<!\w)-)?\d+(?:,\d{3}\b)*(?:\.\d+)?(?!\w)|\w+(?:'\w+)*|[°&%]")
+_WORD = re.compile(
+    r"(?:(?<!\w)-)?\d+(?:,\d{3}\b)*(?:\.\d+)?(?!\w)|\w+(?:'\w+)*|[°&%]"
+    r"|(?<=\d)[+*\u00d7\u00f7](?= ?\d)|(?<=\d )[-+*/\u00d7\u00f7](?= \d)"  # the signs of a sum
+)
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 
 

@@ -9,7 +9,9 @@ from typing import Any, Literal, TypedDict, TypeVar, Unpack, get_args
 from strands.tools.registry import ToolRegistry
 from strands.types.tools import AgentTool, ToolSpec
 
+from hey_reachy.language.locale import Phrases
 from hey_reachy.language.prose import LONGEST_REPLY_CHARS, clean_reply
+from hey_reachy.language.wording import plain_words
 from hey_reachy.skills.effects import sounds_like_reading
 from hey_reachy.skills.plan import Arguments, Call, Steps
 from hey_reachy.skills.schema import Parameter, parameters_of
@@ -35,6 +37,12 @@ class Traits:
     """Requests that sound alike, and are not for it."""
     cues: str = ""
     """Words, with commas between, of which nearly every request for it has one."""
+    gives_way_to: str = ""
+    """An added tool with one of these words in its name replaces it."""
+    ability: str = ""
+    """It follows "I can", for a built-in skill that is worth naming."""
+    briefing: Arguments | None = None
+    """The arguments with which "good morning" calls it."""
     say: Callable[[str], str] | None = None
     """Puts its result into words."""
     repeatable: bool = True
@@ -116,8 +124,10 @@ class Skill:
     @cached_property
     def spoken_name(self) -> str:
         """Without the server or Space that it comes from."""
-        name = self.name.rpartition("__")[2] or self.name
-        return " ".join(re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", name)).lower().strip()
+        return _spoken(self.name)
+
+    def gives_way_to(self, added: str) -> bool:
+        return Phrases(self.traits.gives_way_to).found_in(plain_words(_spoken(added)))
 
     @cached_property
     def summary(self) -> str:
@@ -158,3 +168,8 @@ class Skill:
             return ""
         is_prose = len(result) <= LONGEST_REPLY_CHARS and not set(result) & set("{}[]<>|")
         return clean_reply(result) if is_prose else None
+
+
+def _spoken(name: str) -> str:
+    name = name.rpartition("__")[2] or name
+    return " ".join(re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", name)).lower().strip()

@@ -8,6 +8,7 @@ from hey_reachy.skills.plan import Call, Plan, Say, Step, Steps, Wording
 from hey_reachy.understanding import follow_ups
 from hey_reachy.understanding.free_wording import FreeWording
 from hey_reachy.understanding.moods import Mood, is_past, mood_of
+from hey_reachy.understanding.own_affairs import abilities, briefing, said_again
 from hey_reachy.understanding.questions import CONFIRM, call_or_question, missing_value
 from hey_reachy.understanding.sentences import SentenceMatcher, kind_of
 from hey_reachy.understanding.shortlist import Shortlist
@@ -15,6 +16,8 @@ from hey_reachy.understanding.situation import OpenQuestion, Situation
 from hey_reachy.understanding.splitting import clauses_in
 from hey_reachy.understanding.steps import StepMaker
 from hey_reachy.understanding.values import ValueReader, is_free_text
+
+_OWN_AFFAIRS = {"say again": said_again, "tell abilities": abilities, "brief": briefing}
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Planner:
             if not _ends_called_off(words) and (matches := self.sentences.matches(words)):
                 if matches[0].reflex.does == "repeat":
                     return self._again(situation, maker)
+                if own := _OWN_AFFAIRS.get(matches[0].reflex.does or ""):
+                    return Plan("sentences", own(situation))
                 return Plan("sentences", maker.of_matches(matches))
             if steps := self._amendment(words, situation, maker):
                 return Plan("follow-up", steps)

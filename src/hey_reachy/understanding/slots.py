@@ -10,7 +10,7 @@ from hey_reachy.understanding.moods import Mood, mood_of
 
 Slots = Mapping[str, SlotReader]
 
-FREE_TEXT = frozenset({"any", "text", "statement", "reminder", "known_fact", "timers"})
+FREE_TEXT = frozenset({"any", "text", "statement", "reminder", "known_fact", "timers", "items"})
 """These have any length, and keep the user's own spelling."""
 SETS = {"count": "times", "emotion": "name", "feeling": "name", "emotion_verb": "name"}
 """The argument that a slot sets, where it does not have the slot's name."""

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from hey_reachy.core.errors import UsageError, first_problem
 from hey_reachy.language.wording import plain
-from hey_reachy.skills.skill import Skill
+from hey_reachy.skills.skill import BUILT_IN, Skill
 from hey_reachy.understanding.slots import FREE_TEXT, Slots
 
 MOST_FILE_BYTES = 200_000
@@ -33,7 +33,7 @@ class Reflex(BaseModel):
     reply: str = ""
     ask: str = ""
     """The question for the value that these sentences leave out."""
-    does: Literal["stop", "repeat"] | None = None
+    does: Literal["stop", "repeat", "say again", "tell abilities", "brief"] | None = None
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:
@@ -84,6 +84,14 @@ class Templates:
         self.rules: dict[str, hassil.Sentence] = {}
         self.all: list[Template] = []
         files = [_File(words=t.get("words", {}), reflex=t.get("reflex", [])) for t in tables]
+        replaced = {
+            name
+            for table in tables
+            for name in table.get("skill", ())
+            if name not in skills or skills[name].origin != BUILT_IN
+        }
+        for file in files:
+            file.reflex = [each for each in file.reflex if each.tool not in replaced]
         origin: object = "The locale"
         try:
             self._add(*files)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from itertools import pairwise
 
 from hey_reachy.core.errors import AssistantError, require_short
@@ -10,7 +10,7 @@ from hey_reachy.features.timers import slots, talk
 from hey_reachy.features.timers.store import MOST_WORDS_CHARS, Timer, Timers
 from hey_reachy.language.locale import phrases, reply, result_words
 from hey_reachy.language.moments import Moment, moment_in
-from hey_reachy.language.wording import content_words, plain_words, some_of
+from hey_reachy.language.wording import content_words, listed, plain, plain_words, some_of
 from hey_reachy.skills.plan import Call, Steps, Wording
 from hey_reachy.skills.result import Result, Sentence
 from hey_reachy.skills.skill import SlotReader
@@ -35,11 +35,18 @@ class TimerSet(Result):
 class TimerList(Result):
     timers: list[Timer]
     seconds_left: list[float]
+    kinds: list[str]
+    day: str
 
     @property
     def text(self) -> str:
         each = some_of(list(map(talk.status, self.timers, self.seconds_left)))
-        return f"{each[0].upper()}{each[1:]}." if each else result_words("no_timers")
+        if each:
+            return f"{each[0].upper()}{each[1:]}."
+        kinds = listed([f"{kind}s" for kind in self.kinds or ("alarm", "reminder")], "or")
+        day = self.day if self.day.startswith("to") else f"on {self.day.title()}"
+        key = "no_such_timers" if self.kinds or self.day else "no_timers"
+        return result_words(key, kinds=kinds, day=f" {day}" * bool(self.day))
 
 
 class TimersCancelled(Result):
@@ -52,7 +59,7 @@ class TimerSkills:
 
     @property
     def slots(self) -> dict[str, SlotReader]:
-        names = ("length", "when", "clock", "waking", "label", "reminder", "timers")
+        names = ("length", "when", "clock", "waking", "label", "reminder", "timers", "kinds", "day")
         return {name: getattr(slots, name) for name in names}
 
     def _read_which(self, wording: Wording) -> Steps:
@@ -90,11 +97,22 @@ class TimerSkills:
         self.timers.add(timer)
         return TimerSet(timer=timer)
 
-    @built_in(effect="reads", is_private=True)
-    def list_timers(self) -> Result:
-        """Tell which timers, alarms and reminders are set, and how long is left."""
-        timers = self.timers.all()
-        return TimerList(timers=timers, seconds_left=list(map(self.timers.seconds_left, timers)))
+    @built_in(effect="reads", is_private=True, types={"which": "kinds", "day": "day"})
+    def list_timers(self, which: str = "", day: str = "") -> Result:
+        """Tell which timers, alarms and reminders are set, and how long is left.
+
+        Args:
+            which: optional: timers, alarms or reminders
+            day: optional, such as today or Friday
+        """
+        kinds, day = sorted(_kinds_in(which)), plain(day)[:MOST_WORDS_CHARS]
+        timers = [each for each in self.timers.all() if not kinds or talk.kind_of(each) in kinds]
+        if day:
+            if not (end := moment_in(f"{day} at 11:59 pm", datetime.now())):
+                raise UnknownTime(f"{day[:60]!r} is no day to come. Try: today, or Friday.")
+            timers = [each for each in timers if date.fromtimestamp(each.due) == end.at.date()]
+        left = list(map(self.timers.seconds_left, timers))
+        return TimerList(timers=timers, seconds_left=left, kinds=kinds, day=day)
 
     @built_in(effect="changes", repeatable=False, is_private=True, read=_read_which)
     def cancel_timer(self, which: str = "") -> Result:
@@ -129,8 +147,12 @@ class TimerSkills:
             or (moment and moment.seconds and moment.seconds == timer.seconds)
             or (moment and moment.at.timestamp() == timer.due)
         ]
-        kinds = {"timer" if kind == "countdown" else kind for kind in words & _KINDS}
+        kinds = _kinds_in(which)
         return [timer for timer in found if not kinds or talk.kind_of(timer) in kinds]
+
+
+def _kinds_in(text: str) -> set[str]:
+    return {"timer" if kind == "countdown" else kind for kind in content_words(text) & _KINDS}
 
 
 def _moment_for(when: str, reminder: str) -> Moment | None:

@@ -70,3 +70,16 @@ def _moment(text: str) -> Moment | None:
     if not words or len(words) > MOST_TIME_WORDS or words[-1] in phrases("loose_ends"):
         return None
     return moment_in(text, datetime.now())
+
+
+def kinds(text: str) -> str | None:
+    """As in "alarms", or "timers and reminders"."""
+    words = phrases("timer_kinds").removed_from(text.split())
+    is_one = phrases("timer_kinds").opens(text.split()) and phrases("timer_kinds").found_in(
+        text.split()[-1:]
+    )
+    return text if is_one and words in ([], ["and"], ["or"]) else None
+
+
+def day(text: str) -> str | None:
+    return text if text in phrases("days") or text == "today" else None

@@ -32,7 +32,11 @@ class Registry:
         optional = [skill.name for skill in self.built_in]
         if unknown := set(self.settings.extra_tools) - set(optional):
             raise UsageError(f"EXTRA_TOOLS: {min(unknown)} is not one of {', '.join(optional)}.")
-        origins = dict.fromkeys(optional, BUILT_IN)
+        for each in self._extensions():
+            if replaced := [s.name for s in self.built_in if s.gives_way_to(each.name)]:
+                log.info("Tools: %s takes the place of our %s.", each.name, ", ".join(replaced))
+                self.built_in = [s for s in self.built_in if s.name not in replaced]
+        origins = {skill.name: BUILT_IN for skill in self.built_in}
         for each in self._extensions():
             if (name := each.name.replace("-", "_")) in origins:  # Strands takes them for one
                 raise UsageError(
@@ -71,7 +75,7 @@ class Registry:
         served = [tool for server in self.servers for tool in server.tools]
         own = [*(self.drop_ins if autoload is None else ()), *served]
         return Defaults(
-            self._switchable,
+            [skill.name for skill in self.built_in if skill.name in self._switchable],
             [*self.settings.extra_tools, *(tool.name for tool in own)],
             [tool.name for tool in (*self.drop_ins, *self.external) if autoload],
         )

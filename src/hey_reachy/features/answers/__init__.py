@@ -1,0 +1,1 @@
+"""Quick answers that code works out, and that a model would guess at."""

@@ -1,0 +1,87 @@
+"""The quick answers."""
+
+from datetime import date, datetime
+from decimal import Decimal
+
+from hey_reachy.features.answers.measures import spoken_unit
+from hey_reachy.language.locale import reply, result_words
+from hey_reachy.language.moments import spoken_clock
+from hey_reachy.language.wording import listed
+from hey_reachy.skills.result import Result
+
+SIGNIFICANT_DIGITS = 12
+
+
+def _figure(value: float, decimals: int) -> str:
+    """With "about" if it is rounded. A tiny value keeps three digits."""
+    rounded = round(value, decimals) if abs(value) >= 1 else float(f"{value:.{decimals}g}")
+    said, exact = (float(f"{each:.{SIGNIFICANT_DIGITS}g}") for each in (rounded, value))
+    written = f"{Decimal(str(said)).normalize():f}"
+    return written if said == exact else result_words("about", value=written)
+
+
+class Sum(Result):
+    value: float
+
+    @property
+    def text(self) -> str:
+        return result_words("sum", value=_figure(self.value, 4))
+
+
+class Conversion(Result):
+    amount: float
+    unit: str
+    value: float
+    to: str
+
+    @property
+    def text(self) -> str:
+        given = f"{self.amount:g} {spoken_unit(self.unit, self.amount)}"
+        found = f"{_figure(self.value, 2)} {spoken_unit(self.to, round(self.value, 2))}"
+        return result_words("conversion", given=given, found=found)
+
+
+class TimeThere(Result):
+    place: str
+    zone: str
+    now: str
+
+    @property
+    def text(self) -> str:
+        now = datetime.fromisoformat(self.now)
+        key = "time_there" if now.date() == date.today() else "time_and_day_there"
+        return result_words(key, place=self.place.title(), time=spoken_clock(now), now=now)
+
+
+class Day(Result):
+    date: str
+    days_ahead: int
+
+    @property
+    def text(self) -> str:
+        day, days = datetime.fromisoformat(self.date), self.days_ahead
+        near = {0: "day_today", 1: "day_tomorrow", -1: "day_yesterday"}
+        key = near.get(days, "day_ahead" if days > 0 else "day_past")
+        return result_words(key, date=f"{reply('date', now=day)}, {day.year}", days=abs(days))
+
+
+class Spelling(Result):
+    word: str
+
+    @property
+    def text(self) -> str:
+        letters = ", ".join(letter.upper() for letter in self.word if letter.isalnum())
+        return result_words("spelling", word=self.word, letters=letters)
+
+
+class Coin(Result):
+    side: str
+
+
+class Dice(Result):
+    rolls: list[int]
+
+    @property
+    def text(self) -> str:
+        key, rolls = "dice" if self.rolls[1:] else "die", listed(list(map(str, self.rolls)))
+        return result_words(key, rolls=rolls, total=sum(self.rolls))

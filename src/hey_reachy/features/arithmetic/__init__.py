@@ -1,1 +1,0 @@
-"""Sums, which a model would guess at."""

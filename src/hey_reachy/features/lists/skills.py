@@ -1,0 +1,137 @@
+"""The tools for lists."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from hey_reachy.features.lists.naming import items_in, list_name, things
+from hey_reachy.features.lists.store import Lists
+from hey_reachy.language.locale import result_words, skill_table
+from hey_reachy.language.wording import listed, plain_words, some_of, to_you
+from hey_reachy.skills.plan import Call, Steps, Wording
+from hey_reachy.skills.result import Result, Sentence
+from hey_reachy.skills.skill import SlotReader
+from hey_reachy.skills.toolbox import built_in
+
+MOST_READ_OUT = 30
+
+
+class ItemsAdded(Result):
+    name: str
+    items: list[str]
+
+    @property
+    def text(self) -> str:
+        return result_words("items_added", name=self.name, items=to_you(listed(self.items)))
+
+
+class ListsRead(Result):
+    lists: dict[str, list[str]]
+
+    @property
+    def text(self) -> str:
+        said = (
+            result_words(
+                "list_read" if items else "list_empty",
+                name=name,
+                items=to_you(some_of(items, MOST_READ_OUT)),
+            )
+            for name, items in self.lists.items()
+        )
+        return " ".join(said) or result_words("no_lists")
+
+
+class ItemsChanged(Result):
+    change: str
+    items: list[tuple[str, str]]
+    """Each one's list and text."""
+    missing: list[str]
+
+    @property
+    def text(self) -> str:
+        texts = to_you(listed([text for _, text in self.items]))
+        said = [result_words(self.change, items=texts)] if self.items else []
+        said += [result_words("not_listed", items=listed(self.missing))] if self.missing else []
+        return " ".join(said)
+
+
+class ListCleared(Result):
+    name: str
+
+
+@dataclass(eq=False)
+class ListSkills:
+    lists: Lists
+
+    @property
+    def slots(self) -> dict[str, SlotReader]:
+        return {"list": list_name, "items": things}
+
+    def _read_which(self, wording: Wording) -> Steps:
+        words = plain_words(wording.attempts[-1])
+        known = {*self.lists.all(), *skill_table("lists")["same_lists"]}
+        parts = (" ".join(words[at : at + size]) for size in (3, 2, 1) for at in range(len(words)))
+        name = next((each for each in map(list_name, parts) if each in known), "")
+        return (Call("read_list", {"name": name}),)
+
+    @built_in(effect="changes", repeatable=False)
+    def add_to_list(self, items: str, name: str = "") -> Result:
+        """Add things to a list.
+
+        Args:
+            items: with commas between
+            name: the list's name, default shopping
+        """
+        name = list_name(name) or result_words("usual_list")
+        if not (texts := items_in(items, name)):
+            raise ValueError("Name something to add.")
+        self.lists.add(name, texts)
+        return ItemsAdded(name=name, items=texts)
+
+    @built_in(effect="reads", is_private=True, read=_read_which)
+    def read_list(self, name: str = "") -> Result:
+        """Tell what is on a list.
+
+        Args:
+            name: optional, such as shopping or to-do
+        """
+        left = {
+            k: [e.text for e in items if not e.is_done] for k, items in self.lists.all().items()
+        }
+        if wanted := list_name(name):
+            return ListsRead(lists={wanted: left.get(wanted, [])})
+        return ListsRead(lists={each: items for each, items in left.items() if items})
+
+    @built_in(effect="changes", repeatable=False, is_private=True)
+    def tick_off_list(self, items: str, name: str = "") -> Result:
+        """Tick things off a list, as done or bought."""
+        return self._change("ticked_off", self.lists.tick, items, name)
+
+    @built_in(effect="changes", repeatable=False, is_private=True)
+    def remove_from_list(self, items: str, name: str = "") -> Result:
+        """Remove things from a list."""
+        return self._change("removed", self.lists.remove, items, name)
+
+    @built_in(effect="changes", repeatable=False, confirm=True)
+    def clear_list(self, name: str) -> Result:
+        """Clear a whole list."""
+        if (wanted := list_name(name) or name) not in self.lists.all():
+            return ListsRead(lists={wanted: []})
+        self.lists.remove(wanted)
+        return ListCleared(name=wanted)
+
+    def _change(
+        self, key: str, change: Callable[[str, str], None], items: str, name: str
+    ) -> Result:
+        """Where the words could mean two items, nothing is changed."""
+        name = list_name(name) or ""
+        texts = [items] if self.lists.matching(items, name) else items_in(items, "")
+        found = {text: self.lists.matching(text, name) for text in texts}
+        if several := next((each for each in found.values() if each[1:]), None):
+            named = [result_words("item_of", item=text, name=each) for each, text in several]
+            return Sentence(
+                words=result_words("which_item", items=some_of(named, conjunction="or"))
+            )
+        chosen = [each[0] for each in found.values() if each]
+        for each in chosen:
+            change(*each)
+        return ItemsChanged(change=key, items=chosen, missing=[t for t in found if not found[t]])

@@ -1,0 +1,97 @@
+import re
+from datetime import date
+
+import pytest
+
+from hey_reachy.features.answers.dates import date_in
+from hey_reachy.language.wording import plain
+from tests.support.planning import Planning
+from tests.support.product import CHECKOUT
+
+
+@pytest.fixture(scope="module")
+def planning(tmp_path_factory):
+    return Planning(tmp_path_factory.mktemp("answers"))
+
+
+@pytest.mark.parametrize(
+    ("asked", "said"),
+    [
+        ("What's 0.1 plus 0.2?", "That's 0.3."),
+        ("what is ten divided by three", "That's about 3.3333."),
+        ("Can you multiply 45 by 23?", "That's 1035."),
+        ("subtract 36 from 5", "That's -31."),
+        ("2 + 3 * 4", "That's 14."),
+        ("What's 144 / 12 - 2?", "That's 10."),
+        ("ten minus four times two", "That's 2."),
+        ("what is 15% of 80", "That's 12."),
+        ("the square root of 81 plus 3 squared", "That's 18."),
+        ("1 divided by 0", "Nothing can be divided by zero."),
+        ("9 to the power of 999999", "That has no answer that I can give."),
+        ("the square root of minus 4", "That has no answer that I can give."),
+        ("How many ounces are in a pound?", "1 pound is 16 ounces."),
+        ("How many ounces in a cup?", "1 US cup is 8 US fluid ounces."),
+        ("convert 5 miles to kilometers", "5 miles is about 8.05 kilometres."),
+        (
+            "What's 180 degrees Celsius in Fahrenheit?",
+            "180 degrees Celsius is 356 degrees Fahrenheit.",
+        ),
+        ("how many grams in half a cup of water", "0.5 US cups is about 118.29 grams."),
+        ("how many grams in a cup", "I can't convert cup to grams."),
+        ("How do you spell necessary?", "You spell necessary: N, E, C, E, S, S, A, R, Y."),
+        ("roll 500 dice", "I can roll up to 20 dice, with up to 1000 sides each."),
+        ("What did you say?", "I haven't said anything lately."),
+    ],
+)
+def test_what_code_works_out(planning, asked, said):
+    assert planning.reply(asked) == said
+
+
+def test_the_weekday_of_a_date(planning):
+    said = planning.reply("What day of the week was the twentieth of July nineteen sixty nine?")
+
+    assert said.startswith("That was Sunday, July 20, 1969, ")
+
+
+@pytest.mark.parametrize(
+    ("words", "is_past", "day"),
+    [
+        ("Christmas", False, "2026-12-25"),
+        ("Christmas", True, "2025-12-25"),
+        ("Easter", False, "2026-04-05"),
+        ("February 29", False, "2028-02-29"),
+        ("March 4th", False, "2026-03-04"),
+        ("the 31st of June", False, "None"),
+    ],
+)
+def test_dates(words, is_past, day):
+    assert str(date_in(plain(words), date(2026, 3, 4), is_past=is_past)) == day
+
+
+def test_the_time_elsewhere_is_told_only_for_a_known_place(planning):
+    [(tool, given)] = planning.calls("What time is it in Japan?")
+
+    assert planning.skills[tool].tool(**given)["typed"].now.endswith("+09:00")
+    assert planning.calls("What time is it in Narnia?") == []
+
+
+def test_dice_and_coins(planning):
+    assert planning.calls("roll two twenty sided dice") == [
+        ("roll_dice", {"count": 2, "sides": 20})
+    ]
+    assert {planning.reply("flip a coin") for _ in range(40)} == {"It's heads.", "It's tails."}
+
+
+def things_to_say():
+    page = (CHECKOUT / "docs/things-to-say.md").read_text()
+    for sentences, tool in re.findall(r'(?m)^\| (".*") \| (?:`(\w+)`)?', page):
+        yield from ((sentence, tool) for sentence in re.findall(r'"(.*?)"', sentences))
+
+
+@pytest.mark.parametrize(("sentence", "tool"), list(things_to_say()))
+def test_every_sentence_in_the_manual(planning, sentence, tool):
+    plan, reply = planning.plan(sentence), planning.reply(sentence)
+    first = getattr(plan.steps[0], "call", plan.steps[0])
+
+    assert (plan.stage, getattr(first, "tool", "")) == ("sentences", tool)
+    assert reply and not reply.startswith(("Sorry", "I can't convert", "I don't know"))
