@@ -10,7 +10,7 @@ from statistics import median
 
 import ollama
 
-from hey_reachy.features.brain.constrained import SENTENCE_TOKENS
+from hey_reachy.features.brain.length import SENTENCE
 from hey_reachy.features.encoder.setup import ENCODER_NAME
 from hey_reachy.features.models.language_model import IMPORTED_NAME
 from hey_reachy.language.locale import table
@@ -55,7 +55,7 @@ def settled(steps, server):
             for turn in turns
             for r, text in zip(roles, turn, strict=False)
         ]
-        options = {"temperature": 0, "num_predict": SENTENCE_TOKENS}
+        options = {"temperature": 0, "num_predict": SENTENCE.most_tokens}
         yield from step.then(
             ollama.Client(server.url).chat(IMPORTED_NAME, messages, options=options).message.content
         )

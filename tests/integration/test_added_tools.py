@@ -84,7 +84,10 @@ def planning(tmp_path_factory):
         ),
         ("Engage nine.", [("go", {"warp": 9})]),
         ("Take us out to the stars.", [("go", {})]),
-        ("How long is left on the rice?", [("list_timers", {})]),
+        (
+            "How long is left on the rice?",
+            [("list_timers", {"which": "how long is left on the rice"})],
+        ),
         ("Speak more softly from now on", [("volume_control", {"change": -20})]),
     ],
 )

@@ -11,6 +11,7 @@ from hey_reachy.core.events import ToolUse
 from hey_reachy.features import FEATURES
 from hey_reachy.features.emotions.library import load_emotions
 from hey_reachy.features.emotions.picker import EmotionPicker
+from hey_reachy.features.facts.recall import Recall
 from hey_reachy.features.facts.store import Facts
 from hey_reachy.features.folders import classes_in, load_settings
 from hey_reachy.features.lake.choice import open_lake
@@ -20,7 +21,9 @@ from hey_reachy.features.lake.settings import LakeSettings
 from hey_reachy.features.lists.store import Lists
 from hey_reachy.features.profiles.choice import ProfileChoice
 from hey_reachy.features.profiles.settings import ProfileSettings
+from hey_reachy.features.timers.ringing import Ringing
 from hey_reachy.features.timers.store import Timers
+from hey_reachy.features.undo.last_change import LastChange
 from hey_reachy.language.classifier import Classifier
 from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.skills.plan import Ask, Call, Lookup
@@ -60,14 +63,18 @@ class Planning:
     def __init__(self, folder, encoder_folder=None, tools=(), own_file=None, moves=None):
         self.settings = default_settings(reachy_data_dir=folder, reachy_models_dir=folder)
         encoder, self.facts, toolbox = SentenceEncoder(encoder_folder), Facts(folder), Toolbox()
+        self.timers = Timers(folder)
         real = {
-            Facts: self.facts,
-            Timers: Timers(folder),
+            Recall: Recall(self.facts, encoder),
+            Timers: self.timers,
             Lists: Lists(folder),
+            Ringing: Ringing(),
+            LastChange: LastChange(),
             Lake: open_lake(self.settings[LakeSettings]),
             EmotionPicker: EmotionPicker(moves or list(load_emotions(None)), encoder),
             ProfileChoice: ProfileChoice(self.settings[ProfileSettings]),
         }
+        self.ringing = real[Ringing]
         for feature in FEATURES:
             for group in classes_in("skills", [feature]):
                 needs = inspect.signature(group).parameters.values()
@@ -79,7 +86,7 @@ class Planning:
         templates = Templates(toolbox.sentence_tables, self.skills, slots, own_file)
         self.sentences = SentenceMatcher(templates, slots)
         shortlist = Shortlist(encoder, Classifier("intents", encoder))
-        self.planner = Planner(self.sentences, shortlist, ValueReader(encoder, slots))
+        self.planner = Planner(self.sentences, shortlist, ValueReader(encoder))
         self.situation = Situation(self.skills, lambda name: name)
 
     def with_demo_tables(self):
@@ -98,14 +105,23 @@ class Planning:
         return plan
 
     def reply(self, *turns):
-        """What is said to the last of these, where the plan only calls built-in skills."""
-        steps = self.plan(*turns).steps
-        return " ".join(
-            self.skills[step.tool].tool(**step.arguments)[TYPED].spoken
-            if isinstance(step, Call)
-            else getattr(step, "text", None) or getattr(step, "question", type(step).__name__)
-            for step in steps
-        )
+        """What is said to the last of these. Each is carried out, as far as needs no model."""
+        now = self.situation
+        for words in turns:
+            said, ask, self.uses = [], None, []
+            for step in self.planner.plan(words, now).steps:
+                if isinstance(step, Call):
+                    result = self.skills[step.tool].tool(**step.arguments)[TYPED]
+                    self.uses += [ToolUse(step.tool, step.arguments, True, "", result.kind)]
+                    said, step = [*said, result.spoken], getattr(result, "ask", None)
+                if isinstance(step, Ask):
+                    ask = step
+                elif step:
+                    said += [getattr(step, "text", type(step).__name__)]
+            text = " ".join(filter(None, [*said, ask and ask.question]))
+            past = [*now.past, Turn(words, tuple(self.uses), text)]
+            now = replace(now, past=past, question=ask and OpenQuestion(words, ask, 0))
+        return text
 
     def calls(self, *turns):
         return calls_in(self.plan(*turns).steps)

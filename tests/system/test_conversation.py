@@ -172,3 +172,29 @@ def test_only_a_plain_sentence_is_said_before_the_end(product, model, written, s
     [wake] = wakes_of(product.command("ask", "--json", "hello", WAKE_TIMEOUT_SECONDS=3))
 
     assert wake["reply"] == said
+
+
+def test_a_game_goes_on_with_no_wake_phrase(product, model, tmp_path):
+    answers = [["No, it is not."]] * 5
+
+    wakes = hearing(product, tmp_path, ["Hey Reechy, let's play twenty questions."], *answers)
+
+    assert [tools_of(wake) for wake in wakes] == [["play_twenty_questions"]] * 6
+    assert (len({wake["reply"] for wake in wakes}), len(model.chats)) == (6, 0)
+
+
+@pytest.mark.parametrize("calling", ["native", "constrained"])
+def test_a_story_is_told_whole_and_acted(product, model, calling):
+    story = [
+        "The little fox was very sad. ",
+        2.0,
+        *["She ran on through the wood. "] * 20,
+        "The end.",
+    ]
+    model.script(says(*story))
+
+    [wake] = product.wakes("Tell me a bedtime story", TOOL_CALLING=calling)
+
+    assert wake["reply"] == "".join(each for each in story if each != 2.0)
+    assert set(tools_of(wake)) == {"play_emotion"}
+    assert model.chats[0]["options"]["num_predict"] == 600

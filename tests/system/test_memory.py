@@ -4,6 +4,7 @@ import time
 
 from tests.support.processes import wait_for
 from tests.support.product import tools_of
+from tests.support.scripted_model import calls
 
 
 def test_the_right_fact_of_a_thousand_reaches_the_model_after_the_prefix(product, model):
@@ -57,7 +58,7 @@ def test_a_timer_rings_and_one_that_a_kill_missed_says_so(product, model):
     assert running.ask("Two seconds.")["reply"] == "Your 2 second timer is set."
     rang = running.next_wake()
     assert (rang["source"], rang["reply"]) == ("timer", "Your 2 second timer is done.")
-    wait_for(lambda: not product.stored("timers.v1.json")["timers"])
+    wait_for(lambda: not product.stored("timers.v2.json")["timers"])
     running.ask("Set a timer for an hour.")
     running.ask("Remind me in 5 seconds to feed my fish.")
 
@@ -108,3 +109,26 @@ def test_an_owners_tool_takes_the_place_of_a_built_in_one(product):
 
     assert rolled["reply"] == "A lucky seven."
     assert abilities["reply"].endswith("these tools: roll dice.")
+
+
+def test_a_question_from_a_tool_is_answered_in_the_next_wake(product, model):
+    product.wakes("Set a tea timer for an hour", "Set a rice timer for 2 hours", "Cancel the timer")
+
+    [wake] = product.wakes("The rice one")
+
+    assert (wake["reply"], len(model.chats)) == ("I've cancelled your rice timer.", 0)
+
+
+def test_a_models_call_that_needs_an_answer_ends_in_the_question(product, model):
+    model.script(calls("set_timer", when="tomorrow", reminder="to feed the cat"))
+
+    asked, done = product.wakes("Sort out a reminder so the cat gets fed", "At noon")
+
+    assert (asked["reply"], len(model.chats)) == ("At what time tomorrow?", 1)
+    assert done["reply"].startswith("I'll remind you to feed the cat at 12:00 PM")
+
+
+def test_every_profile_can_remember(product):
+    [wake] = product.wakes("Remember that I like jazz", flags=["--profile", "bedtime"])
+
+    assert tools_of(wake) == ["remember"]

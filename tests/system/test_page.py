@@ -127,6 +127,24 @@ def test_profiles_tools_and_facts_are_changed_with_no_restart(product, model, pa
     assert product.stored("memory.v1.json")["facts"] == []
 
 
+def test_a_phone_ticks_a_list_off_and_dismisses_a_ring(product, page, url):
+    running = product.start("--ui")
+    running.ask("Add milk and eggs to the shopping list")
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(f"{link_in(running)}#lists")
+
+    page.get_by_role("checkbox", name="milk on the shopping list").check()
+    expect(page.locator("s")).to_have_text("milk")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert running.ask("What's on my shopping list?")["reply"] == "Your shopping list has eggs."
+
+    page.get_by_role("link", name="Memory").click()
+    running.ask("Set a timer for 1 second")
+    expect(page.locator("#state")).to_have_text("ringing")
+    page.get_by_role("button", name="Dismiss: 1 second timer").click()
+    expect(page.locator("#state")).to_have_text("idle")
+
+
 def test_a_phone_logs_in_and_sees_sensors_and_settings_but_no_secret(product, page, url):
     rows = [f"2026-03-0{day} 10:00,{MARKUP},{day}" for day in (1, 2, 3)]
     product.write("room.csv", "\n".join(["time,note,celsius", *rows]))

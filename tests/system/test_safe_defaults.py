@@ -100,9 +100,9 @@ def test_a_timer_that_is_cancelled_while_its_ring_waits_stays_silent(product, mo
     running.ask("set a timer for 3 seconds")
     model.script(says(6.0, "Hello."))
     running.type("How are you?")
-    due = product.stored("timers.v1.json")["timers"][0]["due"]
+    due = product.stored("timers.v2.json")["timers"][0]["due"]
     wait_for(lambda: time.time() > due + 1)
-    product.write("data/timers.v1.json", '{"version": 1, "timers": []}')  # as the page does
+    product.write("data/timers.v2.json", '{"version": 2, "timers": []}')  # as the page does
 
     ended = [running.next_wake() for _ in range(2)]
     assert [(wake["source"], wake["outcome"]) for wake in ended] == [

@@ -29,7 +29,7 @@ def test_a_job_stays_whole_and_lists_stay_apart(planning):
 
 
 def test_nothing_is_removed_in_doubt(planning):
-    assert planning.reply("remove milk from the list").startswith("Say which you mean: oat milk")
+    assert planning.reply("remove milk from the list").startswith("Which one: oat milk")
     assert planning.reply("remove jam from the list") == "I can't find jam on the list."
     assert "oat milk, goat milk" in planning.reply("what do we need to buy")
 

@@ -26,8 +26,7 @@ for number, line in enumerate(sys.stdin):
     for each in itertools.count():
         name = f"{number}.{each}"
         facts.add(name)
-        timers.add(Timer(id=name, due=1))
-        timers.remove(*sorted((t.id for t in timers.all()), key=lambda id: id == name)[:-1])
+        timers.replace(timers.all(), [Timer(id=name, due=1)])
         os.write(1, f"{name}\\n".encode())
 """
 

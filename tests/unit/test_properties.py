@@ -12,7 +12,8 @@ from hey_reachy.features.mqtt.payloads import Control, RefusedPayload, read_payl
 from hey_reachy.features.planning.routing import Router
 from hey_reachy.features.profiles.profile import BadProfile, parse_profile
 from hey_reachy.features.voice.pronunciation import pronounce
-from hey_reachy.language.moments import moment_in, spoken_clock, spoken_length
+from hey_reachy.language.lengths import spoken_length
+from hey_reachy.language.moments import spoken_clock, time_words
 from hey_reachy.language.periods import find_period
 from hey_reachy.language.prose import LONGEST_REPLY_CHARS, clean_reply
 from tests.support.planning import Planning
@@ -92,12 +93,10 @@ def test_a_series_keeps_its_order_and_a_strange_word_spoils_it(planning, command
 def test_a_time_that_is_said_is_understood(seconds, now):
     at = (now + timedelta(seconds=60 + seconds % 80_000)).replace(second=0, microsecond=0)
 
-    assert moment_in(f"in {spoken_length(seconds)}", now).seconds == seconds
+    assert time_words(f"in {spoken_length(seconds)}").seconds == seconds
     hours, minutes = divmod(seconds // 60 + 61, 60)
-    assert (
-        moment_in(f"in {hours} hours {minutes} minutes", now).seconds == 3600 * hours + 60 * minutes
-    )
-    assert moment_in(f"at {spoken_clock(at)}", now).at == at
+    assert time_words(f"in {hours} hours {minutes} minutes").seconds == 3600 * hours + 60 * minutes
+    assert time_words(f"at {spoken_clock(at)}").readings(now) == [at]
 
 
 TIME_WORDS = (
@@ -109,13 +108,13 @@ TIME_WORDS = (
 @example("2027 since 2027", datetime(2026, 1, 1))
 @given(sentences(f"{TIME_WORDS}|last|since|between|and|ago|yesterday|week|2026-02-30"), MOMENTS)
 def test_time_words_give_a_time_that_makes_sense_or_none(words, now):
-    moment = moment_in(words, now)
+    readings = when.readings(now) if (when := time_words(words)) else []
     try:
         period = find_period(words, now)
     except ValueError:  # a date that does not exist, which the tool reports
         period = None
 
-    assert moment is None or now < moment.at <= now + timedelta(days=1000)
+    assert all(now < at for at in readings)
     assert period is None or period.start <= period.end
 
 
@@ -129,7 +128,7 @@ def test_time_words_give_a_time_that_makes_sense_or_none(words, now):
 def test_a_timer_is_set_only_for_a_time_that_the_tool_understands(planning, opening, number, rest):
     calls = dict(planning.calls(" ".join([opening, number, *rest])))
     if "set_timer" in calls:
-        assert moment_in(calls["set_timer"]["when"], datetime.now())
+        assert time_words(calls["set_timer"]["when"])
     else:
         assert (opening, number, rest) != ("set a timer for", "5", ["minutes"])
 

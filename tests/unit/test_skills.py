@@ -1,7 +1,11 @@
+from collections import Counter
+
 import pytest
 from strands.tools.tools import PythonAgentTool
 
+from hey_reachy.features import FEATURES
 from hey_reachy.features.brain.honesty import honest_part
+from hey_reachy.language.locale import skill_table
 from hey_reachy.language.mishearings import repair_slips
 from hey_reachy.skills.schema import parameters_of
 from hey_reachy.skills.skill import Skill
@@ -65,3 +69,11 @@ def test_a_model_claims_no_deed_and_is_no_chatbot(written, said):
 def test_mishearings_are_repaired_only_where_a_command_stands():
     assert repair_slips("not for times then luck up") == "nod four times then look up"
     assert repair_slips("once, not twice") == "once, not twice"
+
+
+def test_no_two_features_use_one_name_for_their_words():
+    tables = [skill_table(feature) for feature in ("common", *FEATURES)]
+
+    for part in ("results", "words"):
+        names = Counter(name for table in tables for name in table.get(part, ()))
+        assert [name for name, count in names.items() if count > 1] == []

@@ -1,14 +1,9 @@
-from datetime import datetime, timedelta
+import json
 
 import pytest
 
-from hey_reachy.features.timers.skills import TimerSkills
 from hey_reachy.features.timers.store import Timers
-from hey_reachy.language.moments import moment_in
-from hey_reachy.skills.plan import Ask, Say, Talk
-from tests.support.planning import Planning, Said
-
-NOW = datetime(2026, 3, 4, 14, 10)  # a Wednesday
+from tests.support.planning import Planning
 
 
 @pytest.fixture(scope="module")
@@ -16,54 +11,6 @@ def planning(tmp_path_factory):
     planning = Planning(tmp_path_factory.mktemp("timers"))
     planning.facts.add("The keys are in the hall")
     return planning
-
-
-@pytest.mark.parametrize(
-    ("words", "seconds"),
-    [
-        ("ten minutes", 600),
-        ("90 sec", 90),
-        ("half an hour", 1800),
-        ("an hour and a half", 5400),
-        ("two and a half minutes", 150),
-        ("1 hour and 20 minutes", 4800),
-        ("in a quarter of an hour", 900),
-        ("1.5 hours", 5400),
-    ],
-)
-def test_lengths(words, seconds):
-    moment = moment_in(words, NOW)
-
-    assert (moment.seconds, moment.at) == (seconds, NOW + timedelta(seconds=seconds))
-
-
-@pytest.mark.parametrize(
-    ("words", "at"),
-    [
-        ("at 7", "04 19:00"),
-        ("7:30 a.m.", "05 07:30"),
-        ("at seven thirty", "04 19:30"),
-        ("3.15pm", "04 15:15"),
-        ("quarter to six tomorrow morning", "05 05:45"),
-        ("tomorrow at 3", "05 15:00"),
-        ("at 14:05", "05 14:05"),
-        ("noon", "05 12:00"),
-        ("midnight", "05 00:00"),
-        ("tonight at 11", "04 23:00"),
-        ("on Monday at 9", "09 09:00"),
-        ("on the 5th at 9 am", "05 09:00"),
-        ("in 2 days at 9 am", "06 09:00"),
-        ("at 200", None),
-        ("at 25:00", None),
-        ("today at 9 am", None),
-        ("0 minutes", None),
-        ("9999 days", None),
-    ],
-)
-def test_times_of_day(words, at):
-    moment = moment_in(words, NOW)
-
-    assert (moment and f"{moment.at:%d %H:%M}") == at
 
 
 @pytest.mark.parametrize(
@@ -78,6 +25,7 @@ def test_times_of_day(words, at):
         ("In 2 minutes, remind me about the tea", "set_timer", ["in 2 minutes", "about the tea"]),
         ("Set the timer to 1 hour 30", "set_timer", ["1 hour 30"]),
         ("Set a 7:30 alarm for tomorrow", "set_timer", ["7 30 for tomorrow"]),
+        ("Set a 30 second timer", "set_timer", ["30 second"]),
         ("Timer for 10", "set_timer", ["10 minutes"]),
         ("Remind me at 8 to say good night", "set_timer", ["at 8", "to say good night"]),
         ("Remember that your name is Reachy", "remember", ["your name is Reachy"]),
@@ -93,7 +41,9 @@ def test_times_of_day(words, at):
 def test_plain_requests(planning, said, tool, arguments):
     [(name, given)] = planning.calls(said)
 
-    assert (name, list(given.values()), planning.plan(said).stage) == (tool, arguments, "sentences")
+    values = [value for key, value in given.items() if key != "kind"]
+
+    assert (name, values, planning.plan(said).stage) == (tool, arguments, "sentences")
 
 
 @pytest.mark.parametrize(
@@ -106,10 +56,10 @@ def test_plain_requests(planning, said, tool, arguments):
         "Did the water alarm go off at 5?",
         "The alarm went off at 7.",
         "Switch to channel five.",
-        "Pause the 10 minute timer.",
-        "Change my 7 am alarm to 8 am.",
+        "Don't pause the timer.",
+        "What is an alarm?",
         "Set the burglar alarm tonight.",
-        "Add 5 minutes to the timer.",
+        "Tell me about the sea at night.",
         "Stop talking about the timer.",
         "Can you remember my birthday?",
         "Set my profile picture.",
@@ -119,134 +69,123 @@ def test_what_no_sentence_takes_for_a_call(planning, said):
     assert not any(match.reflex.tool for match in planning.sentences.matches(said) or ())
 
 
-def test_a_missing_time_is_asked_for_and_only_a_time_answers(planning):
-    def question(said):
-        [step] = planning.plan(said).steps
-        return step.question if isinstance(step, Ask) else step
+@pytest.fixture
+def fresh(planning):
+    planning.timers.replace(planning.timers.all(), [])
+    planning.ringing.dismiss(for_good=True)
+    return planning
 
-    assert question("Set a timer, please.") == "For how long?"
-    assert question("Remind me to book a table for 4.") == "When?"
-    assert question("Remind me to stretch every 30 minutes.") == Say(
-        "Sorry, I can only set one that rings once."
-    )
-    assert planning.calls("Set a timer, please.", "Ten.") == [("set_timer", {"when": "10 minutes"})]
-    assert planning.calls("Set an alarm.", "7:30.") == [("set_timer", {"when": "7 30"})]
-    assert planning.calls("Remind me to call Sam.", "At five.") == [
-        ("set_timer", {"reminder": "to call Sam", "when": "at 5"})
+
+PASTA, EGGS = "Set a pasta timer for 8 minutes", "Set an egg timer for 3 minutes"
+
+
+@pytest.mark.parametrize(
+    ("talk", "reply"),
+    [
+        ("Set a timer, please", "For how long?"),
+        ("Set a timer, please / Ten", "Your 10 minute timer is set."),
+        ("Remind me to book a table for 4", "When?"),
+        ("Remind me 10 minutes before my meeting at 3", "When?"),
+        ("Set an alarm / On Friday / 7", "ring at 7:00 AM"),
+        ("Remind me next week to call Sam / Tuesday / 7 / Evening", "to call Sam at 7:00 PM"),
+        ("Remind me on the third of May to pay the rent / 10 am", "May 3."),
+        ("Set a timer for five minutes, no, ten", "Your 10 minute timer is set."),
+        ("Remind me at five pm to call Sam, no, six", "to call Sam at 6:00 PM"),
+        ("Remind me at five pm, sorry, six, to call Sam", "to call Sam at 6:00 PM"),
+        ("Remind me at six to call Sam, oh, never mind", "All right, I won't."),
+        (
+            "Timer for 5 minutes / I mean ten / List my timers",
+            "Your 10 minute timer has 10 minutes left.",
+        ),
+        (
+            "Set an alarm for 7 pm on Friday / No, 7:30",
+            "cancelled your 7:00 PM alarm. Your alarm will ring at 7:30 PM",
+        ),
+        ("Set an alarm for 7 am / No, pm", "ring at 7:00 PM"),
+        (f"{PASTA} / Add two minutes to the pasta timer", "Your pasta timer has 10 minutes left."),
+        (
+            f"{PASTA} / {EGGS} / Take 3 minutes off the pasta",
+            "Your pasta timer has 5 minutes left.",
+        ),
+        (f"{PASTA} / Take an hour off the timer", "By how much?"),
+        (f"{PASTA} / Pause the timer / How long is left?", "is paused, with 8 minutes left."),
+        (f"{PASTA} / Pause the timer / Resume the timer", "Your pasta timer has 8 minutes left."),
+        (f"{PASTA} / Add a minute / Restart the timer", "Your pasta timer has 8 minutes left."),
+        (f"{PASTA} / {EGGS} / Cancel the timer", "Which one: your egg timer or your pasta timer?"),
+        (
+            f"{PASTA} / {EGGS} / Cancel the timer / The pasta one",
+            "I've cancelled your pasta timer.",
+        ),
+        (f"{PASTA} / {EGGS} / Cancel the timer / Both", "your egg timer and your pasta timer."),
+        (f"{PASTA} / {EGGS} / Cancel the last one", "I've cancelled your egg timer."),
+        (f"{PASTA} / Cancel the rice timer", "No timer or reminder like that is set."),
+        (
+            f"{PASTA} / Cancel the timer / Undo that / How long is left?",
+            "pasta timer has 8 minutes",
+        ),
+        (f"{PASTA} / Show my alarms", "You have no alarms."),
+        ("Wake me at 7 every day / Don't wake me on Friday", "I'll skip your 7:00 AM alarm"),
+        ("Wake me at 7 every day / Move my alarm to 6:30", "every day at 6:30 AM"),
+        ("Set an alarm for 7 am / Make my alarm half an hour later", "Your alarm is at 7:30 AM"),
+        (
+            "Set alarms for 7 am and 7 pm / Cancel my alarm / 7 p.m.",
+            "I've cancelled your 7:00 PM alarm.",
+        ),
+        (
+            "Remind me in 3 days to call Sam / What reminders do I have today?",
+            "no reminders today.",
+        ),
+        ("Snooze", "Nothing has rung lately."),
+    ],
+)
+def test_talk_about_timers(fresh, talk, reply):
+    assert reply in fresh.reply(*talk.split(" / "))
+
+
+def test_one_of_two_equal_timers_can_be_cancelled(fresh):
+    five = "Set a five minute timer"
+
+    fresh.reply(five, five, "Cancel the five minute timer", "The first one")
+
+    assert len(fresh.timers.all()) == 1
+
+
+@pytest.mark.parametrize(("answer", "left"), [("Yes", 0), ("No", 2), ("What time is it?", 2)])
+def test_everything_is_cancelled_only_after_a_yes(fresh, answer, left):
+    fresh.reply(PASTA, "Remind me at 4 pm to go", "Cancel everything", answer)
+
+    assert len(fresh.timers.all()) == left
+
+
+def test_an_answer_to_a_question_takes_no_other_timer_back(fresh):
+    fresh.reply(PASTA, "Remind me on Friday to go", "Pardon?", "No, at 4")
+
+    assert [timer.kind for timer in fresh.timers.all()] == ["timer", "reminder"]
+
+
+def test_turning_off_a_ringing_alarm_keeps_its_other_days(fresh):
+    fresh.reply("Wake me at 7 every day")
+    fresh.ringing.begin(*fresh.timers.all())
+
+    assert fresh.reply("Turn off the alarm") == "All right."
+    assert (fresh.ringing.now, len(fresh.timers.all())) == ([], 1)
+    fresh.reply("Snooze for 5 minutes")
+    assert any(290 < fresh.timers.seconds_left(each) <= 300 for each in fresh.timers.all())
+    assert len(fresh.timers.all()) == 2
+
+
+def test_timers_of_the_first_format_are_carried_over_once(tmp_path):
+    old = [
+        {"id": "a", "due": 4e9, "seconds": 60, "label": "tea", "reminder": ""},
+        {"id": "b", "due": 5e9, "seconds": None, "label": "", "reminder": ""},
+        {"id": "c", "due": 6e9, "seconds": 9, "label": "", "reminder": "to go"},
     ]
-    assert planning.calls("Set an alarm.", "What's the weather tomorrow?") == []
+    (tmp_path / "timers.v1.json").write_text(json.dumps({"version": 1, "timers": old}))
 
-
-def test_a_correction_replaces_the_timer(planning):
-    assert planning.calls("Set a timer for five minutes.", "I mean ten.") == [
-        ("cancel_timer", {"which": "the last one"}),
-        ("set_timer", {"when": "10 minutes"}),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("first", "correction", "at"),
-    [
-        ("Set an alarm for 7 am tomorrow.", "No, 7:30.", "05 07:30"),
-        ("Wake me at 6.", "I mean 7.", "05 07:00"),
-        ("Set an alarm for 7 am.", "No, pm.", "04 19:00"),
-        ("Set an alarm for 7 am tomorrow.", "No, Friday.", "06 07:00"),
-    ],
-)
-def test_a_correction_keeps_the_rest_of_the_time(planning, first, correction, at):
-    [_, (_, given)] = planning.calls(first, correction)
-
-    assert f"{moment_in(given['when'], NOW).at:%d %H:%M}" == at
-
-
-@pytest.mark.parametrize(
-    "said",
-    [
-        "Remind me next month at 9 am to pay rent.",
-        "Remind me in two weeks at 9 am to pay rent.",
-        "Set a timer for 0 minutes.",
-    ],
-)
-def test_half_a_time_sets_nothing(planning, said):
-    steps = planning.plan(said).steps
-
-    assert not any(
-        "when" in getattr(step, "call", step).arguments
-        for step in steps
-        if not isinstance(step, Say | Talk)
-    )
-
-
-@pytest.mark.parametrize(
-    "said", ["Add two minutes to the pasta timer", "Remind me at six to call Sam, oh, never mind."]
-)
-def test_no_timer_is_set_for_what_was_not_asked(planning, said):
-    [step] = planning.plan(said).steps
-
-    assert isinstance(step, Say)
-
-
-def test_a_day_that_a_deed_is_for_does_not_count(tmp_path):
-    Said(TimerSkills(timers := Timers(tmp_path))).set_timer("at 9", reminder="to pack for Friday")
-
-    assert timers.seconds_left(timers.all()[0]) <= 13 * 3600
-
-
-def test_a_day_among_a_reminders_words_counts(tmp_path):
-    assert " tomorrow." in Said(TimerSkills(Timers(tmp_path))).set_timer(
-        "at 11:59 pm", reminder="about tomorrow's show"
-    )
-
-
-def test_cancelling_takes_only_what_was_meant(tmp_path):
-    tools = Said(TimerSkills(timers := Timers(tmp_path)))
-    tools.set_timer("10 minutes", label="pasta")
-    tools.set_timer("5 minutes")
-    tools.set_timer("15 minutes")
-    tools.set_timer("2 hours", reminder="to call my mum")
-
-    assert tools.cancel_timer("the timer").startswith("Say which")
-    assert tools.cancel_timer("the egg timer").startswith("No timer")
-    assert tools.cancel_timer("the 5 minute timer") == "I've cancelled your 5 minute timer."
-    tools.cancel_timer("all timers")
-    assert [timer.reminder for timer in timers.all()] == ["to call my mum"]
-    assert tools.cancel_timer("the timer").startswith("No timer")
-    tools.set_timer("7 am")
-    tools.set_timer("8 am")
-    assert tools.cancel_timer("my alarm").startswith("Say which")
-    assert tools.cancel_timer("my 8 am alarm") == "I've cancelled your 8:00 AM alarm."
-
-
-@pytest.mark.parametrize(
-    ("words", "at"),
-    [
-        ("at 7 tomorrow morning", "03-04 07:00"),
-        ("tonight at 2", "03-04 02:00"),
-        ("tonight at 8", "03-04 20:00"),
-        ("on Wednesday at 9", "03-04 09:00"),
-        ("next Wednesday at 9", "03-11 09:00"),
-        ("on the third of May at 9", "05-03 09:00"),
-        ("at 9 on the twenty second of May", "05-22 09:00"),
-        ("May second at nine", "05-02 09:00"),
-        ("on the twelfth at noon", "03-12 12:00"),
-    ],
-)
-def test_days_as_they_are_meant_just_after_midnight(words, at):
-    assert f"{moment_in(words, NOW.replace(hour=0, minute=30)).at:%m-%d %H:%M}" == at
-
-
-def test_a_date_in_words_sets_a_reminder(planning):
-    [(tool, given)] = planning.calls("remind me on the third of May at 9 to pay the rent")
-
-    assert (tool, given["reminder"]) == ("set_timer", "to pay the rent")
-    assert f"{moment_in(given['when'], NOW).at:%m-%d %H:%M}" == "05-03 09:00"
-
-
-def test_only_the_kind_and_the_day_that_were_asked_for_are_listed(tmp_path):
-    planning = Planning(tmp_path)
-    planning.reply("set a pasta timer for 10 days")
-    planning.reply("remind me in 3 days to call Sam")
-
-    assert planning.reply("show my alarms") == "You have no alarms."
-    assert planning.reply("list my reminders").startswith("Your reminder to call Sam has")
-    assert planning.reply("what reminders do I have today") == "You have no reminders today."
+    assert len(Timers(tmp_path, dry_run=True).all()) == 3
+    assert [each.name for each in tmp_path.glob("timers*")] == ["timers.v1.json"]
+    assert [timer.kind for timer in Timers(tmp_path).all()] == ["timer", "alarm", "reminder"]
+    [file] = tmp_path.glob("timers*")
+    stored = json.loads(file.read_text())
+    assert (file.name, stored["version"]) == ("timers.v2.json", 2)
+    assert [{key: new[key] for key in old[0]} for new in stored["timers"]] == old

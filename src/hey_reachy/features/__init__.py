@@ -19,11 +19,13 @@ FEATURES = (
     "emotions",
     "mute",
     "status",
+    "undo",
     "timers",
     "facts",
     "lists",
     "lake",
     "answers",
+    "games",
     "pollen",
     "tools",  # every feature with skills comes before this one
     "planning",

@@ -25,6 +25,7 @@ def reply(key: str, **values: object) -> str:
     return str(table("replies")[key]).format(**values)
 
 
+@cache
 def skill_table(feature: str) -> dict[str, Any]:
     """The examples, sentences and results of a feature's skills."""
     return table(f"skills/{feature}") if locale_file(f"skills/{feature}.toml").is_file() else {}
@@ -81,6 +82,12 @@ class Phrases:
                 kept.append(words[index])
             index += length or 1
         return kept
+
+
+@cache
+def own_phrases(feature: str, *names: str) -> Phrases:
+    """These lists under [phrases] in a feature's own file, as one."""
+    return Phrases(",".join(skill_table(feature)["phrases"][name] for name in names))
 
 
 @cache

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from hey_reachy.language.locale import phrases
-from hey_reachy.language.moments import moment_in
+from hey_reachy.language.moments import time_words
 from hey_reachy.language.wording import plain
 
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
@@ -71,7 +71,7 @@ def time_words_in(words: Sequence[str]) -> str | None:
             if (
                 is_trim
                 and not text.isdigit()
-                and (text in phrases("time_words") or moment_in(text, datetime.now()))
+                and (text in phrases("time_words") or _is_a_time(text))
             ):
                 return text
     return None
@@ -253,3 +253,8 @@ def _month_of(day: date) -> Span:
 
 def _year(year: int) -> Span:
     return datetime(year, 1, 1), datetime(year + 1, 1, 1)
+
+
+def _is_a_time(text: str) -> bool:
+    """The "am" of "am I late" is none."""
+    return bool((when := time_words(text)) and (when.clock or not when.half))

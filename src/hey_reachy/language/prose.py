@@ -47,9 +47,9 @@ def without_reasoning(text: str) -> str:
     return _REASONING.sub("", text).strip()
 
 
-def clean_reply(text: str) -> str:
+def clean_reply(text: str, most_chars: int = LONGEST_REPLY_CHARS) -> str:
     """A model's text as short, plain prose, with numbers left as digits. It may be empty."""
-    return _shortened(plain_prose(text))
+    return _shortened(plain_prose(text), most_chars)
 
 
 def plain_prose(text: str) -> str:
@@ -70,10 +70,10 @@ def without_symbols(text: str) -> str:
     return tidy.lstrip(",;: ") if any(c.isalnum() for c in tidy) else ""
 
 
-def _shortened(prose: str) -> str:
+def _shortened(prose: str, most_chars: int) -> str:
     """Whole sentences only where possible: the answer is often in the second."""
-    if len(prose) <= LONGEST_REPLY_CHARS:
+    if len(prose) <= most_chars:
         return prose
-    start = prose[: LONGEST_REPLY_CHARS + 1]
+    start = prose[: most_chars + 1]
     sentences = re.match(r".*[.!?](?= )", start)
     return sentences[0] if sentences else start.rsplit(" ", 1)[0].rstrip(",;:") + "."

@@ -48,6 +48,12 @@ class Lookup:
 
 
 @dataclass(frozen=True)
+class Option:
+    words: str
+    call: Call
+
+
+@dataclass(frozen=True)
 class Ask:
     """A question back. The call waits for the answer."""
 
@@ -55,6 +61,10 @@ class Ask:
     call: Call
     missing: str = ""
     """The value that is asked for. With none, the answer is yes or no."""
+    options: tuple[Option, ...] = ()
+    """The answer names one of these instead. "Both" means `call`, if that has arguments."""
+    takes_any_answer: bool = False
+    """As in a game, where "no" is an answer, and calls nothing off."""
 
 
 @dataclass(frozen=True)

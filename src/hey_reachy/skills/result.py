@@ -1,11 +1,17 @@
 """What a built-in skill returns. The reply, the events, MQTT and the page are made from it."""
 
+from collections.abc import Sequence
+from typing import Self
+
 from pydantic import BaseModel
 from pydantic.alias_generators import to_snake
 
-from hey_reachy.language.locale import result_words
+from hey_reachy.language.locale import reply, result_words
 from hey_reachy.language.wording import some_of
+from hey_reachy.skills.plan import Ask, Call, Option
 
+MOST_OPTIONS = 8
+MOST_OPTIONS_NAMED = 4
 TYPED = "typed"
 """The key under which it travels in Strands' tool result, as far as our own hook."""
 
@@ -52,4 +58,28 @@ class Motion(Result):
 
     @property
     def spoken(self) -> str:
+        return ""
+
+
+class Question(Result):
+    """Nothing was done, as only the user can say what is meant. The answer needs no wake word."""
+
+    ask: Ask
+
+    @classmethod
+    def which(cls, options: Sequence[Option], all_of_them: Call | None = None) -> Self:
+        """With no call for all of them, "both" makes each option's call."""
+        names = some_of([each.words for each in options], MOST_OPTIONS_NAMED, "or")
+        call = all_of_them or Call(options[0].call.tool)
+        return cls(
+            ask=Ask(reply("which_one", names=names), call, options=(*options[:MOST_OPTIONS],))
+        )
+
+    @property
+    def text(self) -> str:
+        return self.ask.question
+
+    @property
+    def spoken(self) -> str:
+        """The executor asks it, after every other step."""
         return ""

@@ -18,7 +18,6 @@ class Parameter:
     choices: tuple[Any, ...]
     description: str
     schema: dict[str, Any]
-    slot: str = ""
 
     @property
     def spoken_name(self) -> str:

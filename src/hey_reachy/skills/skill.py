@@ -1,8 +1,8 @@
 """A skill: a tool, and what is known of how people ask for it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypedDict, TypeVar, Unpack, get_args
 
@@ -37,6 +37,8 @@ class Traits:
     """Requests that sound alike, and are not for it."""
     cues: str = ""
     """Words, with commas between, of which nearly every request for it has one."""
+    sure_cues: str = ""
+    """Those of them that are seldom said for any other purpose."""
     gives_way_to: str = ""
     """An added tool with one of these words in its name replaces it."""
     ability: str = ""
@@ -52,14 +54,20 @@ class Traits:
     """Its result quotes what was said in the room."""
     erases_history: bool = False
     is_always_on: bool = False
-    types: Mapping[str, str] = field(default_factory=dict)
-    """The slot type of each value whose schema does not tell it."""
+    is_in_every_profile: bool = False
+    """No profile need list it. Unlike one that is always on, it can be switched off."""
+    comes_with: str = ""
+    """It has no switch of its own, and is on wherever that tool is."""
     undo: Callable[[Arguments], Call] | None = None
     """The call that takes one back, when it is corrected."""
     read: Callable[..., Steps] | None = None
     """Reads its values from a Wording, where the schema's types are not enough."""
     evidence: Callable[..., float] | None = None
     """For a Wording: the log odds that live data adds, such as a sensor that the words name."""
+
+    @property
+    def has_a_switch(self) -> bool:
+        return not (self.is_always_on or self.comes_with)
 
 
 class Declared(TypedDict, total=False):
@@ -73,7 +81,8 @@ class Declared(TypedDict, total=False):
     is_private: bool
     erases_history: bool
     is_always_on: bool
-    types: Mapping[str, str]
+    is_in_every_profile: bool
+    comes_with: str
     undo: Callable[[Arguments], Call]
     read: Callable[..., Steps]
     evidence: Callable[..., float]
@@ -117,9 +126,7 @@ class Skill:
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        found = parameters_of(self.tool.tool_spec["inputSchema"]["json"])
-        types = self.traits.types
-        return {name: replace(each, slot=types.get(name, "")) for name, each in found.items()}
+        return parameters_of(self.tool.tool_spec["inputSchema"]["json"])
 
     @cached_property
     def spoken_name(self) -> str:

@@ -1,14 +1,16 @@
 """Words that make sense only after the turn before: an answer, a correction, or "and the hall?"."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from hey_reachy.language.locale import phrases
-from hey_reachy.language.wording import plain_words, tidied, words_in
-from hey_reachy.skills.plan import Arguments
+from hey_reachy.language.locale import phrases, reply, table
+from hey_reachy.language.wording import plain_words, stem, tidied, words_in
+from hey_reachy.skills.plan import Arguments, Ask, Say, Steps
 from hey_reachy.skills.skill import Skill
 from hey_reachy.understanding.moods import Mood, mood_of
 from hey_reachy.understanding.situation import Turn
+from hey_reachy.understanding.splitting import clauses_in
 
 MOST_WORDS = 8
 MOST_BARE_WORDS = 2
@@ -48,6 +50,37 @@ def bare_answer(text: str) -> str:
     said = phrases("sign_offs").before_trailing([word.plain for word in words])
     rest = phrases("answer_leads").after_leading(said)
     return text[words[len(said) - len(rest)].start : words[len(said) - 1].end] if rest else ""
+
+
+def chosen_from(ask: Ask, answer: str) -> Steps:
+    """By its words, or by its place. Empty where the answer names none of the options."""
+    said = phrases("sign_offs", "hesitating").removed_from(plain_words(answer))
+    if phrases("every_one").opens(said) and not _naming(phrases("every_one").removed_from(said)):
+        return (ask.call,) if ask.call.arguments else tuple(each.call for each in ask.options)
+    if " ".join(said) in phrases("none_of_them"):
+        return (Say(reply("all_right")),)
+    # The "one" of "the pasta one" is no number.
+    named = _naming(
+        [w for n, w in enumerate(said) if w != "1" or not {"the", "that"} & {*said[:n]}]
+    )
+    found = [each for each in ask.options if named and named <= _naming(plain_words(each.words))]
+    if not found and (place := table("words")["places"].get(" ".join(named))) is not None:
+        found = list(ask.options[place:][:1])
+    return (ask,) if found[1:] else tuple(each.call for each in found)
+
+
+def _naming(words: list[str]) -> set[str]:
+    joined = re.sub(r"(?:\b|(?<=\d))([ap]) ?m\b", r" \1m", " ".join(words)).split()
+    kept = phrases("around_a_choice").removed_from(joined)
+    return {stem(word) for word in kept if word == "am" or word not in phrases("small_words")}
+
+
+def last_statement(past: Sequence[Turn]) -> str:
+    """For "remember that". Empty if the last words were a question or an order."""
+    request = past[-1].request if past else ""
+    moods = {clause.mood for clause in clauses_in(request)}
+    is_stated = Mood.STATEMENT in moods and not moods & {Mood.QUESTION, Mood.ORDER}
+    return tidied(request).rstrip(".!") if is_stated else ""
 
 
 def earlier_wordings(past: Sequence[Turn], skill: Skill) -> list[str]:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from hey_reachy.skills.plan import Converse
+from hey_reachy.skills.skill import BUILT_IN, Skill
 from hey_reachy.understanding.doubts import is_for_later, refusal_for
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.readings import CERTAIN, REPLY, SURE, Reading
 from hey_reachy.understanding.shortlist import OTHER, TALK, Shortlist
 from hey_reachy.understanding.situation import Situation
+from hey_reachy.understanding.values import is_time
 
 FEWEST_WORDS_TO_JUDGE = 3
 
@@ -44,9 +46,8 @@ def handed_over(
         prompt,
         likely=tuple(shortlist.alike(words, skills)),
         forbidden=frozenset(ruled_out & {e.name for e in acting} - {e.label for e in wanted}),
-        # One that takes a time can wait by itself.
         doubtful=frozenset(
-            e.name for e in acting if e.effect == "changes" and not (is_for_now or e.traits.types)
+            e.name for e in acting if e.effect == "changes" and not (is_for_now or _can_wait(e))
         ),
         is_order=bool(orders) or not clauses,
         expected=tuple(expected) if is_sure else (),
@@ -67,3 +68,8 @@ def _refusal(wanted: Sequence[Reading]) -> str:
         if is_for_a_tool and reading.probabilities.get(TALK, 0) <= most_talk
         else ""
     )
+
+
+def _can_wait(skill: Skill) -> bool:
+    """One of ours that takes a time needs no order for now."""
+    return skill.origin == BUILT_IN and any(map(is_time, skill.parameters.values()))

@@ -7,15 +7,16 @@ from hey_reachy.language.wording import plain_words
 from hey_reachy.skills.plan import Call, Plan, Say, Step, Steps, Wording
 from hey_reachy.understanding import follow_ups
 from hey_reachy.understanding.free_wording import FreeWording
+from hey_reachy.understanding.mending import with_time_mended
 from hey_reachy.understanding.moods import Mood, is_past, mood_of
 from hey_reachy.understanding.own_affairs import abilities, briefing, said_again
 from hey_reachy.understanding.questions import CONFIRM, call_or_question, missing_value
-from hey_reachy.understanding.sentences import SentenceMatcher, kind_of
+from hey_reachy.understanding.sentences import Match, SentenceMatcher, kind_of
 from hey_reachy.understanding.shortlist import Shortlist
 from hey_reachy.understanding.situation import OpenQuestion, Situation
 from hey_reachy.understanding.splitting import clauses_in
 from hey_reachy.understanding.steps import StepMaker
-from hey_reachy.understanding.values import ValueReader, is_free_text
+from hey_reachy.understanding.values import ValueReader, is_free_text, is_time
 
 _OWN_AFFAIRS = {"say again": said_again, "tell abilities": abilities, "brief": briefing}
 
@@ -33,7 +34,7 @@ class Planner:
         if situation.question and (steps := self._answer(words, situation.question, maker)):
             return Plan("follow-up", steps)
         if not self.always_asks_model:
-            if not _ends_called_off(words) and (matches := self.sentences.matches(words)):
+            if matches := self._matches(words):
                 if matches[0].reflex.does == "repeat":
                     return self._again(situation, maker)
                 if own := _OWN_AFFAIRS.get(matches[0].reflex.does or ""):
@@ -47,12 +48,25 @@ class Planner:
     def maker(self, situation: Situation) -> StepMaker:
         return StepMaker(self.values, self.sentences, situation)
 
+    def _matches(self, words: str) -> list[Match] | None:
+        if _ends_called_off(words):
+            return None
+        mended = with_time_mended(words)
+        return (mended and self.sentences.matches(mended)) or self.sentences.matches(words)
+
     def _answer(self, words: str, asked: OpenQuestion, maker: StepMaker) -> Steps:
         """Empty where the words are a new request, which leaves the question unanswered."""
         ask, agrees = asked.ask, follow_ups.yes_or_no(words)
         if not (skill := maker.situation.skills.get(ask.call.tool)):
             return ()
         known, parameter = ask.call.arguments, skill.parameters.get(ask.missing)
+        matches = self.sentences.matches(words)
+        if matches and matches[0].reflex.does in ("repeat", "say again"):
+            return (ask,)
+        if ask.takes_any_answer:
+            return () if matches else maker.bound([Call(skill.name, known | {ask.missing: words})])
+        if ask.options and agrees is not False:
+            return (ask,) if agrees else maker.bound(follow_ups.chosen_from(ask, words))
         if agrees is not None and parameter and parameter.kind == "boolean":
             return maker.bound([call_or_question(skill, known | {ask.missing: agrees})])
         if agrees is False:
@@ -66,12 +80,14 @@ class Planner:
             change = follow_ups.correction_in(words)
             wording = Wording(asked.request, "", (change,), known)
             return maker.of_skill(skill.name, wording, CONFIRM, must_change=True) if change else ()
-        answer = follow_ups.bare_answer(words)
+        answer = follow_ups.correction_in(words) or follow_ups.bare_answer(words)
         mood = mood_of(plain_words(answer))[0] if answer else Mood.QUESTION
-        if self.sentences.matches(words) or mood in (Mood.QUESTION, Mood.BAN):
+        if matches or mood in (Mood.QUESTION, Mood.BAN):
             return ()
         if parameter and not is_free_text(parameter) and is_past(plain_words(answer)):
             return ()  # "it was 25 yesterday"
+        if parameter and is_time(parameter) and skill.traits.read:
+            return maker.of_skill(skill.name, Wording(asked.request, "", (answer,), known))
         request = follow_ups.bare_answer(asked.request)
         for join in table("words")["answer_joins"]:
             matches = self.sentences.matches(f"{request} {join}{answer}")
@@ -99,6 +115,9 @@ class Planner:
         if not (situation.past and (calls := situation.past[-1].calls)):
             return ()
         last, skill = calls[-1], situation.skills.get(calls[-1].tool)
+        said = " ".join(phrases("politeness", "no").after_leading(plain_words(words)))
+        if said in phrases("taking_back") and skill and skill.traits.undo:
+            return maker.bound([skill.traits.undo(last.arguments)])
         # "And now right" goes on from "look left". A bare "right" is just a word.
         found = self.sentences.matches(words, kind_of(last.tool, last.arguments))
         if found and len(words.split()) > 1:

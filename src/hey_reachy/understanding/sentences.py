@@ -153,6 +153,8 @@ class _Search:
             if slot in FREE_TEXT:
                 free_words += len(said.split())
                 value = self._as_said(said.split(), start)
+            if slot == "proper_name" and not value.istitle():
+                return None
             if slot == "angle":
                 axes = arguments.keys() & phrases("angle_names").all
                 arguments |= {axis: angle_in(said.split(), arguments[axis]) for axis in axes}

@@ -16,7 +16,7 @@ from hey_reachy.skills.plan import Wording
 from hey_reachy.skills.skill import BUILT_IN, Skill
 from hey_reachy.understanding.clause import Clause
 from hey_reachy.understanding.moods import Mood, is_past, main_part
-from hey_reachy.understanding.values import is_free_text, named_values, with_synonyms
+from hey_reachy.understanding.values import is_free_text, is_time, named_values, with_synonyms
 
 TALK, OTHER = "talk", "other"
 """What a model can answer by itself, and what would take a tool that is not there."""
@@ -209,7 +209,7 @@ def _bonus(skill: Skill, clause: Clause) -> float:
     bonus = name_bonus(skill, said)
     bonus += WORD_BONUS * min(2, len(said & content_words(skill.about)))
     bonus += VALUE_BONUS * bool(named_values(skill, words))
-    has_room = any(e.is_number or e.slot or is_free_text(e) for e in skill.parameters.values())
+    has_room = any(e.is_number or is_time(e) or is_free_text(e) for e in skill.parameters.values())
     is_for_the_speaker = (
         may_read(clause)
         and clause.mood == Mood.ORDER
@@ -219,6 +219,7 @@ def _bonus(skill: Skill, clause: Clause) -> float:
         bool(amounts_in(words)) and not has_room and clause.mood != Mood.QUESTION,
         clause.mood == Mood.QUESTION and phrases("generalising").found_in(words),
         skill.effect != "reads" and is_for_the_speaker,
-        skill.origin == BUILT_IN,  # the nearest of many examples is nearer than one description
+        # The nearest of many examples is nearer than one description.
+        skill.origin == BUILT_IN and not Phrases(skill.traits.sure_cues).found_in(words),
     )
     return bonus - MISFIT * sum(misfits)

@@ -19,7 +19,8 @@ class Turn:
 
     @property
     def calls(self) -> tuple[Call, ...]:
-        return tuple(Call(use.name, use.input) for use in self.tools)
+        """One that only asked a question did nothing, so it cannot be repeated or taken back."""
+        return tuple(Call(use.name, use.input) for use in self.tools if use.kind != "question")
 
 
 @dataclass(frozen=True)

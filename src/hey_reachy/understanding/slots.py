@@ -10,7 +10,19 @@ from hey_reachy.understanding.moods import Mood, mood_of
 
 Slots = Mapping[str, SlotReader]
 
-FREE_TEXT = frozenset({"any", "text", "statement", "reminder", "known_fact", "timers", "items"})
+FREE_TEXT = frozenset(
+    {
+        "any",
+        "text",
+        "statement",
+        "reminder",
+        "subject",
+        "proper_name",
+        "known_fact",
+        "timers",
+        "items",
+    }
+)
 """These have any length, and keep the user's own spelling."""
 SETS = {"count": "times", "emotion": "name", "feeling": "name", "emotion_verb": "name"}
 """The argument that a slot sets, where it does not have the slot's name."""
@@ -26,6 +38,7 @@ def common_slots() -> dict[str, SlotReader]:
         "angle": lambda text: text if is_angle(text) else None,
         "any": lambda text: text,
         "text": _text,
+        "proper_name": lambda text: None if " " in text else text,
         "statement": _statement,
     }
 
@@ -40,6 +53,8 @@ def _statement(text: str) -> str | None:
     if len(words) < FEWEST_WORDS_A_STATEMENT or phrases("question_words", "reminiscing").opens(
         words
     ):
+        return None
+    if phrases("reminding").found_in(words):
         return None
     names_a_thing = phrases("determiners").opens(words) and mood_of(words)[0] != Mood.STATEMENT
     return None if names_a_thing else _text(text)

@@ -10,7 +10,7 @@ from hey_reachy.language.moments import spoken_clock
 from hey_reachy.language.wording import plain_words
 from hey_reachy.skills.plan import Ask, Call, Fill, Lookup, Say, Step, Steps, Wording
 from hey_reachy.skills.skill import Skill
-from hey_reachy.understanding.follow_ups import value_to_ask_again
+from hey_reachy.understanding.follow_ups import last_statement, value_to_ask_again
 from hey_reachy.understanding.questions import call_or_question, question_for
 from hey_reachy.understanding.sentences import Match, SentenceMatcher
 from hey_reachy.understanding.situation import OpenQuestion, Situation
@@ -38,7 +38,9 @@ class StepMaker:
             if reflex.reply and not doubt:  # first, so that it is said while the robot moves
                 steps.append(Say(_with_clock(reflex.reply)))
             if skill:
-                steps.append(call_or_question(skill, match.arguments, doubt, reflex.ask))
+                stated = reflex.refers_back and last_statement(self.situation.past)
+                arguments = match.arguments | ({reflex.refers_back: stated} if stated else {})
+                steps.append(call_or_question(skill, arguments, doubt, reflex.ask))
         return self.bound(steps)
 
     def of_skill(

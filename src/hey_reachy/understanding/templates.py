@@ -33,6 +33,8 @@ class Reflex(BaseModel):
     reply: str = ""
     ask: str = ""
     """The question for the value that these sentences leave out."""
+    refers_back: str = ""
+    """The value that is filled with what the user has just stated."""
     does: Literal["stop", "repeat", "say again", "tell abilities", "brief"] | None = None
 
     @model_validator(mode="after")

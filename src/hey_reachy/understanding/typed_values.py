@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from hey_reachy.language.amounts import Amount, amounts_in
+from hey_reachy.language.lengths import length_in
 from hey_reachy.language.locale import Phrases, phrases, table
-from hey_reachy.language.moments import moment_length
 from hey_reachy.language.wording import content_words, number_of, plain_words, stem
 from hey_reachy.skills.plan import Arguments
 from hey_reachy.skills.schema import Parameter
 from hey_reachy.skills.skill import Skill
 
-MOST_WORDS_A_VALUE = 10
+MOST_WORDS_A_VALUE = 14
 
 
 def runs_of(words: Sequence[str]) -> Iterator[str]:
@@ -107,7 +107,7 @@ def numbers_in(parameters: list[Parameter], words: list[str]) -> Arguments:
         unit = next(
             (unit_seconds[s] for w in each.words if (s := w.removesuffix("s")) in unit_seconds), 0
         )
-        if unit and (seconds := next(filter(None, map(moment_length, runs_of(words))), None)):
+        if unit and (seconds := next(filter(None, map(length_in, runs_of(words))), None)):
             found[each.name] = seconds / unit
             amounts = [a for a in amounts if a.unit.removesuffix("s") not in unit_seconds]
     own_names = (

@@ -6,14 +6,12 @@ from typing import Any
 
 from hey_reachy.language.amounts import amounts_in
 from hey_reachy.language.locale import Phrases, phrases, table
-from hey_reachy.language.moments import amended_time
 from hey_reachy.language.periods import time_words_in
 from hey_reachy.language.sentence_encoder import SentenceEncoder
-from hey_reachy.language.wording import content_words, number_of, plain_words, stem, stems
+from hey_reachy.language.wording import content_words, plain_words, stem, stems
 from hey_reachy.skills.plan import Arguments, Wording
 from hey_reachy.skills.schema import Parameter
 from hey_reachy.skills.skill import Skill
-from hey_reachy.understanding.slots import Slots
 from hey_reachy.understanding.typed_values import (
     choice_in,
     flag_in,
@@ -21,7 +19,6 @@ from hey_reachy.understanding.typed_values import (
     numbers_fit,
     numbers_in,
     other_choice,
-    runs_of,
 )
 
 SAME_WORD = 0.68  # in likeness: "kitty" is a cat, and "dog" is not
@@ -32,7 +29,6 @@ LEAST_SHARE_SAID = 0.7  # of the words of a value that the model gives
 @dataclass(frozen=True)
 class ValueReader:
     encoder: SentenceEncoder
-    slots: Slots
 
     def read(self, skill: Skill, wording: Wording) -> tuple[Arguments, tuple[str, ...]]:
         """The values that code finds, and the names of those that the model should look for."""
@@ -136,30 +132,11 @@ class ValueReader:
                 value = [value] if each.is_list and value is not None else value
             elif each.kind == "boolean":
                 value = flag_in(each, words, known)
-            elif each.slot:
-                value = self._typed(each, words, known)
-            elif _is_time(each):
+            elif is_time(each):
                 value = time_words_in(words)
             if value is not None:
                 found[name] = value
         return found
-
-    def _typed(self, parameter: Parameter, words: list[str], known: Arguments) -> Any:
-        """The longest part of that type, if it leaves no word of the value behind."""
-        if parameter.name in known:
-            words = amended_time(plain_words(str(known[parameter.name])), words)
-        readers = [self.slots[name] for name in parameter.slot.split()]
-        for part in (each for each in runs_of(words) if number_of(each) is None):
-            if value := next(filter(None, (read(part) for read in readers)), None):
-                rest = " ".join(words).replace(part, " ", 1).split()
-                return (
-                    None
-                    if phrases("more_time", "months", "time_units").found_in(
-                        phrases("am").removed_from(rest)
-                    )
-                    else value
-                )
-        return None
 
     def _alike_choice(self, parameter: Parameter, words: list[str], skill: Skill) -> Any:
         if not parameter.is_required:
@@ -197,16 +174,14 @@ def named_values(skill: Skill, words: list[str]) -> list[str]:
     ]
 
 
-def _is_time(parameter: Parameter) -> bool:
+def is_time(parameter: Parameter) -> bool:
     return parameter.kind == "string" and phrases("time_names").found_in(
         parameter.spoken_name.split()
     )
 
 
 def is_free_text(parameter: Parameter) -> bool:
-    is_read_by_code = (
-        parameter.choices or parameter.slot or parameter.is_number or _is_time(parameter)
-    )
+    is_read_by_code = parameter.choices or parameter.is_number or is_time(parameter)
     return not is_read_by_code and parameter.kind != "boolean"
 
 

@@ -5,8 +5,8 @@ from datetime import date
 
 from dateutil.easter import easter
 
+from hey_reachy.language.days import MONTHS, with_numbered_days
 from hey_reachy.language.locale import Phrases, skill_table
-from hey_reachy.language.moments import MONTHS, with_numbered_days
 
 YEARS_AROUND = 8  # which holds a 29 February on each side
 
@@ -16,6 +16,8 @@ def date_in(words: str, today: date, *, is_past: bool = False) -> date | None:
     words = re.sub(r"\b(1[1-9]|20) (\d\d)$", r"\1\2", with_numbered_days(words))  # "19 69"
     year = re.search(r"(?: in| of)? ([12]\d{3})$", words)
     day = words[: year.start()] if year else words
+    holidays = skill_table("answers")["holidays"].items()
+    day = next((when for when, names in holidays if day in Phrases(names)), day)
     around = range(today.year - YEARS_AROUND, today.year + YEARS_AROUND + 1)
     dates = [found for each in ([int(year[1])] if year else around) if (found := _in(day, each))]
     if year:
@@ -26,8 +28,6 @@ def date_in(words: str, today: date, *, is_past: bool = False) -> date | None:
 
 
 def _in(day: str, year: int) -> date | None:
-    holidays = skill_table("answers")["holidays"].items()
-    day = next((when for when, names in holidays if day in Phrases(names)), day)
     if day == "easter":
         return easter(year)
     months = MONTHS.split()

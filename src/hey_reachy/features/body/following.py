@@ -14,7 +14,7 @@ import numpy as np
 from hey_reachy.core.errors import RobotInUse, RobotUnavailable
 from hey_reachy.core.threads import in_background
 from hey_reachy.features.robot.connection import Robot
-from hey_reachy.features.robot.motors import Target
+from hey_reachy.features.robot.motors import Angles, Target
 from hey_reachy.features.robot.moves import Pose
 
 log = logging.getLogger(__name__)
@@ -25,6 +25,7 @@ HELD_TOLERANCE, MOVING_TOLERANCE = math.radians(9), math.radians(20)
 # A motor this far behind is only slow, or its targets are being ignored. The daemon knows which.
 DOUBTFUL_GAP = math.radians(3)
 ASK_EVERY_SECONDS = 0.1
+TOUCH = math.radians(12)
 
 
 class Following:
@@ -44,12 +45,20 @@ class Following:
 
     def is_as_left(self) -> bool:
         """Whether each motor is near a target that it has lately had."""
+        is_held = self._sent[-1][0] < time.monotonic() - LAG_SECONDS
+        return bool(self._strayed().max() <= (HELD_TOLERANCE if is_held else MOVING_TOLERANCE))
+
+    def is_an_antenna_pushed(self) -> bool:
+        """With the head off its targets too, the cause is another program, or a restart."""
+        strayed = self._strayed()
+        return bool(strayed[-2:].max() > TOUCH and strayed[:-2].max() <= HELD_TOLERANCE)
+
+    def _strayed(self) -> Angles:
         sent, lately = tuple(self._sent), time.monotonic() - LAG_SECONDS
         first = max(0, sum(at < lately for at, _ in sent) - 1)
         targets = np.array([target.angles for _, target in sent[first:]])
         actual = self._robot.angles()
-        beyond = np.maximum(targets.min(axis=0) - actual, actual - targets.max(axis=0))
-        return bool(beyond.max() <= (HELD_TOLERANCE if sent[-1][0] < lately else MOVING_TOLERANCE))
+        return np.asarray(np.maximum(targets.min(axis=0) - actual, actual - targets.max(axis=0)))
 
     def send(self, target: Target) -> None:
         """Raises instead, where the robot would have to leap to the target."""

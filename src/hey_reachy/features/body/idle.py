@@ -75,4 +75,5 @@ class IdleBehaviour:
 
     def _is_sleepy(self) -> bool:
         quiet_seconds = time.monotonic() - self._wanted_at
-        return 0 < self._settings.sleep_after_seconds < quiet_seconds and not self._queue.is_wanted
+        is_wanted = self._queue.is_wanted or self._queue.is_ringing
+        return 0 < self._settings.sleep_after_seconds < quiet_seconds and not is_wanted

@@ -146,6 +146,11 @@ class Body:
     def is_thinking(self) -> bool:
         return not self._thinking[1].is_set()
 
+    def is_touched(self) -> bool:
+        with suppress(RobotUnavailable, AssertionError):  # another thread may be connecting
+            return (self.is_awake or self.was_lost) and self._following.is_an_antenna_pushed()
+        return False
+
     def close(self) -> None:
         """It comes to rest first, so that it is left in the pose that it was asked for."""
         self._influences = Influences

@@ -43,6 +43,9 @@ class Mover(Protocol):
     def is_thinking(self) -> bool:
         """Any thread may ask."""
 
+    def is_touched(self) -> bool:
+        """Whether someone is pushing an antenna. Any thread may ask."""
+
 
 class StillBody:
     """For a dry run: checks each move against the robot's reach."""
@@ -75,4 +78,7 @@ class StillBody:
         pass
 
     def is_thinking(self) -> bool:
+        return False
+
+    def is_touched(self) -> bool:
         return False

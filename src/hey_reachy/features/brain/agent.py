@@ -17,10 +17,11 @@ from hey_reachy.core.errors import AssistantError
 from hey_reachy.core.events import ToolUse
 from hey_reachy.core.redaction import without_secrets
 from hey_reachy.features.brain.budget import ModelCallBudget, end_turn_silently
-from hey_reachy.features.brain.constrained import SCHEMA
+from hey_reachy.features.brain.constrained import SCHEMA, TOKENS
 from hey_reachy.features.brain.early_speech import EarlySpeech
 from hey_reachy.features.brain.history import said_by
 from hey_reachy.features.brain.honesty import admits_it_cannot, honest_part, is_grounded
+from hey_reachy.features.brain.length import SENTENCE, STORY
 from hey_reachy.features.brain.thinking_motion import ThinkingMotion
 from hey_reachy.features.brain.tool_log import ToolLog
 from hey_reachy.features.brain.written_calls import written_calls
@@ -30,6 +31,7 @@ from hey_reachy.language.locale import reply
 from hey_reachy.language.prompt import told
 from hey_reachy.language.prose import clean_reply, first_statement, without_reasoning
 from hey_reachy.skills.plan import Call, Converse
+from hey_reachy.skills.result import Question
 from hey_reachy.skills.skill import Skill
 from hey_reachy.skills.stopping import IS_GUEST, WAKE_OVER
 
@@ -60,13 +62,19 @@ class AgentSession:
         self.tools = ToolLog(on_use)
         self.said: list[str] = []
         self.chose_silence = False
+        self.length = SENTENCE
+        """Of the next reply that the model writes."""
+        self.is_telling = threading.Event()
+        """Set once a story begins. The voice's thread reads it, after the agent has gone."""
         self.cancel = threading.Event()
         self._model = model
         self._say = say
         self._state = {WAKE_OVER: self.cancel, IS_GUEST: is_guest}
         self._leads: Converse | None = None  # set while the model calls tools itself
         self._is_aside = False
-        self._early = EarlySpeech(self.say, self._may_speak_early, self._trimmed)
+        self._early = EarlySpeech(
+            self.say, self._may_speak_early, self._trimmed, lambda: self.length
+        )
         self._agent = Agent(
             model=model,
             system_prompt=system_prompt,
@@ -159,6 +167,8 @@ class AgentSession:
     async def _reply_to(self, messages: Sequence[Message], sources: Sequence[str]) -> None:
         """Beside this request's results, only `sources` may supply a reading's numbers."""
         self._agent.messages[:] = messages
+        if self.length == STORY:
+            self.is_telling.set()
         was_corrected = False
         while True:
             content = await self._next_reply()
@@ -167,7 +177,7 @@ class AgentSession:
             if self._leads and (calls := written_calls(without_reasoning(text))):
                 self._agent.messages[-1] = _calling(calls)
             elif not (self._has_read() and self._may_speak()) or is_grounded(
-                clean_reply(text), known
+                clean_reply(text, self.length.most_chars), known
             ):
                 break
             elif was_corrected:
@@ -178,7 +188,7 @@ class AgentSession:
         if self.budget.exceeded or not self._may_speak():
             return
         reasoned = any("reasoningContent" in block for block in content)
-        if prose := clean_reply(text):
+        if prose := clean_reply(text, self.length.most_chars):
             self.say(self._early.rest_of(self._trimmed(prose) or self._in_place_of_a_lie()))
         elif not (self._leads and self._leads.only) and (reasoned or any(map(str.isalnum, text))):
             raise NoAnswer("The model wrote only reasoning, data or markup, which is never spoken.")
@@ -186,7 +196,7 @@ class AgentSession:
     async def _next_reply(self) -> list[ContentBlock]:
         """Of one that the token limit cuts, the whole sentences."""
         try:
-            return (await self._invoke({})).message["content"]
+            return (await self._invoke({TOKENS: self.length.most_tokens})).message["content"]
         except MaxTokensReachedException:
             if not (sentences := self._early.whole_sentences()):
                 raise
@@ -221,8 +231,9 @@ class AgentSession:
     def _trimmed(self, prose: str) -> str:
         if self._owes_a_tool() and not admits_it_cannot(prose):
             return ""
-        prose = honest_part(prose, has_acted=bool(self._effects() - {"reads"}))
-        return prose if self._leads else first_statement(prose)
+        is_fiction = self.length == STORY  # whose people may say anything
+        prose = honest_part(prose, has_acted=is_fiction or bool(self._effects() - {"reads"}))
+        return prose if self._leads or self.length != SENTENCE else first_statement(prose)
 
     def _in_place_of_a_lie(self) -> str:
         return self._owes_a_tool() or reply("cannot")
@@ -231,7 +242,8 @@ class AgentSession:
         results = [block for block in event.message["content"] if "toolResult" in block]
         uses = self.tools.uses[-len(results) :]
         is_silent = uses and all(use.ok and self.skills[use.name].traits.is_silent for use in uses)
-        if is_silent or not self._leads:
+        has_asked = any(isinstance(self.tools.typed_result(use), Question) for use in uses[-1:])
+        if is_silent or has_asked or not self._leads:
             end_turn_silently(event)
 
 

@@ -14,6 +14,7 @@ from hey_reachy.features.brain.constrained import ConstrainedModel
 from hey_reachy.features.brain.history import History
 from hey_reachy.features.brain.settings import BrainSettings
 from hey_reachy.features.brain.thinking_motion import ThinkingMotion
+from hey_reachy.features.emotions.acting import Acting
 from hey_reachy.features.facts.recall import Recall
 from hey_reachy.features.models.backends import Backend
 from hey_reachy.features.models.failover import Failover
@@ -39,6 +40,7 @@ class Brain:
     recall: Recall
     history: History
     body: Mover
+    acting: Callable[[Subscriber], Acting]
 
     def explain(self, task: Task) -> Plan:
         """The plan that a wake would start from."""

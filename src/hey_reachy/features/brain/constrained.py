@@ -12,14 +12,14 @@ from strands.types.streaming import StreamEvent
 from strands.types.tools import ToolSpec
 
 from hey_reachy.features.brain.history import said_by
+from hey_reachy.features.brain.length import SENTENCE
 from hey_reachy.features.models.backends import Backend
 from hey_reachy.features.models.providers import WrappedModel
 from hey_reachy.language.locale import table
 
 JSON_TOKENS = 160
-SENTENCE_TOKENS = 64
-SCHEMA = "schema"
-"""The key in the invocation's state."""
+SCHEMA, TOKENS = "schema", "tokens"
+"""Keys in the invocation's state."""
 
 
 def example_messages() -> Messages:
@@ -42,7 +42,8 @@ class ConstrainedModel(WrappedModel):
         invocation_state: dict[str, Any] | None = None,
         **_: Any,
     ) -> AsyncGenerator[StreamEvent, None]:
-        schema = (invocation_state or {}).get(SCHEMA)
-        model = self._backend.limited(JSON_TOKENS if schema else SENTENCE_TOKENS, schema)
+        state = invocation_state or {}
+        tokens = JSON_TOKENS if SCHEMA in state else state.get(TOKENS, SENTENCE.most_tokens)
+        model = self._backend.limited(tokens, state.get(SCHEMA))
         async for event in model.stream([*example_messages(), *messages], None, system_prompt):
             yield event

@@ -10,10 +10,12 @@ from typing import Any
 
 from strands.hooks import AfterModelCallEvent, BeforeModelCallEvent, HookProvider, HookRegistry
 
+from hey_reachy.features.brain.length import Length
 from hey_reachy.language.prose import clean_reply, plain_prose, sentences_of
 
 # A moment for a closing think tag, or a tool call, to show that a sentence was no reply.
 SETTLE_SECONDS = 0.08
+TELLING_CHARS = 240  # reasoning shows its manner by then, and a story may hold any word
 _MARKUP = re.compile(r"[<{\[`|]")
 # A chat template may open the think tag itself, so reasoning can only be told by its manner.
 _THINKING_ALOUD = re.compile(
@@ -25,9 +27,14 @@ _THINKING_ALOUD = re.compile(
 
 class EarlySpeech(HookProvider):
     def __init__(
-        self, say: Callable[[str], None], allowed: Callable[[], bool], trim: Callable[[str], str]
+        self,
+        say: Callable[[str], None],
+        allowed: Callable[[], bool],
+        trim: Callable[[str], str],
+        length: Callable[[], Length],
     ) -> None:
         self._trim = trim
+        self._length = length
         self._say = say
         self._allowed = allowed
         self._written = self._said = ""
@@ -58,13 +65,13 @@ class EarlySpeech(HookProvider):
     def whole_sentences(self) -> str:
         """Of what the model has written so far. Empty where that may be reasoning or markup."""
         written = re.sub(r"(?s)^\s*<think>.*?</think>", "", self._written)
-        if _MARKUP.search(written) or _THINKING_ALOUD.search(written):
+        if _MARKUP.search(written) or _THINKING_ALOUD.search(written[:TELLING_CHARS]):
             return ""
         # "21." may be the start of "21.5", unless a space has followed it.
         last_may_go_on = re.search(r"\d\.$", written) is not None
         prose = plain_prose(written)
         whole = sentences_of(prose if last_may_go_on else f"{prose} And")[:-1]
-        return clean_reply(" ".join(whole))
+        return clean_reply(" ".join(whole), self._length().most_chars)
 
     def _pass_on(self) -> None:
         self._timer = None

@@ -11,12 +11,14 @@ from hey_reachy.core.events import ToolUse
 from hey_reachy.features.brain.agent import AgentSession, NoAnswer
 from hey_reachy.features.brain.early_end import EndTurnEarly
 from hey_reachy.features.brain.history import messages_of, said_by, words_of
+from hey_reachy.features.brain.length import SENTENCE, length_for
 from hey_reachy.features.brain.permission import Permission
 from hey_reachy.features.tools.persona import Persona
 from hey_reachy.language import prompt
 from hey_reachy.language.locale import phrases, reply
 from hey_reachy.language.wording import plain_words
 from hey_reachy.skills import plan
+from hey_reachy.skills.result import Question
 from hey_reachy.skills.schema import Parameter
 from hey_reachy.understanding.questions import CONFIRM
 from hey_reachy.understanding.steps import StepMaker
@@ -81,13 +83,19 @@ class Executor:
 
     async def _report(self, use: ToolUse) -> None:
         skill = self.session.skills[use.name]
-        if (words := self.session.words_for(use)) is not None:
+        if question := self._asked_by(use):
+            self.question = self.question or question
+        elif (words := self.session.words_for(use)) is not None:
             self.session.say(words)
             self.session.chose_silence |= skill.traits.is_silent
         else:
             result = prompt.fitted(use.result, prompt.MAX_OUTCOME_CHARS)
             asked = prompt.told("outcome", words=self.request, result=result)
             await self.session.talk([said_by("user", asked)])
+
+    def _asked_by(self, use: ToolUse) -> plan.Ask | None:
+        typed = self.session.tools.typed_result(use)
+        return typed.ask if isinstance(typed, Question) else None
 
     async def _look_up(self, step: plan.Lookup) -> None:
         results = []
@@ -142,7 +150,14 @@ class Executor:
         asked = prompt.with_facts(
             asked, [f for score, f in facts if score >= FACT_IS_WORTH_TELLING]
         )
-        await self.session.talk([*self._turns_that_matter(words), said_by("user", asked)])
+        await self.session.talk([*self._turns_that_matter(words), self._sized(asked, words)])
+
+    def _sized(self, asked: str, words: str) -> Message:
+        """The system prompt asks for one sentence, and stays as it is, so that it stays cached."""
+        length = self.session.length = length_for(words)
+        return said_by(
+            "user", asked if length == SENTENCE else prompt.told(length.name, words=asked)
+        )
 
     def _turns_that_matter(self, words: str) -> list[Message]:
         """A small machine reads about 30 tokens a second, so it is shown no others."""
@@ -166,9 +181,11 @@ class Executor:
         hooks: list[HookProvider] = [permission, *[early_end] * (self.ends_early and not step.only)]
         messages = [each for n, turn in enumerate(situation.past) for each in messages_of(turn, n)]
         facts = [] if step.only else [fact for _, fact in situation.facts_on(self.request)]
-        messages.append(said_by("user", prompt.with_facts(prompt.with_clock(step.prompt), facts)))
+        asked = prompt.with_facts(prompt.with_clock(step.prompt), facts)
+        messages.append(self._sized(asked, "" if step.only else self.request))
         await session.converse(messages, hooks, step, [self.request, *facts])
-        self.question = permission.question
+        questions = (self._asked_by(use) for use in session.tools.uses[-1:])
+        self.question = permission.question or next(questions, None)
         if session.tools.apology() or early_end.ended or self.question:
             for use in (each for each in session.tools.uses if each.ok):
                 skill = session.skills[use.name]

@@ -1,6 +1,7 @@
 """Starts the one worker."""
 
 import logging
+from functools import partial
 
 from hey_reachy.core.lifetime import Lifetime
 from hey_reachy.core.mode import Mode
@@ -10,6 +11,9 @@ from hey_reachy.features.brain.history import History
 from hey_reachy.features.brain.priming import Primer
 from hey_reachy.features.brain.settings import BrainSettings
 from hey_reachy.features.brain.wake import Wake
+from hey_reachy.features.emotions.acting import Acting
+from hey_reachy.features.emotions.library import Emotions
+from hey_reachy.features.emotions.picker import EmotionPicker
 from hey_reachy.features.facts.recall import Recall
 from hey_reachy.features.models.backends import Backend
 from hey_reachy.features.models.failover import Failover
@@ -42,6 +46,8 @@ class BrainFeature:
         planner: Planner,
         recall: Recall,
         body: Mover,
+        emotions: Emotions,
+        picker: EmotionPicker,
         voice: Voice,
         queue: Queue,
         reports: Reports,
@@ -62,6 +68,7 @@ class BrainFeature:
             recall=recall,
             history=history,
             body=body,
+            acting=partial(Acting, body, emotions, picker),
         )
         for backend in backends.all:
             _warn_of_a_long_prompt(personas.current(), backend, models)

@@ -32,6 +32,7 @@ class Wake:
         self._brain = brain
         self._reports = reports
         self._reply = Reply(voice, request.stop)  # it speaks each sentence as soon as it has it
+        self._acting = brain.acting(reports.publish)
         self._deadline = time.monotonic() + brain.settings.wake_timeout_seconds
 
     def run(self) -> None:
@@ -98,6 +99,12 @@ class Wake:
             ends_early=brain.settings.end_turn_early,
         )
 
+        if persona.name_for("play_emotion"):
+            is_telling = agent.is_telling
+            self._reply.accompany = lambda said: (
+                self._acting.show(said) if is_telling.is_set() else None
+            )
+
         async def understand_and_act() -> None:
             plan = await asyncio.to_thread(plan_for, task, situation, brain.planner)
             await executor.carry_out(plan.steps)
@@ -133,9 +140,10 @@ class Wake:
     def _say(self, result: WakeResult) -> None:
         self._reply.add(result.reply)
         self._reply.finish()
+        self._acting.end()
 
     def _forget(self, result: WakeResult) -> None:
         gc.collect()  # after a failure, reference cycles would keep the agent alive
-        said = replace(result, reply=self._reply.text)
+        said = replace(result, reply=self._reply.text, tools=(*result.tools, *self._acting.uses))
         self._reports.finish(self._request, said, self._reply.began_at)
         return_free_memory()

@@ -7,6 +7,7 @@ from hey_reachy.core.events import Event, Outcome, WakeFinished
 # With a radio on there is always an answer, so the turns after one wake phrase are counted.
 MOST_QUESTIONS = 3
 MOST_CONVERSATION_TURNS = 20
+MOST_GAME_TURNS = 30
 FRESH_SECONDS = 2.0
 
 
@@ -31,7 +32,10 @@ class FollowUps:
             due = self._turns < MOST_CONVERSATION_TURNS
         else:
             aloud = spoken_to or event.first_audio_ms is not None
-            due = asked and aloud and self._turns < MOST_QUESTIONS
+            is_a_game = any(use.kind == "game_turn" for use in event.tools)
+            due = (
+                asked and aloud and self._turns < (MOST_GAME_TURNS if is_a_game else MOST_QUESTIONS)
+            )
         if due:
             self._turns += 1
             self._due_until = time.monotonic() + FRESH_SECONDS

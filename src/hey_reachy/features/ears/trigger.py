@@ -58,6 +58,7 @@ class VoiceTrigger:
         if self.follow_ups.take() and not (busy or self.listener.is_taking_request):
             self.listener.expect_follow_up()
             self._attend(follow_up=True)
+        busy |= self.queue.is_ringing
         return self.listener.feed(block, busy=busy, own_words=self.voice.own_words)
 
     def _react(self, news: News) -> None:

@@ -4,14 +4,15 @@ import math
 from collections import Counter
 
 from hey_reachy.core.errors import carrying_on
-from hey_reachy.features.facts.store import Facts
+from hey_reachy.features.facts.store import Fact, Facts
 from hey_reachy.language.sentence_encoder import SentenceEncoder, Vector
 from hey_reachy.language.wording import content_words
 
 MOST_RECALLED = 4
 RELEVANT = 0.33
 RARE_WORD_BONUS = 0.35
-MOST_READ_A_WAKE = 40  # each takes about 3 ms, once
+SAME_MEANING = 0.45
+MOST_READ_A_WAKE = 1500  # each takes about 3 ms, once
 
 
 class Recall:
@@ -44,10 +45,24 @@ class Recall:
         floor = max(RELEVANT, scores[best[0]] * 0.7)
         return [(scores[text], text) for text in best if scores[text] >= floor]
 
+    def holding(self, query: str) -> list[Fact]:
+        """Those that hold all of the query's telling words."""
+        wanted, facts = content_words(query), self.facts.all()
+        words = self._words_of([fact.text for fact in facts])
+        return [fact for fact in facts if wanted and wanted <= words[fact.text]]
+
+    def meaning(self, query: str) -> list[Fact]:
+        """Those that are surely about it, in other words. The nearest is first."""
+        by_text = {fact.text: fact for fact in self.facts.all()}
+        return [by_text[text] for score, text in self.relevant(query) if score >= SAME_MEANING]
+
+    def _words_of(self, texts: list[str]) -> dict[str, frozenset[str]]:
+        self._words = {text: self._words.get(text) or content_words(text) for text in texts}
+        return self._words
+
     def _word_scores(self, request: str, texts: list[str]) -> dict[str, float]:
         """A name that only one fact holds means little to MiniLM, and much here."""
-        words = self._words = {text: self._words.get(text) or content_words(text) for text in texts}
-        asked = content_words(request)
+        words, asked = self._words_of(texts), content_words(request)
         holders = Counter(word for text in texts for word in words[text] & asked)
         return {
             text: RARE_WORD_BONUS

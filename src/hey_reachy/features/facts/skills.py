@@ -1,28 +1,44 @@
 """The tools that keep facts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hey_reachy.features.facts.store import Facts
-from hey_reachy.language.locale import phrases, result_words
-from hey_reachy.language.wording import some_of, to_you
-from hey_reachy.skills.plan import Call
-from hey_reachy.skills.result import Result
+from hey_reachy.features.facts.claims import Clash, clash_between
+from hey_reachy.features.facts.recall import Recall
+from hey_reachy.features.facts.store import Fact
+from hey_reachy.features.undo.last_change import LastChange
+from hey_reachy.language.locale import own_phrases, phrases, result_words
+from hey_reachy.language.wording import content_words, plain, plain_words, some_of, to_you
+from hey_reachy.skills.plan import Ask, Call, Option
+from hey_reachy.skills.result import Question, Result
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.toolbox import built_in
+
+MOST_READ_OUT = 8
+BY_ID = "#"
+
+
+def _said_back(facts: Sequence[str], most: int = 3) -> str:
+    return some_of([to_you(each).rstrip(".") for each in facts], most)
 
 
 class FactKept(Result):
     fact: str
-
-
-class FactForgotten(Result):
-    fact: str
-    others_kept: int
+    replaced: list[str]
 
     @property
     def text(self) -> str:
-        key = "one_fact_forgotten" if self.others_kept else "fact_forgotten"
-        return result_words(key, fact=to_you(self.fact).rstrip("."), others=self.others_kept)
+        return result_words(
+            "fact_replaced" if self.replaced else "fact_kept", facts=_said_back(self.replaced)
+        )
+
+
+class FactForgotten(Result):
+    facts: list[str]
+
+    @property
+    def text(self) -> str:
+        return result_words("fact_forgotten", facts=_said_back(self.facts))
 
 
 class FactList(Result):
@@ -32,49 +48,113 @@ class FactList(Result):
     @property
     def text(self) -> str:
         key = "fact_list" if self.facts else "no_such_fact" if self.query.strip() else "no_facts"
-        return result_words(key, facts=some_of([to_you(each).rstrip(".") for each in self.facts]))
+        return result_words(key, facts=_said_back(self.facts, MOST_READ_OUT))
 
 
 @dataclass(eq=False)
 class FactSkills:
-    facts: Facts
+    memory: Recall
+    last_change: LastChange
 
     @property
     def slots(self) -> dict[str, SlotReader]:
         return {"known_fact": self._known}
 
     def _known(self, text: str) -> str | None:
-        """ "Forget the nod" takes a request back, and erases nothing."""
-        is_meant = phrases("mine").opens(text.split()) or self.facts.matching(text)
-        return text if is_meant else None
+        """ "Forget the nod" erases nothing, and what it knows about jazz is for the model."""
+        is_personal = own_phrases("facts", "personal").opens(text.split())
+        return text if is_personal or self.memory.holding(text) else None
 
-    @built_in(effect="changes", undo=lambda given: Call("forget", {"query": given["fact"]}))
+    @built_in(
+        effect="changes",
+        is_private=True,
+        is_in_every_profile=True,
+        undo=lambda given: Call("forget", {"query": given["fact"]}),
+    )
     def remember(self, fact: str) -> Result:
         """Keep a fact about the user for later conversations.
 
         Args:
             fact: one short sentence
         """
-        return FactKept(fact=self.facts.add(fact).text)
+        if not phrases("vague", "small_words").removed_from(plain_words(fact)):
+            return Question(ask=Ask(result_words("remember_what"), Call("remember"), "fact"))
+        facts = self.memory.facts
+        clashes = [(clash_between(each.text, fact), each) for each in facts.all()]
+        stale = [each for clash, each in clashes if clash == Clash.SURE]
+        doubted = [each for clash, each in clashes if clash == Clash.MAYBE]
+        kept = facts.add(fact, stale)
+        self._offer_to_undo([kept], stale)
+        if len(doubted) == 1 and not stale:
+            return _shall_i_forget("kept_and_doubted", doubted)
+        return FactKept(fact=kept.text, replaced=[each.text for each in stale])
 
-    @built_in(effect="changes", repeatable=False, is_private=True, erases_history=True)
+    @built_in(
+        effect="changes",
+        repeatable=False,
+        is_private=True,
+        erases_history=True,
+        is_in_every_profile=True,
+    )
     def forget(self, query: str) -> Result:
         """Erase one remembered fact.
 
         Args:
             query: words that the fact holds
         """
-        if not (found := self.facts.matching(query)):
+        facts = self.memory.facts
+        if query.startswith(BY_ID):
+            found = [each for each in facts.all() if BY_ID + each.id in query.split()]
+        elif not (found := [each for each in facts.all() if plain(each.text) == plain(query)]):
+            found = self.memory.holding(query) or self.memory.meaning(query)
+            if found[1:]:
+                options = [Option(_said_back([each.text]), _forgetting([each])) for each in found]
+                return Question.which(options, _forgetting(found))
+            if found and not _is_its_subject(query, found[0].text):
+                return _shall_i_forget("forget_this", found)
+        if not found:
             return FactList(facts=[], query=query)
-        self.facts.remove(found[0].id)
-        return FactForgotten(fact=found[0].text, others_kept=len(found) - 1)
+        facts.remove(*(each.id for each in found))
+        self._offer_to_undo([], found)
+        return FactForgotten(facts=[each.text for each in found])
 
-    @built_in(effect="reads", is_private=True)
+    @built_in(effect="reads", is_private=True, is_in_every_profile=True)
     def recall(self, query: str = "") -> Result:
         """Tell the newest remembered facts.
 
         Args:
-            query: optional, words that they hold
+            query: optional, what they are about
         """
-        found = self.facts.matching(query) if query.strip() else self.facts.all()
+        memory = self.memory
+        found = (
+            memory.holding(query) or memory.meaning(query) if query.strip() else memory.facts.all()
+        )
         return FactList(facts=[fact.text for fact in found], query=query)
+
+    def _offer_to_undo(self, added: Sequence[Fact], removed: Sequence[Fact]) -> None:
+        def take_back() -> None:
+            self.memory.facts.merge(removed)
+            self.memory.facts.remove(*(each.id for each in added))
+
+        texts = _said_back([each.text for each in removed or added])
+        self.last_change.offer(
+            take_back, result_words("fact_back" if removed else "fact_forgotten", facts=texts)
+        )
+
+
+def _forgetting(facts: Sequence[Fact]) -> Call:
+    return Call("forget", {"query": " ".join(BY_ID + each.id for each in facts)})
+
+
+def _shall_i_forget(key: str, facts: Sequence[Fact]) -> Result:
+    question = result_words(key, facts=_said_back([each.text for each in facts]))
+    return Question(ask=Ask(question, _forgetting(facts)))
+
+
+def _is_its_subject(query: str, fact: str) -> bool:
+    """ "My name" is not what "my sister's name is Wanda" is about."""
+    words = plain_words(fact)
+    owners = content_words(" ".join(word for word in words if word.endswith("'s")))
+    asked = content_words(query)
+    is_only_the_owner = bool(asked) and asked <= owners
+    return asked <= content_words(fact) and owners <= asked and not is_only_the_owner

@@ -3,7 +3,7 @@
 import random
 import string
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +11,6 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from hey_reachy.core.errors import AssistantError
 from hey_reachy.core.storage import Document
-from hey_reachy.language.wording import content_words, plain
 
 FACTS_FILE = "memory.v1.json"
 MOST_FACTS = 5000
@@ -50,7 +49,7 @@ class Facts:
     def all(self) -> list[Fact]:
         return self._document.read().facts
 
-    def add(self, text: str) -> Fact:
+    def add(self, text: str, replaced: Collection[Fact] = ()) -> Fact:
         """A fact that is known already becomes the newest."""
         if not (text := " ".join(text.split())):
             raise AssistantError("The fact is empty.")
@@ -60,7 +59,11 @@ class Facts:
         suffix = "".join(random.choices(string.ascii_lowercase + string.digits, k=6))
         fact = Fact(id=f"m_{now}_{suffix}", text=text, createdAt=now)
         with self._document.editing() as stored:
-            others = [each for each in stored.facts if each.text.lower() != text.lower()]
+            others = [
+                each
+                for each in stored.facts
+                if each.text.lower() != text.lower() and each not in replaced
+            ]
             if len(others) >= MOST_FACTS:
                 raise MemoryFull(f"{MOST_FACTS} facts are stored, which is the limit.")
             stored.facts = [fact, *others]
@@ -76,12 +79,6 @@ class Facts:
             stored.facts = sorted([*stored.facts, *new], key=lambda fact: -fact.created_ms)
         return len(new)
 
-    def remove(self, fact_id: str) -> None:
+    def remove(self, *fact_ids: str) -> None:
         with self._document.editing() as stored:
-            stored.facts = [fact for fact in stored.facts if fact.id != fact_id]
-
-    def matching(self, query: str) -> list[Fact]:
-        """Those that hold the query's words in a row, or else all of its telling words."""
-        wanted, phrase = content_words(query), f" {plain(query)} "
-        found = [fact for fact in self.all() if wanted and wanted <= content_words(fact.text)]
-        return [fact for fact in found if phrase in f" {plain(fact.text)} "] or found
+            stored.facts = [fact for fact in stored.facts if fact.id not in fact_ids]

@@ -2,22 +2,20 @@
 
 import re
 
-from hey_reachy.language.locale import Phrases, phrases, skill_table
+from hey_reachy.language.locale import Phrases, own_phrases, phrases, skill_table
 from hey_reachy.language.wording import plain_words
 
 MOST_NAME_WORDS = 3
 
 
-def _listed(key: str) -> Phrases:
-    return Phrases(skill_table("lists")["naming"][key])
-
-
 def list_name(words: str) -> str | None:
     """The one name of a list, however it was said. None for words that name none of ours."""
-    said = _listed("around_a_name").removed_from(plain_words(words))
+    said = own_phrases("lists", "around_a_name").removed_from(plain_words(words))
     others = skill_table("lists")["same_lists"].items()
     name = next((name for name, each in others if " ".join(said) in Phrases(each)), "")
-    is_odd = _listed("no_names").found_in(said) or phrases("prepositions").found_in(said)
+    is_odd = own_phrases("lists", "no_names").found_in(said) or phrases("prepositions").found_in(
+        said
+    )
     return name or (" ".join(said) if 0 < len(said) <= MOST_NAME_WORDS and not is_odd else None)
 
 
@@ -27,15 +25,17 @@ def things(words: str) -> str | None:
     is_named = phrases("vague", "small_words").removed_from(said)
     if phrases("prepositions", "of").opens(said):
         return None
-    return words if is_named and not _listed("no_things").found_in(said) else None
+    return words if is_named and not own_phrases("lists", "no_things").found_in(said) else None
 
 
 def items_in(words: str, name: str) -> list[str]:
     """ "And" parts things to buy, but not the words of one job."""
-    joined = {f"\0{number}": pair for number, pair in enumerate(_listed("one_thing").all)}
+    joined = {
+        f"\0{number}": pair for number, pair in enumerate(own_phrases("lists", "one_thing").all)
+    }
     for mark, pair in joined.items():
         words = re.sub(rf"(?i)\b{pair}\b", f"{mark};", words)
-    is_a_job = name == skill_table("lists")["naming"]["jobs"]
+    is_a_job = name in own_phrases("lists", "jobs")
     parts = re.split(r", (?:and )?" if is_a_job else r",? and |, ", words)
     parts = [re.sub(r"(\0\d+);", lambda found: joined[found[1]], part) for part in parts]
     return [item for part in parts if (item := re.sub(r"(?i)^some ", "", part.strip()))]

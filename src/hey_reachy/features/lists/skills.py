@@ -1,14 +1,17 @@
 """The tools for lists."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from hey_reachy.features.lists.naming import items_in, list_name, things
 from hey_reachy.features.lists.store import Lists
+from hey_reachy.features.undo.last_change import LastChange
 from hey_reachy.language.locale import result_words, skill_table
 from hey_reachy.language.wording import listed, plain_words, some_of, to_you
-from hey_reachy.skills.plan import Call, Steps, Wording
-from hey_reachy.skills.result import Result, Sentence
+from hey_reachy.skills.plan import Call, Option, Steps, Wording
+from hey_reachy.skills.result import Question, Result
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.toolbox import built_in
 
@@ -61,6 +64,7 @@ class ListCleared(Result):
 @dataclass(eq=False)
 class ListSkills:
     lists: Lists
+    last_change: LastChange
 
     @property
     def slots(self) -> dict[str, SlotReader]:
@@ -73,7 +77,7 @@ class ListSkills:
         name = next((each for each in map(list_name, parts) if each in known), "")
         return (Call("read_list", {"name": name}),)
 
-    @built_in(effect="changes", repeatable=False)
+    @built_in(is_in_every_profile=True, effect="changes", repeatable=False)
     def add_to_list(self, items: str, name: str = "") -> Result:
         """Add things to a list.
 
@@ -84,10 +88,11 @@ class ListSkills:
         name = list_name(name) or result_words("usual_list")
         if not (texts := items_in(items, name)):
             raise ValueError("Name something to add.")
-        self.lists.add(name, texts)
+        with self._undoable(name):
+            self.lists.add(name, texts)
         return ItemsAdded(name=name, items=texts)
 
-    @built_in(effect="reads", is_private=True, read=_read_which)
+    @built_in(is_in_every_profile=True, effect="reads", is_private=True, read=_read_which)
     def read_list(self, name: str = "") -> Result:
         """Tell what is on a list.
 
@@ -101,37 +106,52 @@ class ListSkills:
             return ListsRead(lists={wanted: left.get(wanted, [])})
         return ListsRead(lists={each: items for each, items in left.items() if items})
 
-    @built_in(effect="changes", repeatable=False, is_private=True)
+    @built_in(is_in_every_profile=True, effect="changes", repeatable=False, is_private=True)
     def tick_off_list(self, items: str, name: str = "") -> Result:
         """Tick things off a list, as done or bought."""
-        return self._change("ticked_off", self.lists.tick, items, name)
+        return self._change("tick_off_list", self.lists.tick, items, name)
 
-    @built_in(effect="changes", repeatable=False, is_private=True)
+    @built_in(is_in_every_profile=True, effect="changes", repeatable=False, is_private=True)
     def remove_from_list(self, items: str, name: str = "") -> Result:
         """Remove things from a list."""
-        return self._change("removed", self.lists.remove, items, name)
+        return self._change("remove_from_list", self.lists.remove, items, name)
 
-    @built_in(effect="changes", repeatable=False, confirm=True)
+    @built_in(is_in_every_profile=True, effect="changes", repeatable=False, confirm=True)
     def clear_list(self, name: str) -> Result:
         """Clear a whole list."""
         if (wanted := list_name(name) or name) not in self.lists.all():
             return ListsRead(lists={wanted: []})
-        self.lists.remove(wanted)
+        with self._undoable(wanted):
+            self.lists.remove(wanted)
         return ListCleared(name=wanted)
 
     def _change(
-        self, key: str, change: Callable[[str, str], None], items: str, name: str
+        self, tool: str, change: Callable[[str, str], None], items: str, name: str
     ) -> Result:
         """Where the words could mean two items, nothing is changed."""
         name = list_name(name) or ""
         texts = [items] if self.lists.matching(items, name) else items_in(items, "")
         found = {text: self.lists.matching(text, name) for text in texts}
         if several := next((each for each in found.values() if each[1:]), None):
-            named = [result_words("item_of", item=text, name=each) for each, text in several]
-            return Sentence(
-                words=result_words("which_item", items=some_of(named, conjunction="or"))
-            )
+            others = [text for text in found if found[text] is not several]
+            options = [
+                Option(
+                    result_words("item_of", item=text, name=each),
+                    Call(tool, {"items": ", ".join([text, *others]), "name": each}),
+                )
+                for each, text in several
+            ]
+            return Question.which(options)
         chosen = [each[0] for each in found.values() if each]
-        for each in chosen:
-            change(*each)
-        return ItemsChanged(change=key, items=chosen, missing=[t for t in found if not found[t]])
+        with self._undoable(*(each for each, _ in chosen)):
+            for each in chosen:
+                change(*each)
+        return ItemsChanged(change=tool, items=chosen, missing=[t for t in found if not found[t]])
+
+    @contextmanager
+    def _undoable(self, *names: str) -> Iterator[None]:
+        before = {name: self.lists.all().get(name, []) for name in names}
+        yield
+        if before:
+            words = result_words("lists_back", names=listed(list(before)))
+            self.last_change.offer(partial(self.lists.restore, before), words)

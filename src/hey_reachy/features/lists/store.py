@@ -46,6 +46,11 @@ class Lists:
             if len(stored.lists) > MOST_LISTS or len(stored.lists[name]) > MOST_ITEMS:
                 raise ListFull(f"The limits are {MOST_LISTS} lists, of {MOST_ITEMS} items each.")
 
+    def restore(self, lists: dict[str, list[Item]]) -> None:
+        """Each of these becomes what it is here. An empty one is gone."""
+        with self._document.editing() as stored:
+            stored.lists = {name: items for name, items in (stored.lists | lists).items() if items}
+
     def matching(self, words: str, name: str = "") -> list[tuple[str, str]]:
         """Each list's name and item that hold the words. An exact one hides the others."""
         wanted = content_words(words)

@@ -23,7 +23,7 @@ from hey_reachy.features.models.settings import DEFAULT_BEDROCK_MODEL, ModelSett
 
 CONNECT_SECONDS = 5
 TEMPERATURE = 0.0  # the same request should get the same tools
-OLLAMA_MAX_TOKENS = 300
+OLLAMA_MAX_TOKENS = 600  # enough for a story
 # Larger where thinking cannot be switched off, as it counts against the limit.
 REMOTE_MAX_TOKENS = 2048
 # Ollama and OpenAI stop thinking by `reasoning_effort`, and llama.cpp and vLLM by the template's

@@ -81,7 +81,7 @@ class Live:
 
     def _now(self) -> dict[str, Any]:
         pose, level, is_busy = self._robot.latest_pose(), self._microphone.level, self._queue.busy
-        resting = "asleep" if self._is_asleep else "idle"
+        resting = "ringing" if self._queue.is_ringing else "asleep" if self._is_asleep else "idle"
         return {
             "state": "working" if is_busy else "listening" if self._queue.is_wanted else resting,
             "request": self._request if is_busy else "",

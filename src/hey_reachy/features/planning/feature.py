@@ -36,7 +36,7 @@ class PlanningFeature:
         self.planner = Planner(
             sentences := SentenceMatcher(templates, slots),
             Shortlist(encoder, Classifier("intents", encoder)),
-            ValueReader(encoder, slots),
+            ValueReader(encoder),
             always_asks_model=not settings.reflexes,
         )
         self.router = Router(

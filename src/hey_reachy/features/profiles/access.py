@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -50,7 +51,7 @@ CurrentDefaults = Callable[[], Defaults]
 def switchable_names() -> list[str]:
     """The built-in skills that the default profile has without listing them."""
     listed, built_in = usual_tools(), built_in_traits().items()
-    return [name for name, traits in built_in if not traits.is_always_on and name not in listed]
+    return [name for name, traits in built_in if traits.has_a_switch and name not in listed]
 
 
 @dataclass(frozen=True)
@@ -72,12 +73,17 @@ class ToolAccess:
     def __init__(self, folder: Path) -> None:
         self._document = Document(folder / TOOLSETS_FILE, Toolsets)
 
+    @cached_property
+    def _everywhere(self) -> set[str]:
+        return {name for name, traits in built_in_traits().items() if traits.is_in_every_profile}
+
     def of(self, profile: Profile, defaults: Defaults) -> Access:
         stored, name = self._document.read(), profile.name
         listed, off = stored.listed(name), stored.switched_off.get(name, ())
         unlisted = [each for each in _unlisted(profile, defaults) if each not in off]
         if listed is None:
-            reflexes = defaults.default_reflexes if name == DEFAULT else ()
+            everywhere = (each for each in defaults.default_reflexes if each in self._everywhere)
+            reflexes = defaults.default_reflexes if name == DEFAULT else list(everywhere)
         else:
             reflexes = stored.reflex_only.get(name, ())
         offered = dict.fromkeys([*(profile.default_tools if listed is None else listed), *unlisted])

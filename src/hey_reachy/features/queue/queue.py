@@ -22,6 +22,7 @@ class Queue:
         self._running: Request | None = None
         self._held = self._closed = self._is_flooded = False
         self._running_since = 0.0
+        self._between_wakes: list[threading.Event] = []
 
     @property
     def busy(self) -> bool:
@@ -33,6 +34,15 @@ class Queue:
     def is_wanted(self) -> bool:
         """Whether it is busy, or someone is speaking to it."""
         return self._held or self.busy
+
+    @property
+    def is_ringing(self) -> bool:
+        """Whether something goes on between wakes that "stop" would end."""
+        return not all(each.is_set() for each in self._between_wakes)
+
+    def also_stop(self, is_over: threading.Event) -> None:
+        """For an alarm's ring, which goes on whenever this is not set."""
+        self._between_wakes.append(is_over)
 
     @property
     def running_seconds(self) -> float:
@@ -88,6 +98,8 @@ class Queue:
             dropped = list(self._waiting)
             self._waiting.clear()
             self.interrupt()
+        for is_over in self._between_wakes:
+            is_over.set()
         for request in dropped:
             self._reports.drop(request)
 

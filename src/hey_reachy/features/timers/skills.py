@@ -1,168 +1,274 @@
 """The tools for timers, alarms and reminders."""
 
-import re
-from dataclasses import dataclass
-from datetime import date, datetime
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from functools import partial
 
 from hey_reachy.core.errors import AssistantError, require_short
-from hey_reachy.features.timers import slots, talk
-from hey_reachy.features.timers.store import MOST_WORDS_CHARS, Timer, Timers
+from hey_reachy.features.timers import changes, reading, slots, talk
+from hey_reachy.features.timers.changes import Change
+from hey_reachy.features.timers.picking import Naming
+from hey_reachy.features.timers.results import (
+    NoTimers,
+    TimerList,
+    TimersCancelled,
+    TimersChanged,
+    TimerSet,
+)
+from hey_reachy.features.timers.ringing import Ringing
+from hey_reachy.features.timers.schedule import Unclear, scheduled
+from hey_reachy.features.timers.store import MOST_WORDS_CHARS, Kind, Timer, Timers
+from hey_reachy.features.timers.words import words_for
+from hey_reachy.features.undo.last_change import LastChange
 from hey_reachy.language.locale import phrases, reply, result_words
-from hey_reachy.language.moments import Moment, moment_in
-from hey_reachy.language.wording import content_words, listed, plain, plain_words, some_of
-from hey_reachy.skills.plan import Call, Steps, Wording
-from hey_reachy.skills.result import Result, Sentence
+from hey_reachy.language.moments import TimeWords, time_words, times_in
+from hey_reachy.language.wording import content_words, plain_words, some_of
+from hey_reachy.skills.plan import Ask, Call, Option
+from hey_reachy.skills.result import Question, Result, Sentence
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.toolbox import built_in
-
-_KINDS = frozenset({"timer", "alarm", "reminder", "countdown"})
-_VAGUE = "all both every everything called named last current running next"
 
 
 class UnknownTime(AssistantError):
     apology = "Sorry, I didn't understand when."
 
-
-class TimerSet(Result):
-    timer: Timer
-
-    @property
-    def text(self) -> str:
-        return talk.confirmation(self.timer)
-
-
-class TimerList(Result):
-    timers: list[Timer]
-    seconds_left: list[float]
-    kinds: list[str]
-    day: str
-
-    @property
-    def text(self) -> str:
-        each = some_of(list(map(talk.status, self.timers, self.seconds_left)))
-        if each:
-            return f"{each[0].upper()}{each[1:]}."
-        kinds = listed([f"{kind}s" for kind in self.kinds or ("alarm", "reminder")], "or")
-        day = self.day if self.day.startswith("to") else f"on {self.day.title()}"
-        key = "no_such_timers" if self.kinds or self.day else "no_timers"
-        return result_words(key, kinds=kinds, day=f" {day}" * bool(self.day))
-
-
-class TimersCancelled(Result):
-    names: list[str]
+    def __init__(self, words: str) -> None:
+        super().__init__(f"{words[:60]!r} is no time to come. Try: 10 minutes, or 7:30 pm.")
 
 
 @dataclass(eq=False)
 class TimerSkills:
     timers: Timers
+    ringing: Ringing
+    last_change: LastChange
+    _last_said: list[str] = field(default_factory=list, init=False)
 
     @property
     def slots(self) -> dict[str, SlotReader]:
-        names = ("length", "when", "clock", "waking", "label", "reminder", "timers", "kinds", "day")
-        return {name: getattr(slots, name) for name in names}
-
-    def _read_which(self, wording: Wording) -> Steps:
-        words = phrases("politeness", "asking", "wishing", "undoing", "removing").removed_from(
-            plain_words(wording.attempts[-1])
+        names = (
+            "length",
+            "when",
+            "clock",
+            "waking",
+            "label",
+            "reminder",
+            "subject",
+            "timers",
+            "kind",
         )
-        return (Call("cancel_timer", {"which": " ".join(words)}),)
+        return {name: getattr(slots, name) for name in names} | {"known_timer": self._known}
+
+    def _known(self, text: str) -> str | None:
+        """A timer's name alone, as in "two more minutes for the pasta"."""
+        labels = (content_words(each.label) for each in self.timers.all() if each.label)
+        return text if content_words(text) in labels else None
 
     @built_in(
         effect="changes",
-        types={"when": "when length clock"},
-        undo=lambda _: Call("cancel_timer", {"which": reply("newest")}),
+        read=lambda _, wording: reading.read_setting(wording),
+        undo=lambda _: Call("cancel_timer", {"which": result_words("newest")}),
     )
-    def set_timer(self, when: str, label: str = "", reminder: str = "") -> Result:
+    def set_timer(
+        self, when: str, label: str = "", reminder: str = "", kind: Kind = "timer"
+    ) -> Result:
         """Set a timer, an alarm or a reminder.
 
         Args:
-            when: in words, such as 10 minutes, 7:30 pm or tomorrow at 9
+            when: in words, such as 10 minutes, tomorrow at 9 or every weekday at 7:30 am
             label: optional, a timer's name, such as pasta
             reminder: optional, what to remind of, such as: to call the bank
+            kind: optional
         """
         require_short(MOST_WORDS_CHARS, when=when, label=label, reminder=reminder)
-        if not (moment := _moment_for(when, reminder)):
-            raise UnknownTime(f"{when[:60]!r} is no time to come. Try: 10 minutes, or 7:30 pm.")
-        if reminder and not phrases("reminder_leads").opens(plain_words(reminder)):
-            reminder = f"about this: {reminder}"
-        timer = Timer(
-            due=moment.at.timestamp(),
-            seconds=moment.seconds,
-            label=label.strip(),
-            reminder=reminder.strip(),
-        )
-        if moment.seconds:  # local time would be an hour out across a change to summer time
-            timer.due = datetime.now().timestamp() + moment.seconds
-        self.timers.add(timer)
-        return TimerSet(timer=timer)
+        if not (times := times_in(when)):
+            raise UnknownTime(when)
+        given = {"when": when, "label": label, "reminder": reminder, "kind": kind}
+        blank = partial(Timer, due=0, label=label.strip(), reminder=_with_a_lead(reminder))
+        kind = "reminder" if reminder.strip() else kind
+        try:
+            new = [scheduled(blank(kind=kind), each, datetime.now()) for each in times]
+        except Unclear as question:
+            return Question(
+                ask=Ask(str(question), Call("set_timer", given | {"kind": kind}), "when")
+            )
+        self._store([], new)
+        return TimerSet(timers=new)
 
-    @built_in(effect="reads", is_private=True, types={"which": "kinds", "day": "day"})
+    @built_in(
+        effect="reads", is_private=True, read=lambda _, wording: reading.read_listing(wording)
+    )
     def list_timers(self, which: str = "", day: str = "") -> Result:
         """Tell which timers, alarms and reminders are set, and how long is left.
 
         Args:
-            which: optional: timers, alarms or reminders
+            which: optional: timers, alarms, reminders, or one's name
             day: optional, such as today or Friday
         """
-        kinds, day = sorted(_kinds_in(which)), plain(day)[:MOST_WORDS_CHARS]
-        timers = [each for each in self.timers.all() if not kinds or talk.kind_of(each) in kinds]
-        if day:
-            if not (end := moment_in(f"{day} at 11:59 pm", datetime.now())):
-                raise UnknownTime(f"{day[:60]!r} is no day to come. Try: today, or Friday.")
-            timers = [each for each in timers if date.fromtimestamp(each.due) == end.at.date()]
-        left = list(map(self.timers.seconds_left, timers))
-        return TimerList(timers=timers, seconds_left=left, kinds=kinds, day=day)
+        require_short(MOST_WORDS_CHARS, which=which, day=day)
+        naming = Naming.of(f"{which} {day}", datetime.now())
+        # The other words of a question may be no name at all.
+        names = content_words(" ".join(map(talk.name_of, self.timers.all())))
+        found = self._found(naming := replace(naming, details=naming.details & names))
+        if not found:
+            is_narrowed = replace(naming.when, day="") != TimeWords()
+            day_asked = naming.dates[0] if naming.when.day and naming.dates else None
+            return NoTimers(kinds=sorted(naming.kinds), day=day_asked, is_narrowed=is_narrowed)
+        self._last_said = [timer.id for timer in found]
+        return TimerList(timers=found, seconds_left=list(map(self.timers.seconds_left, found)))
 
-    @built_in(effect="changes", repeatable=False, is_private=True, read=_read_which)
-    def cancel_timer(self, which: str = "") -> Result:
+    @built_in(
+        effect="changes",
+        repeatable=False,
+        is_private=True,
+        read=lambda _, wording: reading.read_cancelling(wording),
+    )
+    def cancel_timer(self, which: str = "", day: str = "") -> Result:
         """Cancel a timer, an alarm or a reminder.
 
         Args:
             which: optional, its name, length or time, or all
+            day: optional, to skip one that repeats on that day only
         """
-        require_short(MOST_WORDS_CHARS, which=which)
-        if not (found := self._named(which)):
-            return Sentence(words=result_words("no_such_timer"))
-        names = [f"your {talk.name_of(timer)}" for timer in found]
-        wants_all = re.search(r"(?i)\b(?:all|both|every\w*|(?:timer|alarm|reminder)s)\b", which)
-        if len(found) > 1 and not wants_all and len(set(names)) > 1:
-            return Sentence(
-                words=result_words("which_timer", names=some_of(names, conjunction="or"))
-            )
-        chosen = found if wants_all else found[:1]
-        self.timers.remove(*(timer.id for timer in chosen))
-        return TimersCancelled(names=names[: len(chosen)])
+        naming, found = self._named(which, day)
+        if naming.among(rings := self.ringing.now, rings):
+            self.ringing.dismiss()
+            if not (naming.means_all and found):
+                return Sentence(words=reply("all_right"))
+        if not found:
+            return NoTimers(kinds=sorted(naming.kinds), is_narrowed=True)
+        asked = Call("cancel_timer", {"day": naming.day or day})
+        if naming.means_all and not naming.kinds:
+            question = result_words("cancel_them_all", names=some_of(talk.told_apart(found)))
+            return Question(ask=Ask(question, _for(asked, found)))
+        if found[1:] and not (naming.means_all or _ids_in(which)):
+            return _which_of(found, asked)
+        days = naming.dates or [found[0].at.date()] * (day == result_words("next_ring"))
+        repeating = [timer for timer in found if timer.repeat and days]
+        kept = [e for timer in repeating for e in changes.without_days(timer, days, naming.now)]
+        self._store(found, kept)
+        gone = [timer for timer in found if timer.id not in {each.id for each in kept}]
+        return TimersCancelled(names=talk.told_apart(gone), skipping=kept, days=days)
 
-    def _named(self, which: str) -> list[Timer]:
-        if " ".join(plain_words(which)) in phrases("newest"):
-            return self.timers.newest()
-        words = content_words(which) - content_words(_VAGUE)
-        details, now = words - _KINDS, datetime.now()
-        moment = moment_in(re.sub(rf"(?i)\b(?:my|the|{'|'.join(_KINDS)})s?\b", "", which), now)
-        found = [
-            timer
-            for timer in self.timers.all()
-            if details <= content_words(talk.name_of(timer))
-            or (moment and moment.seconds and moment.seconds == timer.seconds)
-            or (moment and moment.at.timestamp() == timer.due)
-        ]
-        kinds = _kinds_in(which)
-        return [timer for timer in found if not kinds or talk.kind_of(timer) in kinds]
-
-
-def _kinds_in(text: str) -> set[str]:
-    return {"timer" if kind == "countdown" else kind for kind in content_words(text) & _KINDS}
-
-
-def _moment_for(when: str, reminder: str) -> Moment | None:
-    """The day may be among the other words, as in "about Friday's meeting at ten"."""
-    pairs = pairwise(["", *plain_words(reminder)])  # but to "pack for Friday" is for earlier
-    said = (
-        word.removesuffix("'s")
-        for before, word in pairs
-        if before not in phrases("loose_ends") or "'" in word
+    @built_in(
+        effect="changes",
+        repeatable=False,
+        is_private=True,
+        comes_with="set_timer",
+        read=lambda _, wording: reading.read_change(wording),
     )
-    day, now = next((word for word in said if word in phrases("days")), ""), datetime.now()
-    has_day = phrases("time_words").found_in(plain_words(when))
-    return (None if has_day else moment_in(f"{day} {when}", now)) or moment_in(when, now)
+    def change_timer(
+        self, change: Change, which: str = "", when: str = "", day: str = ""
+    ) -> Result:
+        """Add time to a timer or take it off, or pause, resume, restart, move or snooze one.
+
+        Args:
+            change: what to do
+            which: optional, its name, length or time
+            when: the length to add, subtract or snooze for, or the time to move it to
+            day: optional, to change one that repeats on that day only
+        """
+        require_short(MOST_WORDS_CHARS, when=when)
+        naming, found = self._named(which, day)
+        if not (new_time := time_words(when)) and when.strip():
+            raise UnknownTime(when)
+        asked = Call("change_timer", {"change": change, "when": when, "day": naming.day})
+        rung = naming.among(self.ringing.lately, self.ringing.lately)
+        if change == "snooze" or (
+            rung and change in ("add", "restart") and (self.ringing.now or not found)
+        ):
+            return self._ring_again(rung, change, new_time)
+        if not (able := [timer for timer in found if changes.can_take(timer, change)]):
+            return self._as_they_are(found) if found else NoTimers(kinds=[], is_narrowed=True)
+        if able[1:] and not (naming.means_all or _ids_in(which)):
+            return _which_of(able, asked)
+        try:
+            new = [e for timer in able for e in self._changed(timer, change, new_time, naming)]
+        except Unclear as question:
+            return Question(ask=Ask(str(question), _for(asked, able), "when"))
+        self._store(able, new)
+        return self._as_they_are(new[-len(able) :])
+
+    def _changed(
+        self, timer: Timer, change: Change, when: TimeWords | None, naming: Naming
+    ) -> list[Timer]:
+        now, left = naming.now, self.timers.seconds_left(timer)
+        if change in ("pause", "resume", "restart"):
+            left = (timer.seconds or 0) if change == "restart" else max(left, 0)
+            return [changes.with_seconds_left(timer, left, now, is_paused=change == "pause")]
+        if timer.repeat and (ring := next(filter(None, map(timer.rings_on, naming.dates)), None)):
+            own = self._changed(changes.one_ring(timer, ring), change, when, naming)
+            return [*changes.without_days(timer, [ring.date()], now), *own]
+        if change == "move" and when:
+            return [changes.moved(timer, when, now)]
+        if change == "move" or not (when and when.seconds):
+            raise Unclear(result_words("to_when" if change == "move" else "by_how_much"))
+        return [changes.shifted(timer, left, when.seconds * (1 if change == "add" else -1), now)]
+
+    def _ring_again(self, rung: Sequence[Timer], change: Change, when: TimeWords | None) -> Result:
+        if not rung:
+            return Sentence(words=result_words("nothing_rang"))
+        now, new = datetime.now(), []
+        for timer in rung:
+            usual = (change == "restart" and timer.seconds) or changes.SNOOZE_SECONDS
+            at = now + timedelta(seconds=(when and when.seconds) or usual)
+            new += [changes.one_ring(timer, min(when.readings(now), default=at) if when else at)]
+        self._store([], new)
+        self.ringing.dismiss(for_good=True)
+        return self._as_they_are(new)
+
+    def _as_they_are(self, timers: list[Timer]) -> Result:
+        return TimersChanged(
+            timers=timers, seconds_left=list(map(self.timers.seconds_left, timers))
+        )
+
+    def _named(self, which: str, day: str) -> tuple[Naming, list[Timer]]:
+        """`which` may also be ids, from a question that was asked."""
+        if ids := _ids_in(which):
+            naming = replace(Naming.of(day, datetime.now()), details=frozenset(ids))
+            return naming, [timer for timer in self.timers.all() if timer.id in ids]
+        require_short(MOST_WORDS_CHARS, which=which, day=day)
+        naming = Naming.of(f"{which} {day}", datetime.now())
+        return naming, self._found(naming)
+
+    def _found(self, naming: Naming) -> list[Timer]:
+        as_set = {timer.id: timer for timer in self.timers.as_set()}
+        said = [as_set[each] for each in self._last_said if each in as_set]
+        return naming.among(self.timers.all(), [*as_set.values(), *said])
+
+    def _store(self, old: Sequence[Timer], new: Sequence[Timer]) -> None:
+        self.timers.replace(old, new)
+        self._last_said = [timer.id for timer in new]
+        key = "timers_back" if old else "timers_cancelled"
+        words = result_words(key, names=some_of(talk.told_apart(old or new)))
+        self.last_change.offer(partial(self.timers.replace, new, old), words)
+
+
+def _ids_in(which: str) -> set[str]:
+    words = which.split()
+    return {word.removeprefix("#") for word in words} if which.startswith("#") else set()
+
+
+def _for(call: Call, timers: Sequence[Timer]) -> Call:
+    given = {name: value for name, value in call.arguments.items() if value}
+    return Call(call.tool, given | {"which": " ".join(f"#{timer.id}" for timer in timers)})
+
+
+def _which_of(timers: Sequence[Timer], call: Call) -> Result:
+    named = zip(talk.told_apart(timers), timers, strict=True)
+    return Question.which(
+        [Option(name, _for(call, [each])) for name, each in named], _for(call, timers)
+    )
+
+
+def _with_a_lead(reminder: str) -> str:
+    """So that it can follow "I'll remind you"."""
+    words, reminder = plain_words(reminder), reminder.strip()
+    if not words or (
+        words_for("reminder_leads").opens(words) and words[0] != result_words("reminder_for")
+    ):
+        return reminder
+    if words[0] == result_words("reminder_for"):
+        return result_words("reminder_about", words=reminder.partition(" ")[2])
+    lead = "reminder_that" if phrases("subjects").opens(words) else "reminder_about"
+    return result_words("reminder_to" if phrases("verbs").opens(words) else lead, words=reminder)

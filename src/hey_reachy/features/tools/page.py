@@ -28,7 +28,7 @@ def add_routes(
                 "reflex_only": name in allowed.reflex_only,
             }
             for name, entry in registry.skills().items()
-            if not entry.traits.is_always_on
+            if entry.traits.has_a_switch
         ]
         return {"tools": listed, "is_overridden": allowed.is_overridden}
 

@@ -71,7 +71,9 @@ class Personas:
                 f"The rest works. For a Space's tools, run {command('tool-spaces add NAME')}."
             )
         permitted = {
-            k: s for k, s in skills.items() if k in access.permitted or s.traits.is_always_on
+            k: s
+            for k, s in skills.items()
+            if s.traits.is_always_on or (s.traits.comes_with or k) in access.permitted
         }
         listed = [each for each in skills if each in access.offered]
         persona = Persona(

@@ -1,5 +1,6 @@
 """A piece of sound."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -43,7 +44,15 @@ class Sound:
 
 def chime() -> Sound:
     """Two quick rising notes."""
+    return _notes((660, 990), 0.07, 0.25)
+
+
+def bell() -> Sound:
+    return _notes((880, 1109, 1319, 1760), 0.16, 0.9)
+
+
+def _notes(pitches: Sequence[int], seconds_each: float, level: float) -> Sound:
     rate = 16_000
-    seconds = np.arange(round(0.07 * rate)) / rate
-    notes = [np.sin(2 * np.pi * hertz * seconds) * np.hanning(len(seconds)) for hertz in (660, 990)]
-    return Sound(0.25 * np.concatenate(notes, dtype=np.float32), rate)
+    seconds = np.arange(round(seconds_each * rate)) / rate
+    notes = [np.sin(2 * np.pi * hertz * seconds) * np.hanning(len(seconds)) for hertz in pitches]
+    return Sound(level * np.concatenate(notes, dtype=np.float32), rate)

@@ -17,7 +17,7 @@ import soundfile
 from hey_reachy.core.errors import Notice, Unavailable
 from hey_reachy.core.threads import unattended
 from hey_reachy.features.voice.pronunciation import pronounce
-from hey_reachy.features.voice.sound import LEVEL_SECONDS, Sound, chime
+from hey_reachy.features.voice.sound import LEVEL_SECONDS, Sound, bell, chime
 from hey_reachy.features.voice.speakers import STALL_SECONDS, Speaker
 from hey_reachy.features.voice.synthesis import Synthesiser
 from hey_reachy.features.voice.volume import Volume
@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 ECHO_SECONDS = 1.5  # until the listener has judged the last of a sentence
 MOST_PARTS = 256
+LEAST_RING_PERCENT = 50
 LONGEST_SPEECH_SECONDS = 300.0
 
 
@@ -94,6 +95,11 @@ class Voice:
         """Start the listening cue's sound, without waiting for it."""
         unattended(self._play, chime(), threading.Event())
 
+    def ring(self, share: float, stop: threading.Event) -> None:
+        """Start one peal at that share of the volume. An alarm is heard even if that is 0."""
+        peal = bell()
+        unattended(self._play, Sound(peal.samples * share**2, peal.rate), stop, LEAST_RING_PERCENT)
+
     @contextmanager
     def sound_effect(self, file: Path | None) -> Iterator[Callable[[], None]]:
         """Give the way to start the file's sound. Leaving the block cuts it off."""
@@ -104,11 +110,13 @@ class Voice:
             stop.set()
             wait(playing, STALL_SECONDS)
 
-    def _play(self, sound: Sound | Path | None, stop: threading.Event) -> None:
+    def _play(
+        self, sound: Sound | Path | None, stop: threading.Event, least_percent: int = 0
+    ) -> None:
         if sound and self._speaker and self._speaker.audible:
             try:
                 whole = Sound.read(sound) if isinstance(sound, Path) else sound
-                self._speaker.play([self._volume.applied_to(whole)], stop)
+                self._speaker.play([self._volume.applied_to(whole, least_percent)], stop)
             except (Unavailable, soundfile.SoundFileError) as error:
                 log.warning("Could not play a sound: %s", error)
 
@@ -134,6 +142,8 @@ class Reply:
 
     def __init__(self, voice: Voice, stop: threading.Event) -> None:
         self.began_at: float | None = None
+        self.accompany: Callable[[str], None] = lambda _: None
+        """The voice's thread calls it as each sentence's turn comes."""
         self._parts: list[str] = []
         self._waiting: queue.SimpleQueue[str | None] = queue.SimpleQueue()  # up to MOST_PARTS
         self._speaking = unattended(self._speak, voice, stop)
@@ -152,5 +162,12 @@ class Reply:
         wait([self._speaking], LONGEST_SPEECH_SECONDS)
 
     def _speak(self, voice: Voice, stop: threading.Event) -> None:
-        parts = iter(self._waiting.get, None)
-        self.began_at = voice.speak((each for part in parts for each in sentences_of(part)), stop)
+        def sentences() -> Iterator[str]:
+            for part in iter(self._waiting.get, None):
+                for sentence in sentences_of(part):
+                    if not stop.is_set():
+                        self.accompany(sentence)
+                    yield sentence
+
+        self.began_at = voice.speak(unsaid := sentences(), stop)
+        deque(unsaid, maxlen=0)  # with no speaker, the robot still acts

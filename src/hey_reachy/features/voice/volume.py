@@ -29,6 +29,6 @@ class Volume:
             with carrying_on("A restart will undo this volume."), self._document.editing() as kept:
                 kept.speaker = self.percent
 
-    def applied_to(self, sound: Sound) -> Sound:
+    def applied_to(self, sound: Sound, least_percent: int = 0) -> Sound:
         """Squared, so that each step sounds about as large as the last."""
-        return Sound(sound.samples * (self.percent / 100) ** 2, sound.rate)
+        return Sound(sound.samples * (max(self.percent, least_percent) / 100) ** 2, sound.rate)

@@ -1,0 +1,99 @@
+"""Tells whether a new fact contradicts an old one. In doubt both stay, or the user is asked."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from hey_reachy.language.locale import Phrases, own_phrases, phrases, skill_table
+from hey_reachy.language.moments import times_in
+from hey_reachy.language.wording import plain, stem, stems
+
+MOST_WORDS_A_NUMBER = 3  # with its unit
+
+
+class Clash(Enum):
+    NONE = auto()
+    MAYBE = auto()
+    SURE = auto()
+
+
+@dataclass(frozen=True)
+class Claim:
+    """In "my keys are in the hall" the topic is the keys, and the value is a place."""
+
+    topic: frozenset[str]
+    kind: str
+    value: frozenset[str]
+    is_denied: bool
+    has_one_value: bool
+    """A thing is in one place, but a person may swim on two days."""
+
+
+def clash_between(old: str, new: str) -> Clash:
+    before, now = _claim_of(old), _claim_of(new)
+    if before.topic | before.value == now.topic | now.value:
+        return Clash.SURE if before.is_denied != now.is_denied else Clash.NONE
+    is_alike = (before.topic, before.kind) == (now.topic, now.kind) and now.kind
+    if not is_alike or before.is_denied or now.is_denied:
+        return Clash.NONE
+    return Clash.SURE if before.has_one_value and now.has_one_value else Clash.MAYBE
+
+
+def _words(*names: str) -> Phrases:
+    return own_phrases("facts", *names)
+
+
+@lru_cache(maxsize=8192)
+def _claim_of(fact: str) -> Claim:
+    text = " ".join(_words("in_passing").removed_from(plain(fact).split()))
+    for pattern, usual in skill_table("facts")["usual_forms"].items():
+        text = re.sub(pattern, usual, text)
+    words = phrases("negations").removed_from(text.split())
+    verb = _words("being").index_in(words)
+    starts = range(verb + 1 if verb < len(words) else 1, len(words))
+    start = next((n for n in starts if _kind_of(words[n:])), verb + 1)
+    start += _words("naming").length_at(words, start)
+    topic, value = words[:start], words[start:]
+    subject = words[:verb] if verb < len(words) else []
+    kind, has_one_value = _judged(subject, topic, value, ends_in_a_name=fact.split()[-1].istitle())
+    owners = {word for word in topic if word in _words("others")}
+    is_denied = phrases("negations").found_in(text.split())
+    return Claim(stems(topic) | owners, kind, stems(value), is_denied, has_one_value)
+
+
+def _judged(
+    subject: list[str], topic: list[str], value: list[str], *, ends_in_a_name: bool
+) -> tuple[str, bool]:
+    """The kind of value, and whether the topic has only one. `subject` is what "is" follows."""
+    kind, has_others = _kind_of(value), _words("one_of_several").found_in(subject[-1:])
+    is_a_thing = phrases("determiners").opens(subject) or any("'" in word for word in subject)
+    if _words("adding").found_in(topic):
+        return "", False
+    if _words("single_things").found_in(subject[-1:]) or _words("naming").found_in(topic):
+        return "setting", not has_others  # a new password replaces the old, whatever it looks like
+    if kind == "place" and subject:  # Leo may be in year 3, and also in the team
+        return kind, is_a_thing and not has_others
+    if kind:
+        return kind, bool(subject) or kind.startswith("number") or _words("single_verbs").found_in(
+            topic
+        )
+    if not is_a_thing or phrases("prepositions").found_in(value):
+        return "", False
+    if phrases("determiners").opens(value):
+        return "thing", False
+    return "name" * ends_in_a_name, not has_others
+
+
+def _kind_of(value: list[str]) -> str:
+    """Empty unless these words, which end a fact, are a number, a time, a place or a colour."""
+    rest = _words("age").removed_from(_words("times_and_places").after_leading(value))
+    is_led, text = _words("times_and_places").opens(value), " ".join(rest)
+    is_a_number = 0 < len(rest) <= MOST_WORDS_A_NUMBER and rest[0][0].isdigit()
+    if is_a_number and not is_led and not (rest[1:] and times_in(text)):
+        return "number " + " ".join(stem(word) for word in rest if not word[0].isdigit())
+    if times_in(text):
+        return "time of day" if times_in(text)[0].clock and not times_in(text)[0].day else "day"
+    if text in _words("colours"):
+        return "colour"
+    return "place" if is_led or _words("whereabouts").opens(value) else ""

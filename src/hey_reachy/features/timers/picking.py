@@ -1,0 +1,93 @@
+"""Tells which timers some words mean, such as "my 7 o'clock alarm" or "the pasta timer"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Self
+
+from hey_reachy.features.timers.repeats import weekdays_in
+from hey_reachy.features.timers.slots import kinds_in, longest_time
+from hey_reachy.features.timers.store import Timer
+from hey_reachy.features.timers.talk import name_of
+from hey_reachy.features.timers.words import words_for
+from hey_reachy.language.moments import TimeWords
+from hey_reachy.language.wording import content_words, plain_words, stems
+
+HOURS = {"morning": range(12), "afternoon": range(12, 18), "evening": range(17, 24)}
+NIGHT = (*range(17, 24), *range(5))
+
+
+@dataclass(frozen=True)
+class Naming:
+    words: list[str]
+    kinds: frozenset[str]
+    when: TimeWords
+    details: frozenset[str]
+    """The stems that are left for a name."""
+    now: datetime
+
+    @classmethod
+    def of(cls, text: str, now: datetime) -> Self:
+        words = plain_words(text)
+        kept = words_for("around_a_name").removed_from(words)
+        start, end, when = longest_time(kept) or (0, 0, TimeWords())
+        details = stems(words_for("kinds").removed_from([*kept[:start], *kept[end:]]))
+        return cls(words, kinds_in(words), when, details, now)
+
+    @property
+    def means_all(self) -> bool:
+        return words_for("several").found_in(self.words) and not self.when.repeat.startswith(
+            "every"
+        )
+
+    @property
+    def dates(self) -> list[date]:
+        """Empty where it names no day. "Friday" is the coming one."""
+        when = self.when
+        if not (when.day or when.span or when.part == "tonight"):
+            return []
+        dates = when.dates(self.now) if when.day or when.span else [self.now.date()]
+        return dates if when.span else dates[:1]
+
+    @property
+    def day(self) -> str:
+        """Words for the same dates."""
+        return f"{self.when.span} {self.when.day}".strip() or "today" * bool(self.dates)
+
+    def among(self, timers: Sequence[Timer], last_said: Sequence[Timer]) -> list[Timer]:
+        """The next to ring is first in `timers`, and the one that was named last is last."""
+        found = list(filter(self._fits, timers))
+        if words_for("the_last").found_in(self.words) or " ".join(self.words) in words_for("it"):
+            return [each for each in last_said if each in found][-1:]
+        is_first = words_for("the_first").found_in(self.words) and not (
+            self.when.day or self.when.span
+        )
+        return found[:1] if is_first else found
+
+    def _fits(self, timer: Timer) -> bool:
+        if self.kinds and timer.kind not in self.kinds:
+            return False
+        name = content_words(name_of(timer))
+        if not self.details <= name:
+            return False
+        is_in_its_words = content_words(str(self.when)) <= content_words(
+            f"{timer.label} {timer.reminder}"
+        )
+        return is_in_its_words or self._is_at_that_time(timer)
+
+    def _is_at_that_time(self, timer: Timer) -> bool:
+        when, at = self.when, timer.at
+        if timer.kind == "timer" and when.is_a_bare_number:
+            return timer.seconds == 60 * int(when.clock)
+        if when.length:
+            return when.seconds == timer.seconds
+        if when.repeat:
+            days = (timer.repeat.weekdays or range(7)) if timer.repeat else ()
+            if not (days and {*weekdays_in(when.repeat)} <= {*days}):
+                return False
+        minutes = [each % 1440 for each in when.minutes_of_day()]
+        return (
+            (not minutes or 60 * at.hour + at.minute in minutes)
+            and (not when.part or at.hour in HOURS.get(when.part, NIGHT))
+            and (not self.dates or any(map(timer.rings_on, self.dates)))
+        )

@@ -1,0 +1,105 @@
+"""Works out when a timer rings, as the speaker would mean it. In doubt it raises a question."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+
+from hey_reachy.features.timers.repeats import Repeat
+from hey_reachy.features.timers.store import Timer
+from hey_reachy.features.timers.words import words_for
+from hey_reachy.language.days import DAY, SPAN, with_numbered_days
+from hey_reachy.language.locale import result_words
+from hey_reachy.language.moments import TimeWords, spoken_day, time_words
+from hey_reachy.language.wording import plain, plain_words
+
+SHORTEST_REPEAT_SECONDS = 60
+SOON = timedelta(hours=3)
+# For an hour that is said with no half of the day. The first two hold where a day is named.
+MORNING_HOURS = {"alarm": range(4, 12), "reminder": range(8, 12)}
+DOUBTFUL_HOURS = {"alarm": range(0), "reminder": range(6, 8)}
+NIGHT_HOURS = {"alarm": range(1, 4), "reminder": range(7)}
+
+
+class Unclear(Exception):
+    """Its text is the question to ask."""
+
+
+def scheduled(timer: Timer, when: TimeWords, now: datetime) -> Timer:
+    """That timer, set for those words."""
+    if seconds := when.seconds:  # local time would be an hour out across a change to summer time
+        return timer.changed(due=now.timestamp() + seconds, seconds=seconds, repeat=None)
+    timer = timer.changed(kind="alarm" if timer.kind == "timer" else timer.kind, seconds=None)
+    if not (when.day or when.span or when.repeat or when.part == "tonight"):
+        when = _with_the_day_in(timer.reminder, when)
+    if not when.repeat:
+        return timer.changed(due=_moment(timer, when, now).timestamp(), repeat=None)
+    repeat = _repeat(timer, when, now)
+    if not (first := repeat.after(now)):
+        raise Unclear(result_words("time_has_passed"))
+    return timer.changed(due=first.timestamp(), repeat=repeat)
+
+
+def _moment(timer: Timer, when: TimeWords, now: datetime) -> datetime:
+    if when.span and not when.day:
+        raise Unclear(result_words("which_day"))
+    if not (dates := when.dates(now)):
+        raise Unclear(result_words("no_such_day"))
+    if not when.clock:
+        day = f" {spoken_day(dates[0], now.date())}" * bool(when.day)
+        raise Unclear(result_words("what_time", day=day))
+    if not (readings := when.readings(now)):
+        raise Unclear(result_words("time_has_passed"))
+    if not readings[1:]:
+        return readings[0]
+    morning, evening = readings
+    if when.day not in ("", "today") or when.repeat:
+        if words_for("in_the_evening").found_in(plain_words(f"{timer.label} {timer.reminder}")):
+            return evening
+        if morning.hour in DOUBTFUL_HOURS[timer.kind]:
+            raise Unclear(result_words("which_half"))
+        return morning if morning.hour in MORNING_HOURS[timer.kind] else evening
+    nearest, other = sorted(readings)
+    return other if nearest.hour in NIGHT_HOURS[timer.kind] and nearest - now > SOON else nearest
+
+
+def _repeat(timer: Timer, when: TimeWords, now: datetime) -> Repeat:
+    repeat = Repeat.of_words(when.repeat, now.replace(microsecond=0))
+    if repeat.unit == "second" and repeat.count < SHORTEST_REPEAT_SECONDS:
+        raise Unclear(result_words("too_often"))
+    if repeat.unit == "second" and when == TimeWords(repeat=when.repeat, end=when.end):
+        repeat.first += timedelta(seconds=repeat.count)
+    elif repeat.unit == "second":
+        repeat.first = _moment(timer, replace(when, repeat=""), now)
+    elif not (when.day or repeat.weekdays or repeat.unit == "day"):
+        raise Unclear(result_words("which_day"))
+    else:
+        repeat.first = _moment(timer, when, now)
+        # "Every other Monday" begins with the next Monday.
+        repeat.first = repeat.model_copy(update={"count": 1}).after(now) or repeat.first
+    if when.end:
+        repeat.last = _end(when.end, repeat.first, now)
+    return repeat
+
+
+def _end(words: str, first: datetime, now: datetime) -> datetime:
+    """Of "for 5 days", or "until Friday"."""
+    end = time_words(words.partition(" ")[2])
+    if end and end.seconds:
+        return now + timedelta(seconds=end.seconds)
+    if end and (readings := end.readings(first)):
+        return min(readings)
+    if end and end.day and not end.clock and (dates := end.dates(now)):
+        return datetime.combine(dates[0], time.max)
+    raise Unclear(result_words("no_such_day"))
+
+
+def _with_the_day_in(reminder: str, when: TimeWords) -> TimeWords:
+    """As in "about Friday's meeting". But to "pack for Friday" is for earlier."""
+    words, found = with_numbered_days(plain(reminder)), {}
+    for name, pattern in (("day", DAY), ("span", SPAN)):
+        for day in pattern.finditer(words):
+            is_aimed_at = words_for("aiming_at").found_in(words[: day.start()].split()[-1:])
+            is_a_rank = re.fullmatch(r"(the )?\d+\w\w|the \w+", day[0])  # "the 2nd floor"
+            if ("'" in day[0] or not is_aimed_at) and not is_a_rank:
+                found[name] = day[1]
+    return replace(when, **found)

@@ -1,0 +1,1 @@
+"""Takes back the last change to a timer, a list or a fact."""

@@ -1,0 +1,107 @@
+import pytest
+
+from hey_reachy.features.facts.claims import Clash, clash_between
+from tests.support.planning import Planning
+
+PAIRS = {
+    Clash.SURE: """
+        my keys are in the hall | my keys are in the kitchen drawer
+        my keys are in the hall | I put the keys on the piano
+        I parked on level 3 | the car is parked on level 5
+        my favourite colour is blue | my favourite colour is green
+        my favourite food is pizza | my favourite food is fish and chips
+        I live in Leeds | I moved to York
+        Leo is 5 | Leo is 6 years old
+        I like jazz | I don't like jazz any more
+        I love olives | I hate olives
+        the wifi password is hunter2 | the wifi password is blue sky
+        the door code is 1234 | the door code is now 9876
+        my dentist appointment is on Tuesday | my dentist appointment is on Friday at 3
+        Leo's birthday is on the 3rd of May | Leo's birthday is June 5th
+        bin day is Tuesday | bin day is Thursday
+        my name is Sam | my name is Alex
+        I have 2 cats | I have 3 cats
+        my car is red | my car is blue
+        my dentist is Dr Patel | my dentist is Dr Jones
+        I work at Acme | I work at Globex
+        I am vegetarian | I'm not vegetarian
+        the meeting is at 3 | the meeting is at 4 pm
+        the spare key is under the mat | the spare key is with Maria
+        my dog is called Rex | my dog's name is Max
+        Leo's favourite food is pasta | Leo's favourite food is pizza
+        Leo is allergic to nuts | Leo is not allergic to nuts
+    """,
+    Clash.NONE: """
+        Leo is allergic to nuts | Leo is allergic to eggs
+        Leo is 5 | Leo is allergic to eggs
+        Leo is 5 | Mia is 7
+        I like jazz | I like rock
+        my keys are in the hall | my car keys are in the kitchen
+        my keys are in the hall | my glasses are in the hall
+        my sister is called Wanda | my brother is called Tom
+        the meeting is at 3 | the meeting is in room 4
+        my name is Sam | your name is Reachy
+        my name is Sam | my sister's name is Wanda
+        I have 2 cats | I have 3 dogs
+        Leo is good at chess | Leo is good at tennis
+        I am vegetarian | I am left handed
+        my birthday is in May | her birthday is in June
+        Leo is my son | Leo is a boy
+        I work at Acme | I work on Saturdays
+        Leo's teacher is Mrs Gray | Leo's teacher is on holiday
+        my sister is called Wanda | my sister is 30
+        my doctor is Dr Lee | my doctor is very nice
+        Box 5 in the attic holds 35 screws | Box 6 in the attic holds 42 screws
+        I am Sam | I am Irish
+        I take 2 pills in the morning | I take 1 pill at night
+    """,
+    Clash.MAYBE: """
+        Leo has swimming on Monday | Leo has swimming on Thursday
+        my friend is Tom | my friend is Ann
+    """,
+}
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    return Planning(tmp_path_factory.mktemp("facts"))
+
+
+@pytest.fixture
+def planning(shared):
+    shared.facts.remove(*(fact.id for fact in shared.facts.all()))
+    return shared
+
+
+@pytest.mark.parametrize("clash", PAIRS)
+def test_which_facts_contradict(clash):
+    pairs = [line.strip().split(" | ") for line in PAIRS[clash].strip().splitlines()]
+
+    assert [pair for pair in pairs if clash_between(*pair) != clash] == []
+
+
+AGE, TRAINS = "Remember that Leo is 5", "Remember that Leo likes trains"
+SWIMS = "Remember that Leo has swimming on"
+
+
+@pytest.mark.parametrize(
+    ("talk", "reply", "left"),
+    [
+        (f"{AGE} / Remember that Leo is 6", "It replaces this: Leo is 5.", ["Leo is 6"]),
+        (f"{AGE} / Remember that Leo is 6 / Undo", "again: Leo is 5.", ["Leo is 5"]),
+        (f"{SWIMS} Monday / {SWIMS} Friday / Yes", "on Monday.", ["Leo has swimming on Friday"]),
+        (f"{AGE} / {TRAINS} / Forget about Leo", "Which one:", ["Leo likes trains", "Leo is 5"]),
+        (f"{AGE} / {TRAINS} / Forget about Leo / The trains one", "forgotten", ["Leo is 5"]),
+        (f"{AGE} / Forget about Leo / Put it back", "again", ["Leo is 5"]),
+        (f"{AGE} / Scratch that", "forgotten", []),
+        ("Remember that Leo's name is odd / Forget my name", "Shall I", ["Leo's name is odd"]),
+        ("The gate is stiff. / Remember that", "I'll remember", ["The gate is stiff"]),
+        ("The gate is stiff, remember that", "I'll remember", ["The gate is stiff"]),
+        ("What time is it? / Remember that", "What shall I remember?", []),
+        (f"{AGE} / What do you know about Leo?", "I remember this: Leo is 5.", ["Leo is 5"]),
+        (f"{AGE} / What do you know about Mia?", "I don't remember anything", ["Leo is 5"]),
+    ],
+)
+def test_talk_about_facts(planning, talk, reply, left):
+    assert reply in planning.reply(*talk.split(" / "))
+    assert [fact.text for fact in planning.facts.all()] == left
