@@ -5,15 +5,19 @@ were set are printed, to be read against the sentences.
 """
 
 import argparse
+import itertools
 import json
 import tempfile
 from collections import Counter
 from pathlib import Path
 
+from hey_reachy.features.ears.listener import calls_in
 from hey_reachy.features.encoder.setup import ENCODER_NAME
 from hey_reachy.skills.plan import Ask, Call
+from tests.integration.test_listening import blocks, listener_with
 from tests.support.planning import Planning
 from tests.support.product import test_models
+from tests.support.recordings import flite
 
 TOOLS = {
     "set_timer": "alarm/set_alarm reminder/set_reminder alarm_set alarm timer reminder_update",
@@ -81,18 +85,33 @@ def is_done_right(planning, sentence, intent, slots):
     )
 
 
+def as_heard(sentence):
+    """Said after the wake phrase by one of flite's voices, to the real recogniser."""
+    voice = ("rms", "slt", "awb")[len(sentence) % 3]
+    heard = calls_in(
+        blocks(flite("Hey Reechy.", voice), 0.4, flite(sentence, voice)), listener_with()
+    )
+    return " ".join(text for _, text in heard)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with text/")
     parser.add_argument("--held-out", action="store_true", help="the odd lines, not the even ones")
     parser.add_argument("--strays", action="store_true", help="also send every other sentence")
+    parser.add_argument("--spoken", type=int, metavar="N", help="say every nth sentence aloud")
     chosen = parser.parse_args()
-    right, asked, strays = Counter(), Counter(), Counter()
+    right, asked, strays, number = Counter(), Counter(), Counter(), itertools.count()
     with tempfile.TemporaryDirectory() as folder:
         planning = Planning(Path(folder), test_models() / ENCODER_NAME)
         for source, sentence, intent, slots in rows_in(chosen.data / "text", int(chosen.held_out)):
             if not ((wanted := tool_for(sentence, intent)) or chosen.strays):
                 continue
+            if chosen.spoken:
+                if next(number) % chosen.spoken:
+                    continue
+                print(f"  said: {sentence}")
+                sentence = as_heard(sentence)
             planning.timers.replace(planning.timers.all(), [])
             steps = planning.plan(sentence).steps
             tools = [getattr(s, "call", s).tool for s in steps if isinstance(s, Call | Ask)]

@@ -87,7 +87,7 @@ def test_a_list_outlasts_a_kill_and_is_part_of_the_briefing(product):
 
     briefing, again = product.wakes("Good morning", "Say that again")
 
-    assert briefing["reply"].endswith("Your shopping list has milk and eggs.")
+    assert briefing["reply"].endswith("reminders today. Your shopping list has milk and eggs.")
     assert (again["reply"], briefing["model_calls"]) == (briefing["reply"], 0)
     assert product.stored("lists.v1.json")["version"] == 1
 

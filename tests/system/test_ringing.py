@@ -15,7 +15,7 @@ def is_moving(simulator):
     """For longer than one round of the bell."""
     pitches, end = [], time.monotonic() + 3.5
     while time.monotonic() < end:
-        pitches.append(simulator.state()["head_pose"]["pitch"])
+        pitches.append(simulator.state()["pitch"])
         time.sleep(0.05)
     return max(pitches) - min(pitches) > 0.15
 
@@ -44,7 +44,7 @@ def test_a_touch_of_an_antenna_dismisses_it(product, simulator):
     assert is_moving(simulator)
 
     for _ in range(40):  # as a finger would, against the targets that a nod sends
-        pushed = {"target_antennas": [-0.6, simulator.state()["antennas_position"][1]]}
+        pushed = {"target_antennas": [-0.6, simulator.state()["left"]]}
         httpx.post(f"http://{simulator.host}/api/move/set_target", json=pushed)
         time.sleep(0.08)
 
@@ -54,7 +54,7 @@ def test_a_touch_of_an_antenna_dismisses_it(product, simulator):
 @pytest.mark.parametrize("is_missed", [True, False])
 def test_a_repeating_alarm_is_set_again(product, is_missed):
     running = product.start()
-    running.ask("Set an alarm for every 2 hours")
+    assert "every 2 hours" in running.ask("Set an alarm for every 2 hours")["reply"]
     stored = product.stored("timers.v2.json")
     due = stored["timers"][0]["due"]
     stored["timers"][0]["due"] = time.time() + (-7200 if is_missed else 6)

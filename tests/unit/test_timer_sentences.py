@@ -85,6 +85,7 @@ PASTA, EGGS = "Set a pasta timer for 8 minutes", "Set an egg timer for 3 minutes
         ("Set a timer, please", "For how long?"),
         ("Set a timer, please / Ten", "Your 10 minute timer is set."),
         ("Remind me to book a table for 4", "When?"),
+        ("Remind me to bake it at 200", "When?"),
         ("Remind me 10 minutes before my meeting at 3", "When?"),
         ("Set an alarm / On Friday / 7", "ring at 7:00 AM"),
         ("Remind me next week to call Sam / Tuesday / 7 / Evening", "to call Sam at 7:00 PM"),

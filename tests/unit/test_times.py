@@ -81,7 +81,7 @@ def test_lengths(words, seconds):
         ("in 2 days at 9 am", "03-06 09:00"),
         ("in two weeks at 9 am", "03-18 09:00"),
         ("2026-03-05T09:00", "03-05 09:00"),
-        ("at 200", None),
+        ("730", "03-04 19:30"),
         ("at 25:00", None),
         ("0 minutes", None),
         ("9999 days", None),

@@ -151,8 +151,7 @@ def time_words(text: str) -> TimeWords | None:
     when = TimeWords(
         clock=clock, **found | {"half": found["half"] + "m" if "half" in found else ""}
     )
-    is_unclear = clock.isdigit() and len(clock) == 3 and not (when.half or when.part)  # "at 200"
-    return when if (when.minutes_of_day() and not is_unclear if clock else found) else None
+    return when if (when.minutes_of_day() if clock else found) else None
 
 
 def times_in(text: str) -> Sequence[TimeWords]:

@@ -93,7 +93,7 @@ class FreeWording:
         if only_reads and (told := self._fact_for(reading, words)):
             return told
         is_clear = reading.confidence >= CERTAIN and (not skill or self._may_run(skill, clause))
-        is_clear &= not (skill and skill.origin != BUILT_IN and clause.may_be_general)
+        is_clear &= not (skill and skill.origin != BUILT_IN and _may_be_general(clause, skill))
         if not (is_clear or clause.condition) and (doubts := tools_in_doubt(reading, skills)):
             then = partial(self._as_described, reading, words, clauses)
             return (Describe(tuple(doubts)[:MOST_NAMED], reading.wording.context, then),)
@@ -165,7 +165,8 @@ class FreeWording:
 
     def _is_a_stray(self, reading: Reading, skill: Skill) -> bool:
         """A small model seldom declines, so it gets no skill that no word suggests."""
-        is_open = skill.origin == BUILT_IN and reading.confidence < SURE
+        least = CERTAIN if skill.effect == "reads" and skill.traits.read else SURE  # the camera
+        is_open = skill.origin == BUILT_IN and reading.confidence < least
         return is_open and not has_a_cue(skill, reading.wording.context)
 
     def _is_for_the_model(self, reading: Reading, skill: Skill) -> bool:
@@ -233,3 +234,10 @@ class FreeWording:
 
 def _is_settled(step: Step) -> bool:
     return isinstance(step, Call | Say) or (isinstance(step, Lookup) and not step.is_guess)
+
+
+def _may_be_general(clause: Clause, skill: Skill) -> bool:
+    """ "What's the weather in Paris?" asks for just what `get_weather` is named after."""
+    name = phrases("any_name").removed_from(plain_words(skill.spoken_name))
+    is_named = f" {reply('the_thing', name=' '.join(name))} " in f" {' '.join(clause.core)} "
+    return clause.may_be_general and (not is_named or phrases("generalising").found_in(clause.core))

@@ -76,10 +76,12 @@ class Shortlist:
 
     def alike(self, text: str, skills: Collection[Skill]) -> list[str]:
         """Those that it may be about, whatever its mood. The nearest is first."""
-        scores = {skill.name: self._likeness(skill, Wording(text)) for skill in skills}
+        scores = {
+            skill.name: self._likeness(skill, Wording(text), is_strict=False) for skill in skills
+        }
         return sorted((n for n in scores if scores[n] >= WORTH_SHOWING), key=lambda n: -scores[n])
 
-    def _likeness(self, skill: Skill, wording: Wording) -> float:
+    def _likeness(self, skill: Skill, wording: Wording, *, is_strict: bool = True) -> float:
         traits, context = skill.traits, wording.context or wording.text
         if skill.origin == BUILT_IN and not (traits.examples and has_a_cue(skill, wording.text)):
             return -1.0
@@ -92,7 +94,7 @@ class Shortlist:
             self._vectors[skill] = np.array([self.encoder.vector(text) for text in texts])
         alike, unlike = np.split(self._vectors[skill], [1 + len(traits.examples)])
         likeness = float((alike @ asked).max())
-        if len(unlike) and (unlike @ asked).max() > likeness:
+        if is_strict and len(unlike) and (unlike @ asked).max() > likeness:
             return -1.0
         return max(likeness, CONTEXT_SHARE * float((alike @ self.encoder.vector(context)).max()))
 

@@ -94,7 +94,7 @@ class ToolLog(HookProvider):
 def _facts_of(typed: Result | None) -> tuple[str, dict[str, Any]]:
     """Its kind and its data, for an event. Large values are left out, as events may pile up."""
     data = {}
-    for name, value in typed.model_dump().items() if typed else ():
+    for name, value in typed.model_dump(mode="json").items() if typed else ():
         if isinstance(value, str):
             data[name] = without_secrets(value)[:MAX_RESULT_CHARS]
         elif len(text := json.dumps(value)) <= MAX_RESULT_CHARS and without_secrets(text) == text:

@@ -7,7 +7,8 @@ from difflib import SequenceMatcher
 from hey_reachy.language.locale import Phrases, own_phrases, phrases, table
 from hey_reachy.language.wording import plain_words, stem
 
-SAME_SPELLING = 0.8  # the recogniser spells names its own way
+SAME_SPELLING = 0.84  # the recogniser spells names its own way
+FEWEST_LETTERS_TO_VARY = 5
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,6 @@ def riddles_on(topic: str, seed: int) -> list[Riddle]:
 def _holds(said: list[str], answer: list[str]) -> bool:
     wanted = " ".join(map(stem, answer))
     runs = (" ".join(map(stem, said[at : at + len(answer)])) for at in range(len(said)))
-    if wanted.isdigit():
+    if len(wanted) < FEWEST_LETTERS_TO_VARY:
         return wanted in runs
     return any(SequenceMatcher(None, run, wanted).ratio() >= SAME_SPELLING for run in runs)

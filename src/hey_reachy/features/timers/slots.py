@@ -27,6 +27,8 @@ def length(text: str) -> str | None:
 def when(text: str) -> str | None:
     """It must sound like a time: "a table for 4" is not at four."""
     words, times = text.split(), _times(text)
+    if any(len(each.clock) == 3 and each.is_a_bare_number for each in times):
+        return None  # "bake it at 200"
     is_plain = any(each.half or each.repeat or (each.day and each.clock) for each in times)
     is_led = words_for("time_leads").opens(words) or text.endswith(" from now")
     is_a_day = any(each.day for each in times) and not phrases("loose_ends", "of").opens(words)
