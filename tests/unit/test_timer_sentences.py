@@ -3,6 +3,7 @@ import json
 import pytest
 
 from hey_reachy.features.timers.store import Timers
+from hey_reachy.language.moments import time_words
 from tests.support.planning import Planning
 
 
@@ -26,6 +27,8 @@ def planning(tmp_path_factory):
         ("Set the timer to 1 hour 30", "set_timer", ["1 hour 30"]),
         ("Set a 7:30 alarm for tomorrow", "set_timer", ["7 30 for tomorrow"]),
         ("Set a 30 second timer", "set_timer", ["30 second"]),
+        ("Set an alarm for 7", "set_timer", ["for 7"]),
+        ("Set an alarm for quarter after six", "set_timer", ["for quarter after 6"]),
         ("Timer for 10", "set_timer", ["10 minutes"]),
         ("Remind me at 8 to say good night", "set_timer", ["at 8", "to say good night"]),
         ("Remember that your name is Reachy", "remember", ["your name is Reachy"]),
@@ -136,6 +139,10 @@ PASTA, EGGS = "Set a pasta timer for 8 minutes", "Set an egg timer for 3 minutes
             "Remind me in 3 days to call Sam / What reminders do I have today?",
             "no reminders today.",
         ),
+        ("Wake me at 7 / Wake me at 8 instead", "Your alarm is at 8:00 AM"),
+        ("Wake me at 7 / Five more minutes", "No timer or reminder like that is set."),
+        ("Remind me on our wedding day at 9 to call", "When?"),
+        ("Timer for 5 minutes and another for 10 minutes", "set. Your 10 minute timer is set."),
         ("Snooze", "Nothing has rung lately."),
     ],
 )
@@ -190,3 +197,29 @@ def test_timers_of_the_first_format_are_carried_over_once(tmp_path):
     stored = json.loads(file.read_text())
     assert (file.name, stored["version"]) == ("timers.v2.json", 2)
     assert [{key: new[key] for key in old[0]} for new in stored["timers"]] == old
+
+
+TIMES = """7|7:05|seven fifteen|half past eight|quarter to nine|twenty past four pm|noon|17:45\
+|9 on the third of May|10 next Monday|8 every morning|3 p.m. on May 21st"""
+LENGTHS = "30 seconds|1 hour 30|two and a half minutes|half an hour|a quarter of an hour"
+
+
+@pytest.mark.parametrize(
+    ("frame", "times"),
+    [
+        ("Set an alarm for {}", TIMES),
+        ("Can you set my gym alarm for {} please", TIMES),
+        ("Remind me to take 2 pills at {}", TIMES),
+        ("Set a reminder for {} to leave", TIMES),
+        ("Set a timer for {}", LENGTHS),
+        ("{} timer", LENGTHS),
+        ("Remind me in {} to stir", LENGTHS),
+    ],
+    ids=lambda each: each[:20],
+)
+def test_the_words_around_a_time_take_nothing_from_it(planning, frame, times):
+    for time in times.split("|"):
+        [(_, given)] = planning.calls(frame.format(time))
+
+        read, said = time_words(given["when"]), time_words(time)
+        assert (read.seconds or read) == (said.seconds or said), given

@@ -120,6 +120,7 @@ def test_what_it_is_for_settles_the_day_and_its_half():
     assert outcome("tomorrow at 5", kind="alarm") == "03-05 05:00"
     assert outcome("tomorrow at 7", reminder="to start dinner") == "03-05 19:00"
     assert outcome("at 9", reminder="about Friday's show") == "03-06 09:00"
+    assert outcome("at 9", reminder="about Saturday and the library") == "03-07 09:00"
     assert outcome("at 9", reminder="to pack for Friday") == "03-04 21:00"
     assert outcome("at 9", reminder="to go to the 2nd floor") == "03-04 21:00"
 

@@ -31,7 +31,7 @@ _LEADS = r"(?:at|for|by|to|of|on|from|starting|and)"
 _CLOCK = re.compile(
     r"(?:(?:a )?(?P<offset>half|quarter|\d\d?)(?: minutes)? (?P<side>past|after|to|till|before) )?"
     r"(?:(?P<named>(?:12 )?noon|midday|midnight)|(?P<hour>\d\d?)"
-    r"(?:(?: oh? (?=\d\b)|[ .]?(?=\d\d\b))(?P<minute>\d\d?))?)(?: o'?clock| hours)?"
+    r"(?:(?: oh? (?=\d\b)|[ .]?(?=\d\d\b))(?P<minute>\d\d?))?)(?: o[' ]?clock| hours)?"
 )
 
 

@@ -35,7 +35,7 @@ from hey_reachy.understanding.readings import (
     wanted_of,
 )
 from hey_reachy.understanding.second_opinion import described_tool, is_general, tools_in_doubt
-from hey_reachy.understanding.shortlist import TALK, Shortlist, has_a_cue
+from hey_reachy.understanding.shortlist import TALK, Shortlist, has_a_cue, has_a_sure_cue
 from hey_reachy.understanding.steps import StepMaker
 from hey_reachy.understanding.values import is_free_text
 
@@ -185,6 +185,8 @@ class FreeWording:
         """To be nearest is not enough for a change. Both deed and object must be its own."""
         if skill.effect != "changes":
             return True
+        if skill.traits.undo and has_a_sure_cue(skill, clause.core):
+            return not clause.is_a_message  # it says back what it did, and that is easily undone
         values = self.maker.values
         takes_any = skill.origin == BUILT_IN or any(map(is_free_text, skill.parameters.values()))
         if clause.is_a_message and not takes_any:  # "tell Sam to feed the cat" is for Sam

@@ -29,7 +29,9 @@ def confirmation(skill: Skill, arguments: Arguments, key: str = CONFIRM) -> Ask:
     is_a_deed = phrases("verbs", "reading_verbs").opens(plain_words(skill.summary))
     deed = skill.summary[:1].lower() + skill.summary[1:]
     named = (
-        _spoken(value) if name in phrases("switch_names") else f"{_spoken(name)} {_spoken(value)}"
+        _spoken(value)
+        if name in phrases("switch_names", "question_words")
+        else f"{_spoken(name)} {_spoken(value)}"
         for name, value in arguments.items()
     )
     values = listed(list(named))

@@ -106,6 +106,10 @@ def has_a_cue(skill: Skill, text: str) -> bool:
     )
 
 
+def has_a_sure_cue(skill: Skill, words: list[str]) -> bool:
+    return Phrases(skill.traits.sure_cues).found_in(phrases("no_cues").removed_from(words))
+
+
 def may_read(clause: Clause) -> bool:
     """ "Give me the news" may only read, and "give the cat some food" may not."""
     if clause.mood != Mood.ORDER:
@@ -222,6 +226,7 @@ def _bonus(skill: Skill, clause: Clause) -> float:
         clause.mood == Mood.QUESTION and phrases("generalising").found_in(words),
         skill.effect != "reads" and is_for_the_speaker,
         # The nearest of many examples is nearer than one description.
-        skill.origin == BUILT_IN and not Phrases(skill.traits.sure_cues).found_in(words),
+        skill.origin == BUILT_IN and not has_a_sure_cue(skill, words),
     )
+    bonus += VALUE_BONUS * has_a_sure_cue(skill, words)
     return bonus - MISFIT * sum(misfits)

@@ -15,6 +15,11 @@ _FRAME = ("politeness", "asking", "wishing", "wondering", "correcting")
 def read_setting(wording: Wording) -> Steps:
     """Empty where later words, which should amend the time, are no time."""
     given = dict(wording.known) or _setting_in(wording.context or wording.text)
+    said = plain_words(wording.text)
+    is_for_one = "when" in given or words_for("setting", "reminding", "waking").found_in(said)
+    is_denied = given.get("kind") != "reminder" and phrases("negations").found_in(said)
+    if not wording.known and (is_denied or not is_for_one):
+        return (Say(reply("cannot")),)
     for later in wording.corrections:
         if when := _amended(given, later):
             given["when"] = when
@@ -43,7 +48,8 @@ def read_change(wording: Wording) -> Steps:
     said = plain_words(wording.text)
     changes = skill_table("timers")["changes"].items()
     if not (change := next((name for name, each in changes if Phrases(each).found_in(said)), "")):
-        return (Say(reply("cannot")),)
+        is_a_new_one = words_for("new_one").found_in(said)
+        return read_setting(wording) if is_a_new_one else (Say(reply("cannot")),)
     runs = [] if change in ("pause", "resume", "restart") else _runs_in(said)
     lengths = [each for each in runs if slots.length(each.words)]
     new = (runs if change == "move" else lengths)[-1:]
@@ -96,8 +102,11 @@ def _setting_in(text: str) -> Arguments:
     is_half_read = words_for("more_time", "repeating").found_in(rest) or (
         not is_a_reminder and any(word[0].isdigit() for word in rest)
     )
+    is_half_read |= words_for("day_leads").opens(plain_words(given.get("reminder", "")))
     when = " ".join(run.words for run in runs)
-    if kind == "timer" and (minutes := slots.length(when.removeprefix("for ").removeprefix("to "))):
+    if kind == "timer" and (
+        minutes := slots.minutes(when.removeprefix("for ").removeprefix("to "))
+    ):
         when = minutes
     if words_for("waking").found_in(said):
         when = slots.waking(when) or when
@@ -127,7 +136,7 @@ def _amended(given: Arguments, later: str) -> str:
     is_a_length = given.get("kind") == "timer" or given.get("change") in ("add", "subtract")
     earlier = times_in(given.get("when", ""))
     if is_a_length and not earlier:
-        text = slots.length(text) or text
+        text = slots.minutes(text) or text
     if not (times := times_in(text) or [TimeWords(clock=text)] * (text.isdigit() and is_a_length)):
         return ""
     return " and ".join(str(earlier[-1].amended_by(each) if earlier else each) for each in times)
@@ -135,4 +144,5 @@ def _amended(given: Arguments, later: str) -> str:
 
 def _naming(wording: Wording) -> str:
     words = phrases(*_FRAME, "undoing").removed_from(plain_words(wording.attempts[-1]))
-    return " ".join(words_for("framing").removed_from(words))
+    verb = phrases("verbs").length_at(words) * (not words_for("kinds").opens(words))
+    return " ".join(words_for("framing").removed_from(words[verb:]))

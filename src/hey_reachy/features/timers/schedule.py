@@ -98,7 +98,7 @@ def _with_the_day_in(reminder: str, when: TimeWords) -> TimeWords:
     words, found = with_numbered_days(plain(reminder)), {}
     for name, pattern in (("day", DAY), ("span", SPAN)):
         for day in pattern.finditer(words):
-            is_aimed_at = words_for("aiming_at").found_in(words[: day.start()].split()[-1:])
+            is_aimed_at = words_for("aiming_at").found_in(words[: day.start()].split()[1:][-1:])
             is_a_rank = re.fullmatch(r"(the )?\d+\w\w|the \w+", day[0])  # "the 2nd floor"
             if ("'" in day[0] or not is_aimed_at) and not is_a_rank:
                 found[name] = day[1]

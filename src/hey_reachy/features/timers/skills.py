@@ -48,6 +48,8 @@ class TimerSkills:
     def slots(self) -> dict[str, SlotReader]:
         names = (
             "length",
+            "minutes",
+            "extra",
             "when",
             "clock",
             "waking",
@@ -178,6 +180,8 @@ class TimerSkills:
             rung and change in ("add", "restart") and (self.ringing.now or not found)
         ):
             return self._ring_again(rung, change, new_time)
+        if not which.strip():  # "add five minutes" does not mean tomorrow's alarm
+            found = [timer for timer in found if timer.seconds or change == "move"]
         if not (able := [timer for timer in found if changes.can_take(timer, change)]):
             return self._as_they_are(found) if found else NoTimers(kinds=[], is_narrowed=True)
         if able[1:] and not (naming.means_all or _ids_in(which)):

@@ -18,10 +18,18 @@ NAP_ENDS_AT, LONGEST_NAP = 18, timedelta(hours=3)
 
 
 def length(text: str) -> str | None:
-    """A bare number counts in minutes."""
-    text = text if number_of(text) is None else f"{text} minutes"
     is_a_length = any(each.seconds for each in _times(text)) and not text.endswith(" later")
     return text if is_a_length else None
+
+
+def minutes(text: str) -> str | None:
+    """For a timer, a bare number counts in minutes. For an alarm it is an hour."""
+    return length(text if number_of(text) is None else f"{text} minutes")
+
+
+def extra(text: str) -> str | None:
+    """As in "five more minutes"."""
+    return length(text) if words_for("more").found_in(text.split()) else None
 
 
 def when(text: str) -> str | None:
@@ -78,6 +86,8 @@ def subject(text: str) -> str | None:
     words = text.split()
     repeats = (text[: found.start()].split()[-1:] for found in REPEAT.finditer(text))
     if not all(map(phrases("determiners").found_in, repeats)):  # but "my daily walk" is a thing
+        return None
+    if words_for("day_leads").opens(words):  # "on our wedding day", which it cannot date
         return None
     if phrases("question_words").opens(words) or words[-1] in phrases("loose_ends"):
         return None
