@@ -8,5 +8,6 @@ name=${1:?Name a benchmark, such as: scripts/benchmark.sh loop}
 shift
 install_test_environment >&2
 if [[ $name == ears ]]; then python "$root/scripts/fetch_test_models.py" --more-voices >&2; fi
+if [[ $name == home ]]; then install_home_assistant >&2; fi
 if [[ $name == physics ]]; then "$uv" pip install --python "$root/.venv" mujoco==3.3.0 >&2; fi # the SDK's
 PYTHONPATH=$root without_network python -m "scripts.benchmarks.$name" "$@"

@@ -2,6 +2,7 @@
 # Installs what the tests need, and runs them.
 #   scripts/test.sh          everything
 #   scripts/test.sh unit     the checks and the unit tests, which need no model and no service
+#   scripts/test.sh home     the tests on a real Home Assistant, which "everything" leaves out
 #   scripts/test.sh ARGS     pytest alone, with these arguments
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
@@ -36,6 +37,10 @@ check_that_requirements_install() {
 if [[ $* == unit ]]; then
     install_development_tools
     quick_checks
+elif [[ ${1:-} == home ]]; then
+    install_test_environment
+    install_home_assistant
+    without_network pytest -q tests/home "${@:2}"
 elif (($#)); then
     install_test_environment
     without_network pytest "$@"

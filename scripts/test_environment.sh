@@ -41,6 +41,21 @@ fetch_test_models() {
     python "$root/scripts/fetch_test_models.py"
 }
 
+# It takes 2 GB, and a newer Python than ours, which micromamba or else uv fetches.
+install_home_assistant() {
+    local folder=$REACHY_TEST_MODELS/home-assistant python=3.14
+    if [[ ! -x $folder/venv/bin/python ]] && command -v micromamba >/dev/null; then
+        micromamba create -q -y -p "$folder/conda" -c conda-forge python=$python ffmpeg
+        python=$folder/conda/bin/python
+    fi
+    [[ -x $folder/venv/bin/python ]] || "$uv" venv --quiet --no-project --python "$python" "$folder/venv"
+    "$uv" pip install --quiet --no-config --python "$folder/venv" homeassistant==2026.12.2
+    "$uv" pip install --quiet --no-config --compile-bytecode --python "$folder/venv" \
+        -r "$root/tests/support/home_assistant/requirements.txt" \
+        -c "$folder"/venv/lib/python3*/site-packages/homeassistant/package_constraints.txt
+    export PATH=$PATH:$folder/conda/bin
+}
+
 # The robot daemon announces itself by mDNS, so give it a network with loopback alone.
 without_network() {
     local way

@@ -3,6 +3,7 @@
 import inspect
 import os
 from dataclasses import replace
+from threading import Event
 from unittest.mock import Mock, patch
 
 from strands.types.tools import AgentTool
@@ -14,11 +15,14 @@ from hey_reachy.features.emotions.picker import EmotionPicker
 from hey_reachy.features.facts.recall import Recall
 from hey_reachy.features.facts.store import Facts
 from hey_reachy.features.folders import classes_in, load_settings
+from hey_reachy.features.home.home import Home
+from hey_reachy.features.home.settings import HomeSettings
 from hey_reachy.features.lake.choice import open_lake
 from hey_reachy.features.lake.demo import load_demo
 from hey_reachy.features.lake.queries import Lake
 from hey_reachy.features.lake.settings import LakeSettings
 from hey_reachy.features.lists.store import Lists
+from hey_reachy.features.lists.twins import Twins
 from hey_reachy.features.profiles.choice import ProfileChoice
 from hey_reachy.features.profiles.settings import ProfileSettings
 from hey_reachy.features.timers.ringing import Ringing
@@ -29,6 +33,7 @@ from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.skills.plan import Ask, Call, Lookup
 from hey_reachy.skills.result import TYPED
 from hey_reachy.skills.skill import Skill, traits_of
+from hey_reachy.skills.stopping import IS_FROM_A_PLAN, IS_GUEST, WAKE_OVER
 from hey_reachy.skills.toolbox import Toolbox
 from hey_reachy.understanding.planner import Planner
 from hey_reachy.understanding.sentences import SentenceMatcher
@@ -60,14 +65,15 @@ class Said:
 
 
 class Planning:
-    def __init__(self, folder, encoder_folder=None, tools=(), own_file=None, moves=None):
+    def __init__(self, folder, encoder_folder=None, tools=(), own_file=None, moves=None, home=None):
         self.settings = default_settings(reachy_data_dir=folder, reachy_models_dir=folder)
         encoder, self.facts, toolbox = SentenceEncoder(encoder_folder), Facts(folder), Toolbox()
-        self.timers = Timers(folder)
+        self.folder, self.timers = folder, Timers(folder)
         real = {
             Recall: Recall(self.facts, encoder),
             Timers: self.timers,
-            Lists: Lists(folder),
+            Home: (home := home or Home(self.settings[HomeSettings])),
+            Lists: Lists(folder, Twins(home)),
             Ringing: Ringing(),
             LastChange: LastChange(),
             Lake: open_lake(self.settings[LakeSettings]),
@@ -111,7 +117,7 @@ class Planning:
             said, ask, self.uses = [], None, []
             for step in self.planner.plan(words, now).steps:
                 if isinstance(step, Call):
-                    result = self.skills[step.tool].tool(**step.arguments)[TYPED]
+                    result = self._result_of(step)
                     self.uses += [ToolUse(step.tool, step.arguments, True, "", result.kind)]
                     said, step = [*said, result.spoken], getattr(result, "ask", None)
                 if isinstance(step, Ask):
@@ -122,6 +128,12 @@ class Planning:
             past = [*now.past, Turn(words, tuple(self.uses), text)]
             now = replace(now, past=past, question=ask and OpenQuestion(words, ask, 0))
         return text
+
+    def _result_of(self, call):
+        tool = self.skills[call.tool].tool
+        context = Mock(invocation_state={IS_FROM_A_PLAN: True, IS_GUEST: False, WAKE_OVER: Event()})
+        takes_it = "tool_context" in inspect.signature(tool._tool_func).parameters
+        return tool(*[context] * takes_it, **call.arguments)[TYPED]
 
     def calls(self, *turns):
         return calls_in(self.plan(*turns).steps)

@@ -22,6 +22,7 @@ FEATURES = (
     "undo",
     "timers",
     "facts",
+    "home",
     "lists",
     "lake",
     "answers",

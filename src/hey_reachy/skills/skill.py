@@ -64,6 +64,8 @@ class Traits:
     """Reads its values from a Wording, where the schema's types are not enough."""
     evidence: Callable[..., float] | None = None
     """For a Wording: the log odds that live data adds, such as a sensor that the words name."""
+    knows: Callable[..., bool] | None = None
+    """For a clause: whether live data shows that it is for this skill, as a device's name does."""
 
     @property
     def has_a_switch(self) -> bool:
@@ -86,6 +88,7 @@ class Declared(TypedDict, total=False):
     undo: Callable[[Arguments], Call]
     read: Callable[..., Steps]
     evidence: Callable[..., float]
+    knows: Callable[..., bool]
 
 
 def skill(**declared: Unpack[Declared]) -> Callable[[T], T]:

@@ -6,6 +6,7 @@ from strands import ToolContext
 
 WAKE_OVER = "wake_over"
 IS_GUEST = "is_guest"
+IS_FROM_A_PLAN = "is_from_a_plan"
 
 
 def wake_over(context: ToolContext) -> threading.Event:
@@ -16,3 +17,8 @@ def wake_over(context: ToolContext) -> threading.Event:
 
 def is_guest(context: ToolContext) -> bool:
     return bool(context.invocation_state[IS_GUEST])
+
+
+def is_from_a_plan(context: ToolContext) -> bool:
+    """False where a model wrote the call."""
+    return bool(context.invocation_state.get(IS_FROM_A_PLAN))

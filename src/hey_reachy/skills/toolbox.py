@@ -36,6 +36,7 @@ def built_in(**declared: Unpack[Declared]) -> Callable[[Callable[..., Any]], Any
 class Toolbox:
     def __init__(self) -> None:
         self._skills: list[Skill] = []
+        self._groups: list[object] = []
         self._is_complete = False
         self.slots: dict[str, SlotReader] = {}
         """The types of value that the skills bring, such as an emotion's name."""
@@ -46,6 +47,10 @@ class Toolbox:
         """By name, so that the order of starting does not decide which sentence wins."""
         return [self._tables[name] for name in sorted(self._tables)]
 
+    def names(self) -> list[str]:
+        """Those that people may say, such as a device's. Any thread may ask."""
+        return [name for group in self._groups for name in getattr(group, "names", ())]
+
     def all_skills(self) -> list[Skill]:
         self._is_complete = True
         return self._skills
@@ -53,6 +58,9 @@ class Toolbox:
     def add(self, feature: str, group: object) -> None:
         if self._is_complete:
             raise LookupError(f'{feature} has skills, so list it before "tools".')
+        if not getattr(group, "is_set_up", True):
+            return
+        self._groups.append(group)
         self._tables[feature] = words = skill_table(feature)
         self.slots |= getattr(group, "slots", {})
         for name, traits in declared_in(type(group)):
@@ -60,6 +68,7 @@ class Toolbox:
                 traits,
                 read=traits.read and partial(traits.read, group),
                 evidence=traits.evidence and partial(traits.evidence, group),
+                knows=traits.knows and partial(traits.knows, group),
                 **words.get("skill", {}).get(name, {}),
             )
             self._skills.append(Skill(getattr(group, name), bound))

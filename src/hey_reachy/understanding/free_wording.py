@@ -166,7 +166,7 @@ class FreeWording:
     def _is_a_stray(self, reading: Reading, skill: Skill) -> bool:
         """A small model seldom declines, so it gets no skill that no word suggests."""
         least = CERTAIN if skill.effect == "reads" and skill.traits.read else SURE  # the camera
-        is_open = skill.origin == BUILT_IN and reading.confidence < least
+        is_open = skill.origin == BUILT_IN and reading.confidence < least and not skill.traits.knows
         return is_open and not has_a_cue(skill, reading.wording.context)
 
     def _is_for_the_model(self, reading: Reading, skill: Skill) -> bool:
@@ -185,6 +185,8 @@ class FreeWording:
         """To be nearest is not enough for a change. Both deed and object must be its own."""
         if skill.effect != "changes":
             return True
+        if skill.traits.knows:
+            return not clause.is_a_message
         if skill.traits.undo and has_a_sure_cue(skill, clause.core):
             return not clause.is_a_message  # it says back what it did, and that is easily undone
         values = self.maker.values

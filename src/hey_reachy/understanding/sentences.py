@@ -150,6 +150,9 @@ class _Search:
             if (value := self._slots[slot](said)) is None:
                 return None
             given[name] = said
+            if isinstance(value, dict):  # the slot's reader has found all the arguments
+                arguments |= value
+                continue
             if slot in FREE_TEXT:
                 free_words += len(said.split())
                 value = self._as_said(said.split(), start)

@@ -33,6 +33,7 @@ LEAST_OTHER = 0.01  # so that the classifier cannot hide a skill that it has nev
 LEAST_IF_PARTICULAR = 0.3
 WITH_A_CUE, WITHOUT_A_CUE = 1.5, 0.15  # factors on a fitted skill's probability
 AFTER_A_MOVE = 6.0  # as in "turn right and tell me who is there"
+KNOWN = 60.0  # the odds for a skill whose live data knows the words
 FAINT = 0.01
 WORTH_SHOWING = 0.2
 MOST_FRAGMENT_WORDS = 8
@@ -65,7 +66,10 @@ class Shortlist:
         gist = wording if clause.gist == clause.text else Wording(clause.gist)
         share = weights[OTHER] + (LEAST_IF_PARTICULAR if clause.is_particular else LEAST_OTHER)
         for skill in skills.values():
-            if skill.name not in fitted and _suits(skill, clause):
+            if skill.traits.knows:
+                is_for_it = _asks_for(skill, clause) and skill.traits.knows(clause.text)
+                weights[skill.name] = (1 + share) * KNOWN * is_for_it
+            elif skill.name not in fitted and _suits(skill, clause):
                 likeness = self._likeness(skill, gist) + _bonus(skill, clause)
                 weights[skill.name] = share * math.exp((likeness - EVEN_LIKENESS) / LIKENESS_A_NAT)
         total = sum(weights.values())
@@ -83,6 +87,8 @@ class Shortlist:
 
     def _likeness(self, skill: Skill, wording: Wording, *, is_strict: bool = True) -> float:
         traits, context = skill.traits, wording.context or wording.text
+        if traits.knows:
+            return 1.0 if traits.knows(wording.text) or has_a_cue(skill, wording.text) else -1.0
         if skill.origin == BUILT_IN and not (traits.examples and has_a_cue(skill, wording.text)):
             return -1.0
         asked = self.encoder.vector(wording.text)
@@ -148,6 +154,14 @@ def _suits_fitted(skill: Skill, clause: Clause) -> bool:
     is_told = is_past(clause.core) or phrases("reporting").found_in(clause.core)
     is_in_a_series = phrases("early").found_in([*clause.lead, *clause.core[:2]])
     return clause.mood != Mood.STATEMENT or is_in_a_series or not is_told
+
+
+def _asks_for(skill: Skill, clause: Clause) -> bool:
+    if not clause.asks or clause.is_supposed:
+        return False
+    is_denied = phrases("negations").found_in(main_part(clause.core))
+    is_a_question = clause.mood == Mood.QUESTION
+    return is_a_question if skill.effect == "reads" else not (is_a_question or is_denied)
 
 
 def _suits(skill: Skill, clause: Clause) -> bool:

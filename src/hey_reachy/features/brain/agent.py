@@ -33,7 +33,7 @@ from hey_reachy.language.prose import clean_reply, first_statement, without_reas
 from hey_reachy.skills.plan import Call, Converse
 from hey_reachy.skills.result import Question
 from hey_reachy.skills.skill import Skill
-from hey_reachy.skills.stopping import IS_GUEST, WAKE_OVER
+from hey_reachy.skills.stopping import IS_FROM_A_PLAN, IS_GUEST, WAKE_OVER
 
 
 class NoAnswer(AssistantError):
@@ -122,7 +122,7 @@ class AgentSession:
         # Given a history that ends in tool calls, Strands runs them before any model call.
         self._agent.messages[:] = [said_by("user", "Go on."), _calling([call])]
         before = len(self.tools.uses)
-        await self._invoke({})
+        await self._invoke({IS_FROM_A_PLAN: True})
         return next((use for use in self.tools.uses[before:] if use.ok), None)
 
     async def ask(self, question: str, properties: dict[str, Any]) -> dict[str, Any]:

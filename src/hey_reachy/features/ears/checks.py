@@ -95,7 +95,7 @@ def listening(assets: Assets, settings: EarSettings) -> Verdict:
                 "warn",
                 f"Whisper's model is missing, so Vosk transcribes. Run {command('setup')}.",
             )
-        Whisper(folder, hints="")
+        Whisper(folder, hints=str)
     return "ok", f"Vosk can hear {settings.wake_phrase!r}."
 
 

@@ -25,6 +25,7 @@ from hey_reachy.features.robot.connection import Robot
 from hey_reachy.features.robot.sound_cards import SoundCards
 from hey_reachy.features.voice.speech import Voice
 from hey_reachy.launcher.assets import Assets
+from hey_reachy.skills.toolbox import Toolbox
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +49,7 @@ class EarsFeature:
         queue: Queue,
         voice: Voice,
         body: Mover,
+        toolbox: Toolbox,
     ) -> None:
         def cue() -> None:
             body.attend(direction.bearing)
@@ -60,10 +62,10 @@ class EarsFeature:
         life.probes["microphone"] = partial(open_microphone, self.microphone, settings, mute)
         listener, direction = None, VoiceDirection()
         if mode.on_recordings:
-            listener = build_listener(assets, settings)
+            listener = build_listener(assets, settings, toolbox.names)
         elif mode.is_live and not is_none(settings.mic_dev):
             with carrying_on():
-                listener = build_listener(assets, settings)
+                listener = build_listener(assets, settings, toolbox.names)
         if not listener:
             return
         if mute.muted:

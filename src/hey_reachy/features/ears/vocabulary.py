@@ -8,3 +8,14 @@ HINTS = (
     "Reachy, nod twice. Shake your head, wiggle your antennas, look around, tilt, spin. "
     "Play emotion. Sensor tables."
 )
+
+
+MOST_NAME_CHARS = 200  # each token of a hint costs time
+
+
+def hints_with(names: list[str], own_hints: str) -> str:
+    listed = ", ".join(dict.fromkeys(names))
+    listed = (
+        listed if len(listed) <= MOST_NAME_CHARS else listed[:MOST_NAME_CHARS].rpartition(",")[0]
+    )
+    return " ".join(filter(None, [listed and f"{listed}.", HINTS, own_hints]))

@@ -2,6 +2,7 @@
 
 import os
 import runpy
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ FRAME_SAMPLES = 160
 class Whisper:
     name = "Whisper"
 
-    def __init__(self, folder: Path, hints: str) -> None:
+    def __init__(self, folder: Path, hints: Callable[[], str]) -> None:
         try:
             self._model = ctranslate2.models.Whisper(
                 str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1)
@@ -74,7 +75,7 @@ class Whisper:
     def transcribe(self, samples: Samples, opening: Candidate | None = None) -> str:
         # Whisper is handed the phrase as its own first words, so the sound needs no cut.
         begun = self._tokens(opening.phrase.written) if opening else []
-        prompt = [*self._start(self._hints), *self._special("notimestamps"), *begun]
+        prompt = [*self._start(self._hints()), *self._special("notimestamps"), *begun]
         seconds = len(samples) / RATE
         most_tokens = min(220, 12 + round(MOST_TOKENS_A_SECOND * seconds))
         for window in (max(USUAL_WINDOW_SECONDS, seconds + SPARE_SECONDS), FULL_WINDOW_SECONDS):

@@ -2,11 +2,13 @@
 
 from hey_reachy.core.mode import Mode
 from hey_reachy.core.settings import Settings
+from hey_reachy.features.home.home import Home
 from hey_reachy.features.lists.store import Lists
+from hey_reachy.features.lists.twins import Twins
 
 
 class ListsFeature:
     lists: Lists
 
-    def __init__(self, mode: Mode, settings: Settings) -> None:
-        self.lists = Lists(settings.reachy_data_dir, dry_run=mode.dry_run)
+    def __init__(self, mode: Mode, settings: Settings, home: Home) -> None:
+        self.lists = Lists(settings.reachy_data_dir, Twins(home), dry_run=mode.dry_run)

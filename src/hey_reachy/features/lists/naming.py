@@ -39,3 +39,9 @@ def items_in(words: str, name: str) -> list[str]:
     parts = re.split(r", (?:and )?" if is_a_job else r",? and |, ", words)
     parts = [re.sub(r"(\0\d+);", lambda found: joined[found[1]], part) for part in parts]
     return [item for part in parts if (item := re.sub(r"(?i)^some ", "", part.strip()))]
+
+
+def usual_name_in(name: str) -> str | None:
+    """ "Personal tasks" is a kind of to-do list."""
+    usual = skill_table("lists")["same_lists"].items()
+    return next((key for key, each in usual if Phrases(each).found_in(plain_words(name))), None)

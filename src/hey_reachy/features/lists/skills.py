@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from hey_reachy.features.lists.naming import items_in, list_name, things
+from hey_reachy.features.lists.naming import items_in, things
 from hey_reachy.features.lists.store import Lists
 from hey_reachy.features.undo.last_change import LastChange
 from hey_reachy.language.locale import result_words, skill_table
@@ -68,13 +68,17 @@ class ListSkills:
 
     @property
     def slots(self) -> dict[str, SlotReader]:
-        return {"list": list_name, "items": things}
+        return {"list": self.lists.name_for, "known_list": self._known, "items": things}
+
+    def _known(self, words: str) -> str | None:
+        """Such a name needs no "list" after it."""
+        return name if (name := self.lists.name_for(words)) in self.lists.names() else None
 
     def _read_which(self, wording: Wording) -> Steps:
         words = plain_words(wording.attempts[-1])
-        known = {*self.lists.all(), *skill_table("lists")["same_lists"]}
+        known = {*self.lists.names(), *skill_table("lists")["same_lists"]}
         parts = (" ".join(words[at : at + size]) for size in (3, 2, 1) for at in range(len(words)))
-        name = next((each for each in map(list_name, parts) if each in known), "")
+        name = next((each for each in map(self.lists.name_for, parts) if each in known), "")
         return (Call("read_list", {"name": name}),)
 
     @built_in(is_in_every_profile=True, effect="changes", repeatable=False)
@@ -85,7 +89,7 @@ class ListSkills:
             items: with commas between
             name: the list's name, default shopping
         """
-        name = list_name(name) or result_words("usual_list")
+        name = self.lists.name_for(name) or result_words("usual_list")
         if not (texts := items_in(items, name)):
             raise ValueError("Name something to add.")
         with self._undoable(name):
@@ -99,12 +103,10 @@ class ListSkills:
         Args:
             name: optional, such as shopping or to-do
         """
-        left = {
-            k: [e.text for e in items if not e.is_done] for k, items in self.lists.all().items()
-        }
-        if wanted := list_name(name):
-            return ListsRead(lists={wanted: left.get(wanted, [])})
-        return ListsRead(lists={each: items for each, items in left.items() if items})
+        wanted = self.lists.name_for(name)
+        lists = {wanted: self.lists.items(wanted)} if wanted else self.lists.all()
+        left = {key: [e.text for e in items if not e.is_done] for key, items in lists.items()}
+        return ListsRead(lists={each: items for each, items in left.items() if items or wanted})
 
     @built_in(is_in_every_profile=True, effect="changes", repeatable=False, is_private=True)
     def tick_off_list(self, items: str, name: str = "") -> Result:
@@ -119,7 +121,7 @@ class ListSkills:
     @built_in(is_in_every_profile=True, effect="changes", repeatable=False, confirm=True)
     def clear_list(self, name: str) -> Result:
         """Clear a whole list."""
-        if (wanted := list_name(name) or name) not in self.lists.all():
+        if (wanted := self.lists.name_for(name) or name) not in self.lists.names():
             return ListsRead(lists={wanted: []})
         with self._undoable(wanted):
             self.lists.remove(wanted)
@@ -129,7 +131,7 @@ class ListSkills:
         self, tool: str, change: Callable[[str, str], None], items: str, name: str
     ) -> Result:
         """Where the words could mean two items, nothing is changed."""
-        name = list_name(name) or ""
+        name = self.lists.name_for(name) or ""
         texts = [items] if self.lists.matching(items, name) else items_in(items, "")
         found = {text: self.lists.matching(text, name) for text in texts}
         if several := next((each for each in found.values() if each[1:]), None):
@@ -150,8 +152,12 @@ class ListSkills:
 
     @contextmanager
     def _undoable(self, *names: str) -> Iterator[None]:
-        before = {name: self.lists.all().get(name, []) for name in names}
+        def take_back() -> None:
+            for name, items in before.items():
+                self.lists.change(name, partial(lambda kept, _: kept, items))
+
+        before = {name: self.lists.items(name) for name in names}
         yield
         if before:
             words = result_words("lists_back", names=listed(list(before)))
-            self.last_change.offer(partial(self.lists.restore, before), words)
+            self.last_change.offer(take_back, words)

@@ -7,6 +7,7 @@ from strands.types.tools import ToolSpec
 
 from hey_reachy.core.errors import Notice, Unavailable
 from hey_reachy.core.installation import command
+from hey_reachy.features.folders import built_in_traits
 from hey_reachy.features.profiles.access import Access, ToolAccess, twins_of
 from hey_reachy.features.profiles.choice import ProfileChoice
 from hey_reachy.features.profiles.profile import Profile
@@ -65,7 +66,8 @@ class Personas:
         key = (profile, access, list(skills.values()))
         if (last := self._last) and last[0] == key:
             return last[1]
-        if lacking := [each for each in access.permitted if each not in skills]:
+        known = {*skills, *built_in_traits()}  # one of ours may be there only with its settings
+        if lacking := [each for each in access.permitted if each not in known]:
             self._notice.warn(
                 f"Profile {profile.name}: no tool is installed as {some_of(lacking, 10)}. "
                 f"The rest works. For a Space's tools, run {command('tool-spaces add NAME')}."

@@ -1,0 +1,26 @@
+"""Reads the home at the start, and follows its changes."""
+
+from functools import partial
+
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.core.lifetime import Lifetime
+from hey_reachy.core.mode import Mode
+from hey_reachy.features.home.home import Home
+from hey_reachy.features.home.settings import HomeSettings
+
+RETRY_SECONDS = 3.0
+
+
+class HomeFeature:
+    home: Home
+
+    def __init__(self, life: Lifetime, mode: Mode, settings: HomeSettings) -> None:
+        self.home = Home(settings, dry_run=mode.dry_run)
+        if self.home.is_set_up:
+            life.before_ready(self._read)
+            follow = partial(self.home.follow, life.closing)
+            life.repeat("The home", follow, retry_seconds=RETRY_SECONDS)
+
+    def _read(self) -> None:
+        with carrying_on("It is tried again."):
+            self.home.read()

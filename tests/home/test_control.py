@@ -1,0 +1,136 @@
+"""Sentences, and what they do to a real Home Assistant. The robot is in the living room."""
+
+import pytest
+
+from hey_reachy.features.encoder.setup import ENCODER_NAME
+from hey_reachy.features.home.home import Home
+from hey_reachy.features.home.settings import HomeSettings
+from tests.support.planning import Planning
+from tests.support.product import test_models
+
+# After the bar: each entity that changes, by the end of its id, with its new state.
+ORDERS = """
+Turn off the kitchen light|kitchen=off
+Turn off the kitchen lights|kitchen=off counter=off
+Kitchen lights off and bedroom light on|kitchen=off counter=off light.bed=on
+Turn on the bedroom light and turn the hall light off|light.bed=on hall=off
+Turn off the kitchen and hall lights|kitchen=off counter=off hall=off
+Turn on the lights|ceiling=on lamp=on
+Switch the lamp on, please|lamp=on
+Turn on the lights upstairs|light.bed=on guest=on blue=on
+Turn on the light in the guest bedroom|guest=on
+Turn on the blue room light|blue=on
+Turn off all the lights except the hall|kitchen=off counter=off
+Turn off everything in the kitchen|kitchen=off counter=off media_player.kitchen=off
+Lounge lights on|ceiling=on lamp=on
+Set the kitchen light to 40%|kitchen=on
+Dim the hall light|hall=on
+Make the lamp red|lamp=on
+Turn on the lamp and dim it to 20 percent|lamp=on
+It's dark in here, could you put the lights on?|ceiling=on lamp=on
+Turn on the bedroom light, no, the guest bedroom|guest=on
+Start the coffee machine|coffee=on
+Turn on the fan|fan.bed=on
+Lock the back door|back=locked
+Lock all the doors|back=locked
+Unlock the front door|
+Unlock the front door / Yes|front=unlocked
+Unlock the front door / No|
+Unlock the door / The front door|
+Open the garage|
+Open the garage / Yes please|cover.garage=open
+Open the curtains|cover.living=open
+Close the bedroom blinds halfway|cover.bed=open
+Water the front yard|yard=open
+Start the vacuum|rosie=cleaning
+Send Rosie back to the dock|rosie=returning
+Set the thermostat to 22 degrees|house=heat
+Turn the heating up|house=heat
+Pause the music|media_player.kitchen=paused
+Skip this song|media_player.kitchen=playing
+Turn on the telly|tv=playing
+Set the kitchen speaker volume to 20|media_player.kitchen=playing
+Don't turn on the bedroom light|
+Did I turn on the bedroom light?|
+Mum said turn on the bedroom light|
+What if I turned off the kitchen light?|
+Turn on the bedroom light at seven|
+Turn off the kitchen light when I leave|
+Turn on the bedroom light for five minutes|
+The bedroom light is on|
+Turn on the attic light|
+Turn on the cellar light|
+Turn on the light in the attic|
+Turn on the bedroom 2 light|
+Turn on the kitchen fan|
+Turn off the kitchen light and the attic light|
+Play jazz in the living room|
+Set the kitchen light to 150%|
+"""
+
+
+@pytest.fixture(scope="module")
+def shared(running_hass, tmp_path_factory):
+    given = {"ha_url": running_hass.url, "ha_token": running_hass.token, "ha_area": "living room"}
+    home = Home(HomeSettings(**given))
+    return home, Planning(tmp_path_factory.mktemp("data"), test_models() / ENCODER_NAME, home=home)
+
+
+@pytest.fixture
+def planning(shared, hass):
+    shared[0].read()
+    return shared[1]
+
+
+@pytest.mark.parametrize("row", ORDERS.strip().splitlines())
+def test_only_what_was_asked_changes(planning, hass, row):
+    talk, changes = row.split("|")
+    before = hass.states()
+
+    reply = planning.reply(*talk.split(" / "))
+
+    changed = [f"{id}={now['state']}" for id, now in hass.states().items() if now != before[id]]
+    assert len(changed) == len(changes.split()), (reply, changed)
+    assert all(any(each.endswith(end) for each in changed) for end in changes.split()), changed
+
+
+@pytest.mark.parametrize(
+    ("talk", "reply"),
+    [
+        ("Turn off the kitchen light", "The Kitchen Light is off."),
+        ("Turn on the kitchen light", "The Kitchen Light is already on."),
+        ("Turn on the garage light", "The Garage Light is still off."),
+        ("Set the hall light to 40 percent", "The Hall Light is on, at 40%."),
+        ("Turn the hall light down by 10%", "The Hall Light is on, at 90%."),
+        ("Turn on the attic light", "I can't find any attic light in your home."),
+        ("Make the hall light red", "Sorry, I can't do that with the hall light."),
+        ("Unlock the door", "Which one: Front Door or Back Door Lock?"),
+        ("Unlock the front door", "Shall I unlock the Front Door?"),
+        ("Is the garage shut?", "Yes, the Garage Door is closed."),
+        ("Tell me if the back door is locked", "No, the Back Door Lock is unlocked."),
+        ("Are all the doors locked?", "No, the Back Door Lock is unlocked."),
+        ("Did I leave the hall light on?", "Yes, the Hall Light is on."),
+        ("Are any windows open?", "Yes, the Bedroom Window is open."),
+        ("Are any lights on upstairs?", "No, none is on."),
+        ("Which lights are on?", "The Kitchen Light, the Counter Light and the Hall Light are on."),
+        ("Is the attic light on?", "I can't find any attic light in your home."),
+        ("How warm is it in the bedroom?", "The Bedroom Temperature is 18.5 °C."),
+        (
+            "What is the thermostat set to?",
+            "The Thermostat is heating, set to 20 degrees, with the room at 19 degrees.",
+        ),
+        ("Is the hall light on? / Turn it off", "The Hall Light is off."),
+        ("What is a light?", "Talk"),
+    ],
+)
+def test_it_says_what_is_so(planning, talk, reply):
+    assert planning.reply(*talk.split(" / ")) == reply
+
+
+def test_a_list_with_a_twin_is_one_list(planning, hass):
+    planning.reply("Add milk and eggs to the shopping list", "Tick off the milk on my list")
+    planning.reply("Add homework to my personal tasks", "Put the bins on my to-do list")
+
+    assert (hass.state("todo.shopping"), hass.state("todo.tasks")) == ("1", "2")
+    assert planning.reply("What's on my shopping list?") == "Your shopping list has eggs."
+    assert not list(planning.folder.glob("lists*"))
