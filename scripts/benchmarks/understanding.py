@@ -43,6 +43,14 @@ def reached(steps):
             yield from reached(step.calls)
 
 
+def is_answered_by_code(planning, request):
+    """As a sum, a spelling or "what can you do?" is."""
+    plan = planning.plan(request)
+    return plan.stage == "sentences" and all(
+        planning.skills[name].traits.is_always_on for name in reached(plan.steps)
+    )
+
+
 def settled(steps, server):
     for step in steps:
         if not isinstance(step, Describe):
@@ -80,7 +88,7 @@ def score_people(chosen, folder, server):
         is_right = (
             [*reached(steps)] == [wanted[intent]]
             if intent in wanted
-            else isinstance(steps[0], Talk)
+            else isinstance(steps[0], Talk) or is_answered_by_code(planning, request)
         )
         right[kind], asked[kind] = right[kind] + is_right, asked[kind] + 1
         if not (is_right or chosen.held_out):

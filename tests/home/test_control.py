@@ -48,6 +48,9 @@ Set the thermostat to 22 degrees|house=heat
 Turn the heating up|house=heat
 Pause the music|media_player.kitchen=paused
 Skip this song|media_player.kitchen=playing
+Skip the song on kitchen speaker|media_player.kitchen=playing
+Turn the volume down|
+Turn on the telly / Turn the volume down|tv=playing
 Turn on the telly|tv=playing
 Set the kitchen speaker volume to 20|media_player.kitchen=playing
 Don't turn on the bedroom light|

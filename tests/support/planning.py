@@ -70,6 +70,7 @@ class Planning:
         encoder, self.facts, toolbox = SentenceEncoder(encoder_folder), Facts(folder), Toolbox()
         self.folder, self.timers = folder, Timers(folder)
         real = {
+            SentenceEncoder: encoder,
             Recall: Recall(self.facts, encoder),
             Timers: self.timers,
             Home: (home := home or Home(self.settings[HomeSettings])),
@@ -120,7 +121,9 @@ class Planning:
                     result = self._result_of(step)
                     self.uses += [ToolUse(step.tool, step.arguments, True, "", result.kind)]
                     said, step = [*said, result.spoken], getattr(result, "ask", None)
-                if isinstance(step, Ask):
+                if isinstance(step, Lookup):
+                    said += [step.reply_to([self._result_of(call) for call in step.calls])]
+                elif isinstance(step, Ask):
                     ask = step
                 elif step:
                     said += [getattr(step, "text", type(step).__name__)]

@@ -60,6 +60,27 @@ def test_files_as_people_have_them(put, rows, text):
     assert put(text) == 0
 
 
+@pytest.mark.parametrize(
+    ("values", "heat"),
+    [("21.500;1\n2026-01-06;22.75;1", 21.5), ("21.500;0.5", 21.5), ("21.500;0,5", 21500)],
+)
+def test_a_files_other_values_tell_what_a_point_is(put, rows, values, heat):
+    put(f"day;heat;rain\n2026-01-05;{values}\n")
+
+    assert rows()[-1]["heat"] == heat
+
+
+def test_names_and_units_in_more_header_rows_and_a_sum_below(put, rows):
+    put("Date,Heat,Rain\n,[C],[mm]\n2026-01-05,20,1\n2026-01-06,21,2\nTotal,41,3\n")
+
+    assert rows()[0] == {"Date": "2026-01-06", "Heat [C]": 21, "Rain [mm]": 2}
+
+
+def test_a_workbook_that_is_none_is_refused(put):
+    with pytest.raises(LakeError, match="Save it as CSV"):
+        put(CLEAN, "rows.xlsx")
+
+
 def test_nested_json_lines(put, rows):
     put(json.dumps({"ts": EPOCHS[0], "air": {"heat": 21.5}}), "rows.jsonl")
 
@@ -77,9 +98,10 @@ def test_a_later_file_may_bring_text_states_and_new_columns(put, rows):
     ("text", "cause"),
     [
         ("time,room,heat\nsoon,den,19\n", "with times where an earlier import"),
-        (CLEAN + "Total,,5\n", "'Total' is not written like the others"),
+        (CLEAN + "Later,,5\n", "'Later' is not written like the others"),
         (CLEAN + "2026-01-06,den,1,5\n2026-01-07,den,1\n2026-01-08,den,1\n", "more fields"),
         ("time,heat\n03/04/2026,1\n", "--date-format"),
+        ("time;heat\n2026-01-05;21.500\n", "could be a decimal mark, or mark thousands"),
         (CLEAN.encode("utf-16"), "UTF-8"),
         ("", "header"),
     ],

@@ -28,7 +28,7 @@ from hey_reachy.features.lake.store import Query
             {"contact": True, "battery": 97, "id": "007"},
         ),
         (b'{"Time": "now", "ENERGY": {"Power": 5}}', {"reported_time": "now", "energy_power": 5}),
-        (b'{"a": NaN, "b": [1], "\\"; DROP": "\\ud800"}', {"a": None, "b": "[1]", "drop": "?"}),
+        (b'{"a": NaN, "b": [[]], "\\"; DROP": "\\ud800"}', {"a": None, "b": "[[]]", "drop": "?"}),
     ],
 )
 def test_messages_as_devices_send_them(payload, fields):

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from contextlib import ExitStack
 
 from hey_reachy.core.errors import Notice
 from hey_reachy.features.home.client import Client, HomeUnavailable, Socket
@@ -23,6 +24,7 @@ class Home:
         self.layout = Layout()
         self.is_known = False
         """Whether the layout has been read, if only once."""
+        self.is_connected = False
         self._settings = settings
         self._client = Client(settings, dry_run=dry_run) if self.is_set_up else None
         self._notice = Notice()
@@ -39,7 +41,8 @@ class Home:
 
     def follow(self, closing: threading.Event) -> float:
         """Until the connection is lost, which raises."""
-        with self.client.socket() as socket:
+        with self.client.socket() as socket, ExitStack() as leaving:
+            leaving.callback(setattr, self, "is_connected", False)
             for registry in CHANGES:
                 socket.ask("subscribe_events", event_type=f"{registry}_updated")
             socket.ask("subscribe_events", event_type="homeassistant_started")
@@ -56,6 +59,7 @@ class Home:
     def _read(self, socket: Socket) -> Layout:
         area = self._settings.ha_area
         self.layout, self.is_known = read_layout(socket, area, self._settings.robot_name), True
+        self.is_connected = True
         if area and not self.layout.room:
             self._notice.warn(f"HA_AREA: Home Assistant has no area named {area!r}.")
         return self.layout

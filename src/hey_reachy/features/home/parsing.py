@@ -113,7 +113,7 @@ def _is_no_verb(terms: Terms, index: int, parsed: Parsed, table: str) -> bool:
     term, before, after = terms[index], terms[max(0, index - 1) : index], terms[index + 1 :]
     if term in kind_terms():
         return table == "states" or bool(parsed.verbs or words_for("articles").opens(before))
-    if term not in words_for("also_a_preposition") or not words_for("articles").opens(after):
+    if term not in words_for("also_a_preposition") or not after or after[0] == "and":
         return False
     others = (
         key_at(table, terms, at)[1] or _value_length(terms, at)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from strands import ToolContext
 
-from hey_reachy.core.errors import require_short
+from hey_reachy.core.errors import carrying_on, require_short
 from hey_reachy.features.home import answers
 from hey_reachy.features.home.answers import Form
 from hey_reachy.features.home.control import States, carry_out
@@ -44,6 +44,7 @@ class HomeSkills:
         return {
             "home_order": self._plain_order,
             "home_sequel": self._sequel,
+            "home_volume": self._volume,
             "home_question": self._plain_question,
         }
 
@@ -65,6 +66,25 @@ class HomeSkills:
             given["action"], given["target"], Value.of(given.get("value", "")), {}
         )
         return None if found.missing else given
+
+    def _volume(self, text: str) -> Arguments | None:
+        """ "The volume" is the robot's own, unless music plays where it may be."""
+        layout = self.home.layout
+        if not (words_for("volume").found_in(text.split()) and self.home.is_connected):
+            return None
+        if (order := order_in(text, layout)).unknown or order.target[1:] or not order.verb:
+            return None
+        near = [
+            e
+            for e in layout.entities
+            if e.domain == "media_player" and layout.room in (None, e.area)
+        ]
+        with carrying_on():
+            states = self.home.client.states() if near else {}
+            playing = [e for e in near if states.get(e.id, {}).get("state") == "playing"]
+            if len(playing) == 1 and (given := _arguments(order)):
+                return given | {"target": PICKED + playing[0].id}
+        return None
 
     def _sequel(self, text: str) -> Arguments | None:
         """As in "turn on the lamp, and dim it"."""
@@ -135,7 +155,13 @@ class HomeSkills:
             given = wording.known | {"target": " ".join([given["target"], *kinds * is_a_place])}
         return (Call("check_home", given),)
 
-    @built_in(effect="changes", repeatable=False, read=_read_order, knows=_knows_order)
+    @built_in(
+        is_in_every_profile=True,
+        effect="changes",
+        repeatable=False,
+        read=_read_order,
+        knows=_knows_order,
+    )
     def control_home(
         self, tool_context: ToolContext, action: Action, target: str, value: str = ""
     ) -> Result:
@@ -180,7 +206,13 @@ class HomeSkills:
         self._last = (time.monotonic(), list(services))
         return carry_out(self.home.client, services, states)
 
-    @built_in(effect="reads", is_private=True, read=_read_question, knows=_knows_question)
+    @built_in(
+        is_in_every_profile=True,
+        effect="reads",
+        is_private=True,
+        read=_read_question,
+        knows=_knows_question,
+    )
     def check_home(self, target: str, state: str = "", form: Form = "is") -> Result:
         """Tell the present state of something in the home, such as a door, a light or a sensor.
 

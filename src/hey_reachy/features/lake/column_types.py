@@ -5,7 +5,7 @@ DuckDB's own types would leave 1.021,5 and 1/15/2026 10:00 AM as text, and guess
 
 import logging
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hey_reachy.features.lake.database import Connection, LakeError, literal, quoted
 
@@ -38,8 +38,8 @@ _ISO_DAY = r"\d{4}[-/]\d\d?[-/]\d\d?"
 class Hints:
     date_format: str | None = None
     decimal: str | None = None
-    usual_decimal: str | None = None
-    """Decides only where both marks would fit."""
+    has_semicolons: bool = False
+    """Between its fields. Such a file is from a country with decimal commas, or it is not."""
     times_are_utc: bool = False
 
 
@@ -47,7 +47,10 @@ def typed_select(lake: Connection, source: str, hints: Hints) -> str:
     """SQL for the rows of the view or table `source`."""
     types = {name: kind for name, kind, *_ in lake.execute(f"DESCRIBE {source}").fetchall()}
     texts = {name: _text(name) for name, kind in types.items() if kind == "VARCHAR"}
-    readings = {name: _readings(text, hints) for name, text in texts.items()}
+    readings = {
+        name: _readings(text, replace(hints, times_are_utc=hints.times_are_utc or "UTC" in name))
+        for name, text in texts.items()
+    }
     # The first rows rule out most readings, so that the whole file is tried on few.
     for rows in (f"(FROM {source} LIMIT {SAMPLE_ROWS})", source):
         tests = [
@@ -67,7 +70,10 @@ def typed_select(lake: Connection, source: str, hints: Hints) -> str:
                 k: sql for k, sql in readings[name].items() if fits and read[k] == values
             }
     columns = {name: quoted(name) for name in types}
-    columns |= {name: _choose(name, texts[name], readings[name], hints) for name in texts}
+    for name in (each for each in texts if _reads_two_ways(readings[each])):
+        mark = _decimal_mark(lake, source, name, readings, hints)
+        readings[name] = {mark: readings[name][mark]}
+    columns |= {name: _choose(name, texts[name], readings[name]) for name in texts}
     _join_date_and_time(columns, readings)
     for name in filter(_TIME_NAME.search, types):
         if types[name] in ("BIGINT", "UBIGINT", "DOUBLE") or {"whole", "point"} & {
@@ -132,14 +138,37 @@ def _readings(text: str, hints: Hints) -> dict[str, str]:
     return readings
 
 
-def _choose(name: str, text: str, fitting: dict[str, str], hints: Hints) -> str:
+def _reads_two_ways(fitting: dict[str, str]) -> bool:
+    return {"point", "comma"} <= fitting.keys() and "whole" not in fitting
+
+
+def _decimal_mark(
+    lake: Connection, source: str, name: str, readings: dict[str, dict[str, str]], hints: Hints
+) -> str:
+    """For a column whose values all look like 21.500, or all like 21,500."""
+    plain = {
+        mark
+        for each in readings.values()
+        for mark in ("point", "comma")
+        if each.keys() & {"point", "comma"} == {mark}
+    }
+    if len(plain) == 1 or not hints.has_semicolons:
+        return plain.pop() if len(plain) == 1 and hints.has_semicolons else "point"
+    pointed = f"SELECT {quoted(name)} FROM {source} WHERE {quoted(name)} LIKE '%.%' LIMIT 1"
+    if found := lake.execute(pointed).fetchall():
+        raise LakeError(
+            f"in {name!r}, the point of {found[0][0]} could be a decimal mark, or mark thousands. "
+            "Say which is the decimal mark, with --decimal . or --decimal ,"
+        )
+    return "comma"
+
+
+def _choose(name: str, text: str, fitting: dict[str, str]) -> str:
     if {"day first", "month first"} <= fitting.keys():
         raise LakeError(
             f"the dates in {name!r} could have the day or the month first. Say which, "
             "such as --date-format '%d/%m/%Y %H:%M' or --date-format '%m/%d/%Y'"
         )
-    if {"point", "comma"} <= fitting.keys() and "whole" not in fitting:
-        return fitting["comma" if hints.usual_decimal == "," else "point"]
     return next(iter(fitting.values()), f"nfc_normalize({text})")
 
 
@@ -170,8 +199,8 @@ def _join_date_and_time(columns: dict[str, str], readings: dict[str, dict[str, s
         if any(re.search("date|day|first|given", kind) for kind in fits)
     ]
     clocks = [name for name, fits in readings.items() if "clock" in fits]
-    if len(days) == len(clocks) == 1:
-        columns[clocks[0]] = f"({columns.pop(days[0])})::DATE + {columns[clocks[0]]}"
+    for day, clock in zip(days, clocks, strict=True) if len(days) == len(clocks) else ():
+        columns[clock] = f"({columns.pop(day)})::DATE + {columns[clock]}"
 
 
 def _from_epoch(lake: Connection, source: str, name: str, number: str) -> str:

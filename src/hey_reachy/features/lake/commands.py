@@ -34,7 +34,7 @@ def add_to(commands: typer.Typer) -> None:
 
 
 def import_(
-    file: Annotated[Path, typer.Argument(help="CSV, JSON Lines or Parquet.")],
+    file: Annotated[Path, typer.Argument(help="CSV, Excel, JSON Lines or Parquet.")],
     table: Annotated[str, typer.Option(help="The table to make, or to add to.")],
     date_format: Annotated[
         str | None, typer.Option(help="For dates that could be read two ways: '%d/%m/%Y %H:%M'.")

@@ -18,9 +18,9 @@ from sqlglot import exp
 
 from hey_reachy.core.errors import LakeUnavailable, UsageError
 
-# Sensor tables are in the schema `main`, and the tables below in `reachy`. Version 2 added the
-# last two, so running this is also the migration.
-FORMAT_VERSION = 2
+# Sensor tables are in the schema `main`, and the tables below in `reachy`. Later versions only
+# added tables, so running this is also the migration.
+FORMAT_VERSION = 3
 _CREATE_FORMAT = f"""
     CREATE SCHEMA IF NOT EXISTS reachy;
     CREATE TABLE IF NOT EXISTS reachy.format AS SELECT {FORMAT_VERSION} AS version;
@@ -33,6 +33,10 @@ _CREATE_FORMAT = f"""
         table_name VARCHAR, earliest TIMESTAMPTZ, latest TIMESTAMPTZ
     );
     CREATE TABLE IF NOT EXISTS reachy.pruning (setting VARCHAR PRIMARY KEY, begins_at DOUBLE);
+    CREATE TABLE IF NOT EXISTS reachy.declared (
+        table_name VARCHAR, column_name VARCHAR, kind VARCHAR, unit VARCHAR,
+        PRIMARY KEY (table_name, column_name)
+    );
     UPDATE reachy.format SET version = {FORMAT_VERSION} WHERE version < {FORMAT_VERSION};
 """
 LOCK_WAIT_SECONDS = 15.0

@@ -2,7 +2,7 @@
 
 from hey_reachy.features.lake.database import quoted, writing
 from hey_reachy.features.lake.settings import LakeSettings
-from hey_reachy.features.lake.tables import add_all_rows
+from hey_reachy.features.lake.tables import add_unseen_rows
 
 _LAST_TWO_DAYS = """
     SELECT date_trunc('hour', now()) - to_hours(age) AS time, age FROM range(48) AS hours(age)
@@ -31,5 +31,5 @@ def load_demo(settings: LakeSettings) -> dict[str, int]:
             lake.execute(
                 f"CREATE TEMP TABLE incoming AS SELECT *, 'sample' AS origin FROM ({rows})"
             )
-            counts[table] = add_all_rows(lake, table)
+            counts[table] = add_unseen_rows(lake, table)
     return counts

@@ -5,7 +5,10 @@ import logging
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.lifetime import Lifetime
 from hey_reachy.core.mode import Mode
+from hey_reachy.features.home.home import Home
 from hey_reachy.features.lake.choice import open_lake
+from hey_reachy.features.lake.discovery import DISCOVERY_TOPICS
+from hey_reachy.features.lake.home_history import WithHomeHistory
 from hey_reachy.features.lake.queries import Lake
 from hey_reachy.features.lake.recorder import Recorder
 from hey_reachy.features.lake.retention import Retention
@@ -20,9 +23,10 @@ class LakeFeature:
     lake: Lake
 
     def __init__(
-        self, life: Lifetime, mode: Mode, settings: LakeSettings, mqtt: MqttSettings
+        self, life: Lifetime, mode: Mode, settings: LakeSettings, mqtt: MqttSettings, home: Home
     ) -> None:
-        self.lake = open_lake(settings)
+        store = open_lake(settings).store
+        self.lake = Lake(WithHomeHistory(store, home) if home.is_set_up else store)
         if mode.is_live and settings.sensor_topics:
             with carrying_on():
                 _record(life, settings, mqtt)
@@ -35,7 +39,13 @@ def _record(life: Lifetime, settings: LakeSettings, mqtt: MqttSettings) -> None:
         settings.lake_file, settings.sensor_retention_days, settings.sensor_limit_mb
     )
     recorder = life.keep(Recorder(settings.lake_file, retention, mqtt.own_topics, broker.reconnect))
+
+    def receive(topic: str, payload: bytes, _: object) -> bool:
+        return recorder.receive(topic, payload)
+
     for topic_filter in settings.sensor_topics:
-        broker.subscribe(topic_filter, lambda topic, payload, _: recorder.receive(topic, payload))
+        broker.subscribe(topic_filter, receive)
+    for topic_filter in DISCOVERY_TOPICS:
+        broker.subscribe(topic_filter, receive, is_needed=False, takes_retained=True)
     life.before_ready(life.keep(broker).connect)
     log.info("Sensors: recording %s.", ", ".join(settings.sensor_topics))

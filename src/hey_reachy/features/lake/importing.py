@@ -1,9 +1,12 @@
 """Puts files into sensor tables. DuckDB's readers do the parsing."""
 
+import csv
 import glob
 import math
 import re
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,6 +27,8 @@ from hey_reachy.features.lake.retention import protect_import
 from hey_reachy.features.lake.tables import insert, new_rows
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
+_SUM_ROW = "(?i)(grand )?(totals?|sum|summe|gesamt|totaal):?"
 
 
 def import_file(
@@ -39,10 +44,10 @@ def import_file(
         raise LakeError(f"--table {table!r}: use letters, digits and _, starting with a letter.")
     if not source.is_file():
         raise LakeError(f"{source}: there is no such file.")
-    rows, hints = _rows_of(source, hints or Hints())
     try:
         # Only DuckDB knows how large the rows become, so they go into a file of their own first.
-        with scratch_database(lake_file) as (staged, staged_file):
+        with _as_text(source) as text, scratch_database(lake_file) as (staged, staged_file):
+            rows, hints = _rows_of(text, hints or Hints())
             on_stage("Reading", staged)
             staged.execute(f"CREATE TEMP VIEW given AS {rows}")
             if not staged.execute("FROM given LIMIT 1").fetchall():
@@ -56,7 +61,7 @@ def import_file(
                 on_stage("Storing", lake)
                 return _store(lake, table, size_mb, limit_mb)
     except LakeError as error:
-        raise LakeError(f"Cannot import {source}: {error}.") from error
+        raise LakeError(f"Cannot import {source}: {str(error).rstrip('.')}.") from error
     except duckdb.Error as error:
         cause = " ".join(str(error).split("\n\n")[0].splitlines()[:3])[:400]
         raise LakeError(
@@ -100,7 +105,31 @@ def _rows_of(source: Path, hints: Hints) -> tuple[str, Hints]:
         f"{column} IS NOT DISTINCT FROM {literal(name)}" for column, name in named.items()
     )
     is_row = f"trim(concat({', '.join(named)}), ' -') <> '' AND NOT ({is_header})"
-    usual = "," if layout.delimiter == ";" else "."
-    return f"SELECT {columns} FROM {layout.reader(path)} WHERE {is_row}", replace(
-        hints, usual_decimal=usual
+    first, *others = named
+    is_a_note = (
+        f"trim(concat({', '.join(others) or 'NULL'})) = '' AND regexp_matches({first}, '^[^0-9]')"
     )
+    is_a_footer = f"coalesce(({is_a_note}) OR regexp_full_match({first}, '{_SUM_ROW}'), false)"
+    rows = f"SELECT {columns} FROM {layout.reader(path)} WHERE {is_row} AND NOT {is_a_footer}"
+    return rows, replace(hints, has_semicolons=layout.delimiter == ";")
+
+
+@contextmanager
+def _as_text(source: Path) -> Iterator[Path]:
+    """A workbook's first sheet goes the way of a CSV file, with all that may stand around it."""
+    if source.suffix.lower() not in WORKBOOK_SUFFIXES:
+        yield source
+        return
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with CalamineWorkbook.from_path(source) as workbook:
+            rows = workbook.get_sheet_by_index(0).to_python()
+    except CalamineError as error:
+        raise LakeError(f"{error}. Save it as CSV in UTF-8.") from error
+    with tempfile.TemporaryDirectory() as folder:
+        with (sheet := Path(folder, source.name).with_suffix(".csv")).open(
+            "w", encoding="utf-8", newline=""
+        ) as out:
+            csv.writer(out, delimiter="\t").writerows(rows)
+        yield sheet

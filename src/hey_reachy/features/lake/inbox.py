@@ -17,8 +17,9 @@ import duckdb
 
 from hey_reachy.core.errors import LakeUnavailable
 from hey_reachy.features.lake.database import Connection, literal, quoted, writing
-from hey_reachy.features.lake.readings import Value, fields_of, table_for
-from hey_reachy.features.lake.tables import add_all_rows, stored, types_of
+from hey_reachy.features.lake.discovery import declare, is_discovery
+from hey_reachy.features.lake.readings import Value, row_of, table_for
+from hey_reachy.features.lake.tables import add_unseen_rows, stored, types_of
 
 log = logging.getLogger(__name__)
 
@@ -82,7 +83,10 @@ class Inbox:
             tables: dict[str, list[Row]] = defaultdict(list)
             batch = "SELECT * FROM messages WHERE number > ? ORDER BY number LIMIT ?"
             for number, at, topic, payload in inbox.execute(batch, (last, BATCH_ROWS)):
-                tables[table_for(topic)].append({"time": at, "topic": topic, **fields_of(payload)})
+                if is_discovery(topic):
+                    declare(lake, payload)
+                else:
+                    tables[table_for(topic)].append(row_of(topic, payload, at))
                 last = number
             for table, rows in tables.items():
                 _add(lake, table, rows)
@@ -117,4 +121,4 @@ def _add(lake: Connection, table: str, rows: list[Row]) -> None:
     lake.execute(f"CREATE OR REPLACE TEMP TABLE batch AS {batch}", [json.dumps(rows)])
     timed = f"SELECT * REPLACE (to_timestamp(time) AS {quoted('time')}) FROM temp.batch"
     lake.execute(f"CREATE OR REPLACE TEMP VIEW incoming AS {timed}")
-    add_all_rows(lake, table)
+    add_unseen_rows(lake, table)

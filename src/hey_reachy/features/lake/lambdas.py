@@ -23,6 +23,7 @@ from hey_reachy.features.lake.database import LakeError, literal, quoted
 from hey_reachy.features.lake.filters import checked_filter, column_of
 from hey_reachy.features.lake.local import LocalSession, time_limit
 from hey_reachy.features.lake.settings import LakeSettings
+from hey_reachy.features.lake.statements import rows_needed
 from hey_reachy.features.lake.store import Answer, Query, Table
 
 MOST_ROWS = 1000
@@ -80,7 +81,7 @@ class LambdaStore:
         conditions = [checked_filter(query.where, table)] if query.where.strip() else []
         if query.span and table.clock and "-" in str(self._sample(table.name)[0].get(table.clock)):
             # As text, this holds whether the column is a time stamp or a string.
-            day = (query.span[0].astimezone(UTC) - timedelta(days=1)).date().isoformat()
+            day = (rows_needed(query)[0].astimezone(UTC) - timedelta(days=1)).date().isoformat()
             conditions.append(exp.cast(column_of(table.clock), "varchar") >= day)
         where = exp.and_(*conditions).sql("athena") if conditions else ""
         needs_all = bool(query.aggregate or query.span)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from sqlglot import exp
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.threads import after
 from hey_reachy.features.lake.database import Connection, LakeError, quoted, reading
+from hey_reachy.features.lake.discovery import declarations_in
 from hey_reachy.features.lake.inbox import Inbox
 from hey_reachy.features.lake.sql_session import SqlSession
 from hey_reachy.features.lake.store import Table
@@ -33,7 +34,8 @@ class LocalStore:
         with carrying_on("The newest readings may be missing."):
             Inbox(self._path).empty_into_lake()
         with reading(self._path) as lake, time_limit(lake):
-            yield LocalSession(lake, dict(lake.execute("FROM reachy.ingestions").fetchall()))
+            ingested = dict(lake.execute("FROM reachy.ingestions").fetchall())
+            yield LocalSession(lake, ingested, declarations_in(lake))
 
 
 @contextmanager
@@ -53,6 +55,7 @@ def time_limit(lake: Connection) -> Iterator[None]:
 class LocalSession(SqlSession):
     lake: Connection
     ingested: dict[str, Any]
+    declared: dict[str, dict[str, tuple[str, str]]] = field(default_factory=dict)
 
     def listing(self) -> list[dict[str, Any]]:
         return [
@@ -71,7 +74,8 @@ class LocalSession(SqlSession):
         return [name for (name,) in self.lake.execute(listing).fetchall()]
 
     def table(self, name: str) -> Table:
-        return Table(name, types_of(self.lake, quoted(name)), self.ingested.get(name.lower()))
+        types = types_of(self.lake, quoted(name))
+        return Table(name, types, self.ingested.get(name.lower()), self.declared.get(name, {}))
 
     def fetch(self, select: exp.Select) -> list[tuple[Any, ...]]:
         return self.lake.execute(select.sql("duckdb")).fetchall()

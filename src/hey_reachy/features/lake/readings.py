@@ -4,12 +4,18 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from hey_reachy.features.lake.column_types import NO_VALUE
 
 MOST_FIELDS = 100
 MOST_DEPTH = 4
+MOST_CHANNELS = 16
+OLDEST_SECONDS = 366 * 86_400  # a device whose clock is not set says 1970 or 2000
+CLOCK_SLACK_SECONDS = 120
+LATEST_IN_SECONDS = 1e11  # a larger number is in milliseconds
+_OWN_TIMES = ("last_seen", "reported_time", "timestamp", "ts")
 MOST_TEXT_CHARS = 500
 # Settings, logs, discovery and commands travel beside readings, and are none.
 _NOT_A_READING = re.compile(
@@ -24,7 +30,7 @@ def is_reading(topic: str) -> bool:
 
 
 def table_for(topic: str) -> str:
-    name = _as_name(topic)[-62:] or "readings"
+    name = as_name(topic)[-62:] or "readings"
     return f"_{name}" if name[0].isdigit() else name
 
 
@@ -42,13 +48,46 @@ def fields_of(payload: bytes) -> dict[str, Value]:
     return fields
 
 
+def row_of(topic: str, payload: bytes, arrived_at: float) -> dict[str, Value]:
+    """Its time is its own, if it has one that can be right. The broker may have held it."""
+    fields = fields_of(payload)
+    for name in _OWN_TIMES:
+        at = _seconds_of(fields.get(name))
+        if at and arrived_at - OLDEST_SECONDS < at < arrived_at + CLOCK_SLACK_SECONDS:
+            del fields[name]
+            return {"time": at, "topic": topic, **fields}
+    return {"time": arrived_at, "topic": topic, **fields}
+
+
+def _seconds_of(time: Value) -> float | None:
+    """Since 1970. A time with no zone is local."""
+    if isinstance(time, float):
+        return time / 1000 if time > LATEST_IN_SECONDS else time
+    try:
+        return (
+            datetime.fromisoformat(time).timestamp()
+            if isinstance(time, str) and ":" in time
+            else None
+        )
+    except (ValueError, OverflowError):
+        return None
+
+
 def _leaves(fields: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
     for key, value in fields.items():
-        name = _as_name(f"{prefix}_{key}")[:62] or "value"
-        if not isinstance(value, dict):
+        name = as_name(f"{prefix}_{key}")[:62] or "value"
+        if _are_channels(value):
+            yield from ((f"{name[:59]}_{n}", each) for n, each in enumerate(value, start=1))
+        elif not isinstance(value, dict):
             yield name, json.dumps(value) if isinstance(value, list) else value
         elif depth < MOST_DEPTH:
             yield from _leaves(value, name, depth + 1)
+
+
+def _are_channels(value: Any) -> bool:
+    """As a meter with two clamps sends them."""
+    is_short = isinstance(value, list) and 0 < len(value) <= MOST_CHANNELS
+    return is_short and all(type(each) in (int, float) for each in value)
 
 
 def _value(value: Any) -> Value:
@@ -65,5 +104,5 @@ def _value(value: Any) -> Value:
     )
 
 
-def _as_name(text: str) -> str:
+def as_name(text: str) -> str:
     return re.sub(r"[\W_]+", "_", text.lower()).strip("_")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from hey_reachy.core.errors import LakeUnavailable, Notice
 from hey_reachy.core.threads import Loop
+from hey_reachy.features.lake.discovery import is_discovery
 from hey_reachy.features.lake.inbox import Inbox
 from hey_reachy.features.lake.readings import is_reading
 from hey_reachy.features.lake.retention import Retention
@@ -50,7 +51,11 @@ class Recorder:
 
     def receive(self, topic: str, payload: bytes) -> bool:
         """False leaves the message with the broker, which sends it again at the next connection."""
-        if topic in self._own_topics or not is_reading(topic) or not payload.strip():
+        if (
+            topic in self._own_topics
+            or not (is_reading(topic) or is_discovery(topic))
+            or not payload.strip()
+        ):
             return True
         if len(payload) > MOST_PAYLOAD_BYTES:
             self._warn(f"a message on {topic} was left out, as it is over 16 KB")

@@ -12,6 +12,7 @@ from hey_reachy.features.lake.questions.vocabulary import Vocabulary
 from hey_reachy.features.lake.results import Columns, Rows, Tables
 from hey_reachy.features.lake.spans import span_of
 from hey_reachy.features.lake.store import Query
+from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.skills.plan import Steps, Wording
 from hey_reachy.skills.result import Result
 from hey_reachy.skills.stopping import wake_over
@@ -21,10 +22,11 @@ from hey_reachy.skills.toolbox import built_in
 @dataclass(eq=False)
 class LakeSkills:
     lake: Lake
+    encoder: SentenceEncoder
 
     @cached_property
     def _matcher(self) -> SensorMatcher:
-        return SensorMatcher(self.lake, Vocabulary())
+        return SensorMatcher(self.lake, Vocabulary(), self.encoder)
 
     def _evidence(self, wording: Wording) -> float:
         return self._matcher.evidence(wording)

@@ -19,4 +19,5 @@ class SqlSession(ABC):
 
     def answer(self, table: Table, query: Query, most: int) -> Answer:
         select, keys = statement_for(query, table)
-        return Answer([dict(zip(keys, row, strict=True)) for row in self.fetch(select.limit(most))])
+        rows = [dict(zip(keys, row, strict=True)) for row in self.fetch(select.limit(most))]
+        return Answer([{k: v for k, v in row.items() if v or k != "read_as"} for row in rows])

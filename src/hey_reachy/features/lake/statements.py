@@ -1,6 +1,6 @@
 """Builds the one SELECT for a query. Names and values enter only as sqlglot nodes."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import sqlglot
 from sqlglot import exp
@@ -9,6 +9,7 @@ from hey_reachy.features.lake.database import LakeError
 from hey_reachy.features.lake.filters import as_number, column_of, parse_filter, time_literal
 from hey_reachy.features.lake.names import resolve
 from hey_reachy.features.lake.store import Query, Table
+from hey_reachy.features.lake.use import AMOUNTS, TOTAL, with_steps
 
 # What each aggregate returns, as SQL over v (the value), t (its time) and the value before.
 AGGREGATES = {
@@ -24,15 +25,7 @@ AGGREGATES = {
         "count": "count(CASE WHEN v THEN 1 END)",
     },
     "change": {"change": "arg_max(v, t) - arg_min(v, t)"},
-    # A meter only rises, but for resets. Its use is what it rose by, and not its sum.
-    "used": {
-        "used": """CASE WHEN (max(v - prior_v) > 0 OR is_meter) AND
-                count(CASE WHEN v > prior_v THEN 1 END)
-                >= 8 * count(CASE WHEN v < prior_v THEN 1 END)
-            THEN coalesce(sum(CASE WHEN v >= prior_v THEN v - prior_v
-                                   WHEN v < prior_v / 2 THEN v END), 0)
-            ELSE sum(v) END"""
-    },
+    "used": {"used": "sum(CASE WHEN is_total THEN step ELSE v END)", "read_as": "max(doubt)"},
 }
 SPELLINGS = {
     "avg": "average",
@@ -45,14 +38,16 @@ SPELLINGS = {
 TIME_GROUPS = ("hour", "day", "week", "month", "year")
 UNIT_COLUMNS = ("unit", "units", "unit_of_measurement")
 COUNTS = ("count", "starts")
-METER_WORDS = ("meter", "total", "cumulative")
+CLASS_COLUMN = "state_class"
+LOOK_BACK = timedelta(days=2)  # or the period's own length, for the last reading before it
+ONE_SECOND = timedelta(seconds=1)
 
 
 def statement_for(query: Query, table: Table) -> tuple[exp.Select, list[str]]:
     """With the name of each column that it returns."""
     conditions = [parse_filter(query.where, table)] if query.where.strip() else []
     if query.span:
-        conditions += _within(query.span, table)
+        conditions += _within(rows_needed(query), table)
     condition = exp.and_(*conditions) if conditions else None
     source = exp.select().from_(exp.table_(table.name, quoted=True)).where(condition)
     if query.aggregate.strip():
@@ -63,6 +58,15 @@ def statement_for(query: Query, table: Table) -> tuple[exp.Select, list[str]]:
         if table.clock:
             select = select.order_by(exp.Ordered(this=column_of(table.clock), desc=True))
     return select, keys
+
+
+def rows_needed(query: Query) -> tuple[datetime, datetime]:
+    """A running total's use in a period counts from its last reading before that."""
+    assert query.span
+    start, end = query.span
+    if query.aggregate.strip().lower() != "used" or start.year < 1971:
+        return start, end
+    return start - max(LOOK_BACK, end - start), end + ONE_SECOND
 
 
 def commonest_values(table: Table, column: str, most: int) -> exp.Select:
@@ -81,32 +85,55 @@ def _aggregate(query: Query, table: Table, source: exp.Select) -> tuple[exp.Sele
         if name in ("latest", "used", "starts", "change"):
             raise LakeError(f"{table.name} has no time column, so it has no {name} value.")
         outputs.pop("time", None)
-    groups = _groups(query.group_by, table)
-    value = _value(name, query.column.strip(), table)
-    inner = source.select(
-        value.as_("v"), *(group.as_(f"g{n}") for n, group in enumerate(groups.values()))
-    )
+    value, groups = _value(name, query.column.strip(), table), _groups(query.group_by, table)
+    if name not in COUNTS and (units := [c for c in table.types if c.lower() in UNIT_COLUMNS]):
+        groups["unit"] = column_of(units[0])  # cubic metres and kilowatt hours never add up
+    by = [f"g{n}" for n in range(len(groups))]
+    inner = source.select(value.as_("v"), *map(exp.alias_, groups.values(), by))
     inner = inner.where(exp.paren(value).is_(exp.null()).not_())
     if table.clock:
         inner = inner.select(column_of(table.clock).as_("t"))
-    if unit := next(
-        (c for c in table.types if c.lower() in UNIT_COLUMNS and name not in COUNTS), None
-    ):
-        inner = inner.select(column_of(unit).as_("u"))
-        outputs["unit"] = "max(u)"
-    by = [f"g{n}" for n in range(len(groups))]
-    if name in ("used", "starts"):
+    if name == "used":
+        inner = _as_use(inner, query, table, groups, value.name or query.column)
+    elif name == "starts":
         window = f"PARTITION BY {', '.join(by)}" if by else ""
-        inner = exp.select("*", f"lag(v) OVER ({window} ORDER BY t) AS prior_v").from_(
-            inner.subquery("ordered")
-        )
-        names = f"{query.table} {query.column} {query.where}".lower()
-        outputs[name] = outputs[name].replace(
-            "is_meter", str(any(word in names for word in METER_WORDS))
-        )
+        prior = f"lag(v) OVER ({window} ORDER BY t) AS prior_v"
+        inner = exp.select("*", prior).from_(inner.subquery("ordered"))
     selected = [sqlglot.parse_one(sql, read="duckdb") for sql in outputs.values()]
     select = exp.select(*by, *selected).from_(inner.subquery("readings"))
     return select.group_by(*by).order_by(*by) if by else select, [*groups, *outputs]
+
+
+def _as_use(
+    inner: exp.Select, query: Query, table: Table, groups: dict[str, exp.Expr], column: str
+) -> exp.Select:
+    """A total that is read at midnight tells of the day before, so it counts a second earlier."""
+    assert table.clock
+    kind = table.declared.get(column.lower(), ("", ""))[0]
+    declared = f"'{kind}'" if kind in (TOTAL, AMOUNTS) else "CAST(NULL AS VARCHAR)"
+    if CLASS_COLUMN in table.types:
+        inner = inner.select(CLASS_COLUMN)
+        declared = f"""CASE WHEN {CLASS_COLUMN} LIKE 'total%' THEN '{TOTAL}'
+            WHEN {CLASS_COLUMN} = 'measurement' THEN '{AMOUNTS}' END"""
+    is_a_time = {
+        f"g{n}": name if name not in table.types and name in TIME_GROUPS else ""
+        for n, name in enumerate(groups)
+    }
+    series = [alias for alias, unit in is_a_time.items() if not unit]
+    steps = with_steps(inner, series, declared, f"{query.table} {column} {query.where}")
+    earlier = "t" if table.types[table.clock] == "DATE" else "t - INTERVAL '1' SECOND"
+    at = sqlglot.parse_one(f"CASE WHEN is_total THEN {earlier} ELSE t END", read="duckdb")
+    cuts = (_cut(at, unit).as_(alias) if unit else alias for alias, unit in is_a_time.items())
+    select = exp.select("v", "step", "is_total", "doubt", *cuts).from_(steps.subquery("judged"))
+    if not query.span:
+        return select
+    start, end = (time_literal(moment, table.types[table.clock]) for moment in query.span)
+    return select.where(exp.and_(at >= start, at < end))
+
+
+def _cut(time: exp.Expr, unit: str) -> exp.Expr:
+    cut = exp.TimestampTrunc(this=time.copy(), unit=exp.var(unit.upper()))
+    return cut if unit == "hour" else exp.cast(cut, "date")
 
 
 def _value(aggregate: str, column: str, table: Table) -> exp.Expr:
@@ -135,8 +162,7 @@ def _groups(group_by: str, table: Table) -> dict[str, exp.Expr]:
         if name in table.types:
             groups[name] = column_of(name)
         else:
-            cut = exp.TimestampTrunc(this=column_of(table.clock or ""), unit=exp.var(name.upper()))
-            groups[name] = cut if name == "hour" else exp.cast(cut, "date")
+            groups[name] = _cut(column_of(table.clock or ""), name)
     return groups
 
 

@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, Protocol
 
@@ -19,6 +19,8 @@ class Table:
     """Of each column, by DuckDB's names."""
     stamp: object = None
     """It changes when the rows do. None where the back end cannot tell."""
+    declared: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """By column: whether its source calls it a total or amounts, and its unit. Or empty texts."""
 
     def kind(self, column: str) -> Kind:
         type_name = self.types[column]

@@ -14,9 +14,13 @@ def new_rows(lake: Connection, name: str) -> str:
     return f"(FROM temp.aligned EXCEPT ALL FROM {target})"
 
 
-def add_all_rows(lake: Connection, name: str) -> int:
-    _fitted_table(lake, name)
-    return insert(lake, name, "temp.incoming")
+def add_unseen_rows(lake: Connection, name: str) -> int:
+    """For recorded rows. One with the time and the values of another was delivered twice."""
+    target = _fitted_table(lake, name)
+    lake.execute(f"CREATE OR REPLACE TEMP TABLE aligned AS FROM {target} LIMIT 0")
+    lake.execute("INSERT INTO temp.aligned BY NAME FROM temp.incoming")
+    lately = f"FROM {target} WHERE time >= (SELECT min(time) FROM temp.aligned)"
+    return insert(lake, name, f"(FROM temp.aligned EXCEPT {lately} ORDER BY time)")
 
 
 def types_of(lake: Connection, relation: str) -> dict[str, str]:

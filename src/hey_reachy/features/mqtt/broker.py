@@ -80,6 +80,7 @@ class Broker:
         self._was_started = self._was_named = False
         self._availability_topic = availability_topic
         self._optional_topics: set[str] = set()
+        self._lasting_topics: set[str] = set()
         self.retains_availability = not settings.iot_endpoint  # there it needs a right of its own
         self._pause_seconds = IOT_CORE_PAUSE_SECONDS if settings.iot_endpoint else 0.0
         self._latest = Pacer(self._pause_seconds)
@@ -123,11 +124,15 @@ class Broker:
         except (RuntimeError, ValueError, OSError) as error:
             raise UsageError(f"Cannot use IOT_CERT, IOT_KEY or IOT_CA: {error}") from error
 
-    def subscribe(self, topic: str, handler: Handler, *, is_needed: bool = True) -> None:
+    def subscribe(
+        self, topic: str, handler: Handler, *, is_needed: bool = True, takes_retained: bool = False
+    ) -> None:
         """Call this before `connect`. The topic may be a filter."""
         self._handlers[topic] = handler
         if not is_needed:
             self._optional_topics.add(topic)
+        if takes_retained:
+            self._lasting_topics.add(topic)
 
     def when_online(self, callback: Callable[[], object]) -> None:
         self._on_online.append(callback)
@@ -249,7 +254,7 @@ class Broker:
     def _received(self, data: mqtt5.PublishReceivedData) -> None:
         packet = data.publish_packet
         handler = next((h for each, h in self._handlers.items() if _fits(packet.topic, each)), None)
-        if packet.retain:
+        if packet.retain and not any(_fits(packet.topic, each) for each in self._lasting_topics):
             # It would come again at every connection, and nobody knows how old it is.
             level = logging.DEBUG if self._keeps_missed else logging.WARNING
             log.log(level, "MQTT: ignored an old, retained message on %s.", packet.topic)

@@ -157,7 +157,7 @@ class Player(Device, media_player.MediaPlayerEntity):
         self.become(volume_level=volume)
 
     async def async_mute_volume(self, mute):
-        self.become(is_volume_muted=mute)
+        self.become(is_volume_muted=mute, volume_level=0 if mute else 0.5)  # as the set expects
 
 
 class Thermostat(Device, climate.ClimateEntity):

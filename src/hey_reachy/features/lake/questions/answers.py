@@ -11,6 +11,7 @@ from hey_reachy.features.lake.questions.replies import MOST_NAMED, reply_to
 from hey_reachy.features.lake.questions.series import Series
 from hey_reachy.features.lake.questions.vocabulary import Vocabulary
 from hey_reachy.features.lake.results import Rows
+from hey_reachy.language.locale import table
 from hey_reachy.language.periods import spoken_period
 from hey_reachy.language.prose import clean_reply
 from hey_reachy.language.wording import listed
@@ -62,6 +63,8 @@ def _figures(
     for each, result in zip(series, results, strict=True):
         aggregate = aggregate_for(question, each)
         doubt = "Going by only some of the readings: " if result.note else doubt
+        for way in {row["read_as"] for row in result.data if "read_as" in row}:
+            doubt = doubt or table("sensors")["use"][f"read_as_{way}"]
         rows = [row for row in result.data if row["readings"] and row[aggregate] is not None]
         figures += [figure_of(row, each, aggregate, vocabulary) for row in rows]
     # "Is the garage colder than the hall?" is about the garage.

@@ -28,6 +28,7 @@ class Figure:
     states: tuple[str, str] | None = None
     """For a switch: how its on and its off are said."""
     starts: int | None = None
+    table: str = ""
 
     @property
     def spoken(self) -> str:
@@ -64,14 +65,15 @@ def figure_of(
         name += " sensor" * (states[0] == "triggered")
         value = not value if series.is_inverted and aggregate == "latest" else value
     names = (series.column, *_labels(series, row), series.entry.table.name)
-    unit = str(row.get("unit") or vocabulary.unit(*names))[:MOST_TEXT_CHARS]
+    declared = series.entry.table.declared.get(series.column.lower(), ("", ""))[1]
+    unit = str(row.get("unit") or declared or vocabulary.unit(*names))[:MOST_TEXT_CHARS]
     time, day = (
         datetime.fromisoformat(row[key]).astimezone() if row.get(key) else None
         for key in ("time", "day")
     )
     if aggregate == "starts":
         return Figure(name, "count", row["count"], unit, time, day, states, value)
-    return Figure(name, aggregate, value, unit, time, day, states)
+    return Figure(name, aggregate, value, unit, time, day, states, table=series.entry.table.name)
 
 
 def name_of(series: Series, row: dict[str, Any], vocabulary: Vocabulary) -> str:

@@ -10,9 +10,10 @@ from hey_reachy.core.errors import AssistantError
 from hey_reachy.features.lake.database import LakeError
 from hey_reachy.features.lake.queries import Lake
 from hey_reachy.features.lake.questions.question import Question, read_question
-from hey_reachy.features.lake.questions.series import Series, SeriesFinder
-from hey_reachy.features.lake.questions.vocabulary import Vocabulary
+from hey_reachy.features.lake.questions.series import MOST_COMPARED, Series, SeriesFinder
+from hey_reachy.features.lake.questions.vocabulary import Vocabulary, split_name
 from hey_reachy.language.locale import phrases
+from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.language.wording import plain, plain_words
 from hey_reachy.skills.plan import Wording
 
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 
 # In log odds, for a question whose words are all the lake's, or most, or none.
 WHOLE, LIKELY, FOREIGN = 4.5, 2.5, -2.2
+SAME_MEASURE = 0.55  # in likeness
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Match:
 class SensorMatcher:
     lake: Lake
     vocabulary: Vocabulary
+    encoder: SentenceEncoder
 
     def evidence(self, wording: Wording) -> float:
         """No classifier has heard of the user's own sensors."""
@@ -78,7 +81,16 @@ class SensorMatcher:
         """Its context may name the place or the measure, where the words themselves do not."""
         catalogue, words = self.lake.catalogue(wording.cancel), " ".join(wording.attempts)
         question, finder = self._read(wording.attempts), SeriesFinder(catalogue, self.vocabulary)
-        asked = self._with_context(finder.in_lake_terms(question.terms), wording.context, finder)
+        # People ask how much power they used, and mean energy.
+        is_use = (
+            question.has("use")
+            and question.has("past", "amount")
+            and not question.has("now", "min", "max", "average")
+        )
+        is_use &= bool(question.period) or question.has("past")
+        said = ["energy" if is_use and term == "power" else term for term in question.terms]
+        self._find_by_meaning(said, finder)
+        asked = self._with_context(finder.in_lake_terms(said), wording.context, finder)
         readings = self._readings_of(asked, plain(words), finder)
         terms, series = max(((each, finder.best(each)) for each in readings), key=_explained)
         if question.has("event") and any(each.is_switch for each in series):
@@ -96,6 +108,15 @@ class SensorMatcher:
         return Match(
             question, series, unexplained, missing, [entry.table.name for entry in catalogue]
         )
+
+    def _find_by_meaning(self, terms: Sequence[str], finder: SeriesFinder) -> None:
+        """A device may have its own word for a measure. One that means another is never taken."""
+        measures = sorted(self.vocabulary.measures)
+        for measure in {*terms} & {*measures} - finder.known:
+            for column in finder.unmeasured[:MOST_COMPARED]:
+                likeness = self.encoder.likeness(" ".join(split_name(column)), measures)
+                if likeness[measures.index(measure)] == max(likeness) >= SAME_MEASURE:
+                    finder.take_as(column, measure)
 
     def _with_context(self, terms: list[str], context: str, finder: SeriesFinder) -> list[str]:
         around = [term for term in self.vocabulary.terms(plain(context)) if term in finder.known]

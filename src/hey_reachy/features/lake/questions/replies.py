@@ -42,12 +42,18 @@ def reply_to(question: Question, figures: Sequence[Figure]) -> str:
         )
     elif alike and len(figures) > 1 and question.extreme:
         text = _winner(question, figures, when)
-    elif alike and len(figures) > 1 and first.aggregate == "used" and not question.has("each"):
+    elif alike and len(figures) > 1 and first.aggregate == "used" and _add_up(question, figures):
         total = replace(first, value=sum(figure.number or 0 for figure in figures))
         text = f"it came to {total.spoken}{when}, for the {_some([f.name for f in figures])}"
     else:
         text = _states(question, figures, when)
     return f"{text[0].upper()}{text[1:]}."
+
+
+def _add_up(question: Question, figures: Sequence[Figure]) -> bool:
+    """A plug's use is part of the house meter's, so two sources are added only on request."""
+    is_one_source = len({figure.table for figure in figures}) == 1
+    return not question.has("each") and (is_one_source or question.has("together"))
 
 
 def _winner(question: Question, figures: Sequence[Figure], when: str) -> str:

@@ -13,7 +13,7 @@ ON = ("on", "open", "true", "wet", "detected", "yes", "1", "1.0")
 OFF = ("off", "closed", "false", "dry", "clear", "no", "0", "0.0")
 _HOLDS_ANY_MEASURE = re.compile(r"(?i)(?:\w+_)?(?:state|value|val|reading|status|mean)")
 _IS_NO_READING = re.compile(
-    r"(?i)(?:\w+_)?(?:id|row|index|units?|unit_of_measurement|origin|topic|reported_time)|column\d+"
+    r"(?i)(?:\w+_)?(?:id|row|index|units?|unit_of_measurement|origin|topic|reported_time|last_seen|state_class)|column\d+"
 )
 _IS_FLAG = re.compile(
     r"(?i)^is_|(?:open|detected|tripped|_on|running|active|occupancy|motion|leak|alarm)$"
@@ -85,7 +85,19 @@ class SeriesFinder:
             for value in entry.values[label]
             for term in self._terms_of[value]
         }
+        self.unmeasured = sorted(
+            {
+                column
+                for entry in catalogue
+                for column in _readings(entry)
+                if vocabulary.measures.isdisjoint(self._terms_of[column])
+            }
+        )
         self.known = {term for terms in self._terms_of.values() for term in terms}
+
+    def take_as(self, column: str, measure: str) -> None:
+        self._terms_of[column] = {measure}
+        self.known.add(measure)
 
     def in_lake_terms(self, terms: Sequence[str]) -> list[str]:
         """Allows for stand-ins, slips, short forms, and two words that the lake writes as one."""

@@ -5,6 +5,7 @@ import re
 from hey_reachy.language import locale
 
 SHORT_FORMS = ("temp", "tmp", "hum", "rh", "batt", "moist", "precip", "baro")
+MOST_PREFIX_LETTERS = 1
 
 
 class Vocabulary:
@@ -17,6 +18,8 @@ class Vocabulary:
         self._usual_units: dict[str, str] = table["usual_units"]
         self._measured_in: dict[str, str] = table["measured_in"]
         self._in_names: dict[str, str] = table["in_names"]
+        self._measure_words = [word for words in measures for word in words[:1]]
+        self._no_energy = set(table["no_energy"].split())
         self.measures = {words[0] for words in measures}
         self.places = set(table["places"].split())
         self.stand_ins: dict[str, str] = table["stand_ins"]
@@ -48,6 +51,7 @@ class Vocabulary:
         words = [word for word in words if word not in ("sensor", "state", "value", "reading")]
         if len(words) > 1 and words[-1] in self._units:
             words.pop()
+        words = [word for word in words if word not in ("kwh", "wh")] or words
         said = [self._terms[word] if word in SHORT_FORMS else word for word in words]
         return (
             said
@@ -58,13 +62,16 @@ class Vocabulary:
     def unit(self, *names: str) -> str:
         """From the first name that tells."""
         for name in names:
-            if "%" in name or (split_name(name) or [""])[-1] in self._units:
-                return "percent" if "%" in name else self._units[split_name(name)[-1]]
+            if unit := "percent" if "%" in name else self._unit_in(name):
+                return unit
         terms = (term for name in names for term in self.terms(name) if term in self.measures)
         return self._usual_units.get(next(terms, ""), "")
 
     def _in_full(self, name: str) -> str:
-        words = split_name(name)
+        words = [self._unwrapped(word) for word in split_name(name)]
+        if words[:1] == ["energy"] and self._no_energy.intersection(words):
+            words = words[1:]  # Tasmota has all of a plug's readings under ENERGY
+        name = name if words == split_name(name) else " ".join(words)
         is_measured = self.measures.intersection(map(self._term, words))
         meant = [
             w
@@ -73,10 +80,20 @@ class Vocabulary:
         ]
         return " ".join(self._in_names[w] if w in meant else w for w in words) if meant else name
 
+    def _unwrapped(self, word: str) -> str:
+        """Shelly's `apower` is the power."""
+        inside = (each for each in self._measure_words if len(each) > 4 and word.endswith(each))
+        return next((each for each in inside if len(word) - len(each) <= MOST_PREFIX_LETTERS), word)
+
     def _implied(self, name: str) -> list[str]:
-        words = split_name(name)
-        unit = self._units.get(words[-1], "") if len(words) > 1 else ""
+        unit = self._unit_in(name) if split_name(name)[1:] else ""
         return [self._measured_in[unit]] if unit in self._measured_in else []
+
+    def _unit_in(self, name: str) -> str:
+        """One letter counts only at the end, and not in "energy Wh (C)"."""
+        words = split_name(name)
+        inside = (word for word in reversed(words) if word in ("kwh", "wh", "mwh", "kw", "m3"))
+        return self._units.get(next(inside, "".join(words[-1:])), "")
 
     def _term(self, word: str) -> str:
         single = re.sub(r"(?<=\w{3})(?:ies$)", "y", word)
@@ -91,6 +108,8 @@ class Vocabulary:
 
 def split_name(name: str) -> list[str]:
     spaced = re.sub(
-        r"(?<=[a-z]{2})(?=[A-Z])|(?<=[a-z]{3})(?=\d)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", name
+        r"(?<=[a-z]{2})(?=[A-Z])|(?<=[a-z]{3})(?=\d)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})",
+        " ",
+        name.replace("kWh", "kwh").replace("\u00b3", "3"),
     )
     return re.findall(r"[^\W_]+", spaced.lower())
