@@ -1,8 +1,12 @@
+import base64
+import os
 from contextlib import closing
 
 import pytest
 
+from tests.support.processes import free_port
 from tests.support.product import Product
+from tests.support.recordings import record
 from tests.support.scripted_model import MODEL, ScriptedModel
 from tests.support.services import Mosquitto, Ollama, PulseAudio, Simulator
 
@@ -58,3 +62,17 @@ def real_product(product, ollama):
     product.settings |= {"OLLAMA_HOST": ollama.url, "OLLAMA_MODEL": None}
     product.settings["WAKE_TIMEOUT_SECONDS"] = 280
     return product
+
+
+@pytest.fixture
+def talk(product, room, tmp_path):
+    product.settings |= {"MIC_DEV": "pulse", "AUDIO_OUT": "pulse", **room.settings}
+    return lambda *parts: room.play(record(tmp_path / "words.wav", *parts, 0.5))
+
+
+@pytest.fixture
+def satellite(product):
+    """Its address and key, for a client."""
+    host, port, key = "127.0.0.1", free_port(), base64.b64encode(os.urandom(32)).decode()
+    product.settings |= {"SATELLITE_HOST": host, "SATELLITE_PORT": port, "SATELLITE_KEY": key}
+    return host, port, key

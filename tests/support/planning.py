@@ -28,6 +28,7 @@ from hey_reachy.features.profiles.settings import ProfileSettings
 from hey_reachy.features.timers.ringing import Ringing
 from hey_reachy.features.timers.store import Timers
 from hey_reachy.features.undo.last_change import LastChange
+from hey_reachy.features.voice.volume import Volume
 from hey_reachy.language.classifier import Classifier
 from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.skills.plan import Ask, Call, Lookup
@@ -76,8 +77,9 @@ class Planning:
             Home: (home := home or Home(self.settings[HomeSettings])),
             Lists: Lists(folder, Twins(home)),
             Ringing: Ringing(),
+            Volume: Volume(),
             LastChange: LastChange(),
-            Lake: open_lake(self.settings[LakeSettings]),
+            Lake: open_lake(self.settings[LakeSettings], home),
             EmotionPicker: EmotionPicker(moves or list(load_emotions(None)), encoder),
             ProfileChoice: ProfileChoice(self.settings[ProfileSettings]),
         }

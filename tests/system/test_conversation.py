@@ -11,12 +11,6 @@ from tests.support.scripted_model import calls, says
 LONG_SPEECH = "Here is a long story about a little robot on a desk. " * 15
 
 
-@pytest.fixture
-def talk(product, room, tmp_path):
-    product.settings |= {"MIC_DEV": "pulse", "AUDIO_OUT": "pulse", **room.settings}
-    return lambda *parts: room.play(record(tmp_path / "words.wav", *parts, 0.5))
-
-
 def hearing(product, tmp_path, *files, **settings):
     flags = [("--audio", record(tmp_path / f"{n}.wav", *parts)) for n, parts in enumerate(files)]
     return wakes_of(product.command("run", "--json", *sum(flags, ()), **settings))

@@ -34,6 +34,7 @@ FEATURES = (
     "clips",
     "mqtt",
     "ears",
+    "satellite",
     "stats",
     "metrics",
     "page",

@@ -59,6 +59,7 @@ class Wake:
             case AssistantError():
                 raise action
             case Say():
+                action.opening(self._request.stop)
                 return WakeResult(Outcome.ANSWERED, action.text)
             case Stop():
                 self._brain.history.close_question()

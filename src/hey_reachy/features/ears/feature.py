@@ -35,6 +35,7 @@ OPENING_SECONDS = 2.0
 
 class EarsFeature:
     microphone: Microphone
+    follow_ups: FollowUps
 
     def __init__(
         self,
@@ -60,6 +61,7 @@ class EarsFeature:
         source = RobotMicrophone(robot.media) if is_robots else cards
         self.microphone, self.has_microphone = Microphone(source, settings.mic_dev, mute), False
         life.probes["microphone"] = partial(open_microphone, self.microphone, settings, mute)
+        self.follow_ups = FollowUps(conversation_mode=settings.conversation_mode)
         listener, direction = None, VoiceDirection()
         if mode.on_recordings:
             listener = build_listener(assets, settings, toolbox.names)
@@ -73,7 +75,7 @@ class EarsFeature:
                 "Listening is muted. Unmute it on the page, or delete %s and start again.",
                 mute.marker,
             )
-        life.subscribe(follow_ups := FollowUps(conversation_mode=settings.conversation_mode))
+        life.subscribe(self.follow_ups)
         self.trigger = VoiceTrigger(
             listener=listener,
             router=router,
@@ -81,7 +83,7 @@ class EarsFeature:
             voice=voice,
             publish=life.publish,
             mute=mute,
-            follow_ups=follow_ups,
+            follow_ups=self.follow_ups,
             cue=cue,
             save_folder=settings.save_audio_dir,
         )

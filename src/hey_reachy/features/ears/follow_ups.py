@@ -1,8 +1,10 @@
 """Decides when the robot listens again without the wake phrase."""
 
 import time
+from concurrent.futures import Future, wait
 
 from hey_reachy.core.events import Event, Outcome, WakeFinished
+from hey_reachy.features.ears.dictation import LONGEST_REQUEST_SECONDS, Heard
 
 # With a radio on there is always an answer, so the turns after one wake phrase are counted.
 MOST_QUESTIONS = 3
@@ -18,15 +20,18 @@ class FollowUps:
         self._conversation_mode = conversation_mode
         self._turns = 0
         self._due_until = 0.0
+        self._borrower: Future[Heard | None] | None = None
 
     def __call__(self, event: Event) -> None:
         if not isinstance(event, WakeFinished) or event.outcome != Outcome.ANSWERED:
             return
+        if event.source == "home":
+            return  # it says itself whether it wants an answer
         if any(use.name == "go_to_sleep" for use in event.tools):
             return  # the listening cue would wake it
         spoken_to = event.source == "voice"
         if not spoken_to:
-            self.start_afresh()
+            self._turns = 0
         asked = event.reply.rstrip("\"') ").endswith("?")
         if spoken_to and self._conversation_mode:
             due = self._turns < MOST_CONVERSATION_TURNS
@@ -47,5 +52,23 @@ class FollowUps:
             self._due_until = 0.0
         return due
 
+    def borrow(self) -> Heard | None:
+        """Listen once, and return what is said in place of acting on it. Another thread waits."""
+        self._borrower = answer = Future[Heard | None]()
+        self._due_until = time.monotonic() + FRESH_SECONDS
+        wait([answer], FRESH_SECONDS)
+        if not self._due_until:  # the listener took it, so it is neither muted nor busy
+            wait([answer], LONGEST_REQUEST_SECONDS + 2 * FRESH_SECONDS)
+        self._borrower = None
+        return answer.result() if answer.done() else None
+
+    def lend(self, heard: Heard | None) -> bool:
+        """Whether someone had borrowed this turn."""
+        borrower, self._borrower = self._borrower, None
+        if borrower:
+            borrower.set_result(heard)
+        return borrower is not None
+
     def start_afresh(self) -> None:
         self._turns = 0
+        self.lend(None)

@@ -51,11 +51,12 @@ class VoiceTrigger:
 
     def _listen(self, block: Samples) -> News:
         if self.mute.muted:
+            self.follow_ups.lend(None)
             self.listener.reset()
             self.queue.release()
             return None
         busy = self.queue.busy
-        if self.follow_ups.take() and not (busy or self.listener.is_taking_request):
+        if not (busy or self.listener.is_taking_request) and self.follow_ups.take():
             self.listener.expect_follow_up()
             self._attend(follow_up=True)
         busy |= self.queue.is_ringing
@@ -69,7 +70,8 @@ class VoiceTrigger:
                 self.follow_ups.start_afresh()
                 self._attend(follow_up=False)
             case Heard():
-                if news.text or news.refusal or not news.follow_up:
+                is_lent = self.follow_ups.lend(news if news.follow_up else None)
+                if not news.follow_up or (not is_lent and (news.text or news.refusal)):
                     self._submit(news)
                 self.queue.release()
 

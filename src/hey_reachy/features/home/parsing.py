@@ -71,13 +71,14 @@ def _parsed(text: str, layout: Layout, table: str, *, keeps_names: bool) -> Pars
         for word in plain_words(text)
         if singular(word) != word.removesuffix("'s")
     }
-    fillers = words_for("in_an_order" if table == "actions" else "in_a_question")
+    own_fillers = "in_an_order" if table == "actions" else "in_a_question"
+    fillers = [words_for(key) for key in (own_fillers, "small", "also_a_preposition")]
     while index < len(terms):
         term, (key, length) = terms[index], key_at(table, terms, index)
         is_a_name = keeps_names and not layout.pairs.isdisjoint(
             [terms[max(0, index - 1) : index + 1], terms[index : index + 2]]
         )
-        skipped = max(fillers.length_at(terms, index), words_for("small").length_at(terms, index))
+        skipped = max(each.length_at(terms, index) for each in fillers)
         if is_a_name and not (index == 0 and length):
             parsed.target, length = [*parsed.target, plurals.get(term, term)], 1
         elif table == "actions" and (valued := _value_length(terms, index)):

@@ -8,7 +8,6 @@ from hey_reachy.core.mode import Mode
 from hey_reachy.features.home.home import Home
 from hey_reachy.features.lake.choice import open_lake
 from hey_reachy.features.lake.discovery import DISCOVERY_TOPICS
-from hey_reachy.features.lake.home_history import WithHomeHistory
 from hey_reachy.features.lake.queries import Lake
 from hey_reachy.features.lake.recorder import Recorder
 from hey_reachy.features.lake.retention import Retention
@@ -25,8 +24,7 @@ class LakeFeature:
     def __init__(
         self, life: Lifetime, mode: Mode, settings: LakeSettings, mqtt: MqttSettings, home: Home
     ) -> None:
-        store = open_lake(settings).store
-        self.lake = Lake(WithHomeHistory(store, home) if home.is_set_up else store)
+        self.lake = open_lake(settings, home)
         if mode.is_live and settings.sensor_topics:
             with carrying_on():
                 _record(life, settings, mqtt)

@@ -40,6 +40,8 @@ class Say:
     """Speak these words as they are, with no agent."""
 
     text: str
+    opening: Callable[[threading.Event], object] = lambda _: None
+    """Plays a sound before them. It is given the signal to stop."""
 
 
 @dataclass(frozen=True)

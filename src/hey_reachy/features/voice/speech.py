@@ -93,24 +93,24 @@ class Voice:
 
     def chime(self) -> None:
         """Start the listening cue's sound, without waiting for it."""
-        unattended(self._play, chime(), threading.Event())
+        unattended(self.play, chime(), threading.Event())
 
     def ring(self, share: float, stop: threading.Event) -> None:
         """Start one peal at that share of the volume. An alarm is heard even if that is 0."""
         peal = bell()
-        unattended(self._play, Sound(peal.samples * share**2, peal.rate), stop, LEAST_RING_PERCENT)
+        unattended(self.play, Sound(peal.samples * share**2, peal.rate), stop, LEAST_RING_PERCENT)
 
     @contextmanager
     def sound_effect(self, file: Path | None) -> Iterator[Callable[[], None]]:
         """Give the way to start the file's sound. Leaving the block cuts it off."""
         stop, playing = threading.Event(), list[Future[None]]()
         try:
-            yield lambda: playing.append(unattended(self._play, file, stop))
+            yield lambda: playing.append(unattended(self.play, file, stop))
         finally:
             stop.set()
             wait(playing, STALL_SECONDS)
 
-    def _play(
+    def play(
         self, sound: Sound | Path | None, stop: threading.Event, least_percent: int = 0
     ) -> None:
         if sound and self._speaker and self._speaker.audible:

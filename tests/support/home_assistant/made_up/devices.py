@@ -1,6 +1,8 @@
 """Devices that do at once what they are told, unless they are `stuck`."""
 
+import io
 import uuid
+import wave
 from dataclasses import replace
 
 from homeassistant.components import (
@@ -15,6 +17,7 @@ from homeassistant.components import (
     stt,
     switch,
     todo,
+    tts,
     vacuum,
     valve,
 )
@@ -212,9 +215,24 @@ class Ear(Device, stt.SpeechToTextEntity):
     def begin(self, *_):
         pass
 
-    async def async_process_audio_stream(self, _, stream):
+    async def async_process_audio_stream(self, metadata, stream):
         size = sum([len(chunk) async for chunk in stream])
         return stt.SpeechResult("yes" if size >= 16_000 else "", stt.SpeechResultState.SUCCESS)
+
+
+class Mouth(Device, tts.TextToSpeechEntity):
+    """Whatever the words, it gives a tenth of a second of silence."""
+
+    supported_languages, default_language = ("en",), "en"
+
+    def begin(self, *_):
+        pass
+
+    def get_tts_audio(self, *_, **__):
+        with wave.open(file := io.BytesIO(), "wb") as sound:
+            sound.setparams((1, 2, 16_000, 0, "NONE", ""))
+            sound.writeframes(bytes(3200))
+        return "wav", file.getvalue()
 
 
 KINDS = {
@@ -229,6 +247,7 @@ KINDS = {
     "stt": Ear,
     "switch": Switch,
     "todo": List,
+    "tts": Mouth,
     "vacuum": Vacuum,
     "valve": Valve,
 }
