@@ -38,7 +38,7 @@ class SatelliteFeature:
         identity = Identity(settings.robot_name, home.ha_area)
         announcer = Announcer(queue, voice, follow_ups)
         server = Server(
-            settings.satellite_host,
+            str(settings.satellite_host),
             settings.satellite_port,
             settings.satellite_key.get_secret_value(),
             identity,

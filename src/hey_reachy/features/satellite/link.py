@@ -16,10 +16,6 @@ FRAME = struct.Struct(">BH")  # 1 for "encrypted", and the length
 HEADER = struct.Struct(">HH")  # the message's type and length
 
 
-class WrongKey(ConnectionError):
-    pass
-
-
 class Link:
     def __init__(self, peer: socket.socket) -> None:
         self._peer = peer
@@ -40,7 +36,7 @@ class Link:
             self._noise.read_message(self._read_frame()[1:])
         except (InvalidTag, ValueError) as error:
             self._write_frame(b"\1Handshake MAC failure")
-            raise WrongKey("its key is not SATELLITE_KEY") from error
+            raise ConnectionError("its key is not SATELLITE_KEY") from error
         self._write_frame(b"\0" + self._noise.write_message())
 
     def receive(self) -> Message | None:

@@ -8,11 +8,10 @@ from contextlib import suppress
 
 from noise.exceptions import NoiseInvalidMessage
 
-from hey_reachy.core.errors import Notice
 from hey_reachy.core.serving import listen_on
 from hey_reachy.core.threads import unattended
 from hey_reachy.features.satellite.identity import Identity
-from hey_reachy.features.satellite.link import Link, WrongKey
+from hey_reachy.features.satellite.link import Link
 from hey_reachy.features.satellite.session import Session
 
 log = logging.getLogger(__name__)
@@ -30,7 +29,6 @@ class Server:
         self._identity = identity
         self._begin = begin
         self._sessions: dict[socket.socket, Session] = {}
-        self._notice = Notice()
 
     def accept(self) -> float:
         try:
@@ -63,9 +61,8 @@ class Server:
         try:
             link.shake_hands(self._key, self._identity.name, self._identity.mac)
             self._sessions[peer].serve()
-        except WrongKey as error:
-            self._notice.warn(f"The satellite refused {host}: {error}.")
         except (OSError, NoiseInvalidMessage) as error:
+            # Home Assistant tries a wrong key whenever a device is added, and reports its own.
             log.debug("The satellite's connection to %s ended: %r", host, error)
         finally:
             del self._sessions[peer]

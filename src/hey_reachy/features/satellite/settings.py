@@ -2,6 +2,7 @@
 
 import base64
 import re
+from ipaddress import IPv4Address
 
 from pydantic import SecretStr, field_validator
 
@@ -10,7 +11,7 @@ from hey_reachy.core.settings import Port, Settings
 
 class SatelliteSettings(Settings):
     satellite_key: SecretStr | None = None
-    satellite_host: str = "0.0.0.0"
+    satellite_host: IPv4Address = IPv4Address("0.0.0.0")
     satellite_port: Port = 6053
 
     @field_validator("satellite_key")
