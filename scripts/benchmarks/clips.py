@@ -5,6 +5,7 @@ Every set has a part that was used for tuning and a part that was held out.
 
 import csv
 import io
+import json
 import subprocess
 from dataclasses import dataclass
 from functools import cache
@@ -110,6 +111,11 @@ class Speakers:
             clips.append(Clip(samples, request, f"{voice} {manner}"))
         return clips
 
+    def saying(self, texts):
+        """Each text once, with the voices and manners taking turns."""
+        ways = [(voice, manner) for manner in MANNERS for voice in self._names]
+        return [Clip(self._say(text, *ways[n % len(ways)]), text) for n, text in enumerate(texts)]
+
     def near_misses(self):
         return [
             Clip(self._say(text, voice, manner), text, f"{voice} {manner}")
@@ -166,12 +172,30 @@ def with_noise(clips, talkers):
         samples = np.pad(clip.samples, RATE)
         kind = ("fan", "clatter", "babble")[turn % 3]
         added = noise(kind, len(samples), random, talkers)
-        added *= _speech_level(clip.samples) / added.std() / 10 ** (NOISE_BELOW_DB / 20)
+        added *= speech_level(clip.samples) / added.std() / 10 ** (NOISE_BELOW_DB / 20)
         mixed.append(Clip((samples + added).astype(np.float32), clip.text, f"{clip.name} {kind}"))
     return mixed
 
 
-def _speech_level(samples):
+def speech_level(samples):
     """The RMS of the 20 ms frames within 20 dB of the loudest, so that pauses do not count."""
     power = np.mean(samples[: len(samples) // 320 * 320].reshape(-1, 320) ** 2, axis=1)
     return np.sqrt(power[power > power.max() / 100].mean())
+
+
+def real_commands(data):
+    """All of them are held out."""
+    rows = (line.split("\t") for line in (data / "commands/transcripts.tsv").read_text().splitlines())
+    return [Clip(read(data / "commands" / name), text, name) for name, text in rows]
+
+
+def written_requests(data, held_out, count):
+    """Home Assistant's test sentences, and as many that people wrote for SLURP."""
+    recorded = {clip.text.lower() for clip in real_commands(data)}
+    assist = [json.loads(line)["text"] for line in (data / "text/assist_en.jsonl").open()]
+    people = (data / "text/slurp_devel.txt").read_text().splitlines()
+    random = np.random.default_rng(0)
+    return [
+        [str(t) for t in random.permutation(texts[held_out::2]) if t.lower() not in recorded][:count]
+        for texts in (assist, people)
+    ]
