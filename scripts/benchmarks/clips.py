@@ -9,6 +9,7 @@ import json
 import subprocess
 from dataclasses import dataclass
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -183,19 +184,38 @@ def speech_level(samples):
     return np.sqrt(power[power > power.max() / 100].mean())
 
 
-def real_commands(data):
-    """All of them are held out."""
-    rows = (line.split("\t") for line in (data / "commands/transcripts.tsv").read_text().splitlines())
+def real_commands(data, held_out):
+    """Every second one. They seem to be of one speaker."""
+    lines = (data / "commands/transcripts.tsv").read_text().splitlines()[held_out::2]
+    rows = (line.split("\t") for line in lines)
     return [Clip(read(data / "commands" / name), text, name) for name, text in rows]
 
 
 def written_requests(data, held_out, count):
     """Home Assistant's test sentences, and as many that people wrote for SLURP."""
-    recorded = {clip.text.lower() for clip in real_commands(data)}
+    recorded = {clip.text.lower() for half in (0, 1) for clip in real_commands(data, half)}
     assist = [json.loads(line)["text"] for line in (data / "text/assist_en.jsonl").open()]
     people = (data / "text/slurp_devel.txt").read_text().splitlines()
     random = np.random.default_rng(0)
     return [
-        [str(t) for t in random.permutation(texts[held_out::2]) if t.lower() not in recorded][:count]
+        [str(t) for t in random.permutation(texts[held_out::2]) if t.lower() not in recorded][
+            :count
+        ]
         for texts in (assist, people)
     ]
+
+
+def after_calls(requests, calls):
+    """Each request follows one of the wake clips, at the same level and after a short pause."""
+
+    def trimmed(samples):
+        loud = np.flatnonzero(np.abs(samples) > 0.05 * np.abs(samples).max())
+        return samples[max(0, loud[0] - RATE // 10) : loud[-1] + RATE // 10]
+
+    joined = []
+    for request, call in zip(requests, cycle(calls)):
+        words, phrase = trimmed(request.samples), trimmed(call.samples)
+        phrase = phrase * speech_level(words) / speech_level(phrase)
+        samples = np.concatenate([np.pad(phrase, (RATE // 4, RATE * 3 // 8)), words])
+        joined.append(Clip(np.pad(samples, (0, RATE // 4)), request.text, request.name))
+    return joined

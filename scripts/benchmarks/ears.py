@@ -6,6 +6,7 @@ import re
 import time
 from functools import cached_property
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import vosk
@@ -44,17 +45,16 @@ class Ours:
     def __init__(self, transcriber, phrase="hey reachy"):
         settings, assets = installed(wake_phrase=phrase, transcriber=transcriber)
         self.listener = build_listener(assets, settings[EarSettings])
-        recogniser = self.listener.transcriber.recogniser
-        weigh, self.evidence = recogniser.evidence, []
+        weigh, self.evidence = self.listener.judge.evidence, []
 
         def noting(candidate):
             self.evidence.append(weigh(candidate))
             return self.evidence[-1]
 
-        recogniser.evidence = noting
+        self.listener.judge = SimpleNamespace(evidence=noting)
 
     def requests(self, clip):
-        return [text for _, text in calls_in(blocks_of(clip.samples), self.listener)]
+        return [heard.text for _, heard in calls_in(blocks_of(clip.samples), self.listener)]
 
     def wakes_by_sensitivity(self, clip):
         self.evidence.clear()

@@ -91,7 +91,7 @@ def as_heard(sentence):
     heard = calls_in(
         blocks(flite("Hey Reechy.", voice), 0.4, flite(sentence, voice)), listener_with()
     )
-    return " ".join(text for _, text in heard)
+    return " ".join(each.text for _, each in heard)
 
 
 def main():

@@ -1,24 +1,12 @@
-"""Word error rate, with case, punctuation and the spelling of small numbers set aside."""
+"""Word error rate, with case, punctuation and the spelling of numbers set aside."""
 
-import re
+from hey_reachy.features.ears.expected import spoken_words
 
-UNITS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 TITLES = {"mr": "mister", "mrs": "missus", "dr": "doctor", "ok": "okay"}
 
 
 def plain_words(text):
-    text = re.sub(r"\b\d{1,2}\b", lambda digits: _spelled(int(digits[0])), text.lower())
-    return [TITLES.get(word, word) for word in re.findall(r"\w+(?:'\w+)?", text)]
-
-
-def _spelled(number):
-    if number < 20:
-        return UNITS.split()[number]
-    return f"{TENS.split()[number // 10 - 2]} {_spelled(number % 10) if number % 10 else ''}"
+    return [TITLES.get(word, word) for word in spoken_words(text)]
 
 
 def word_error_rate(pairs):

@@ -71,5 +71,5 @@ def test_an_automation_gets_the_answer_to_its_question_and_the_robot_does_not_ac
     assert joined.ask("What is your volume?")["source"] == "text"
 
     with pytest.raises(httpx.HTTPStatusError):  # nobody answers
-        print(call(hass, "assist_satellite/ask_question", "?return_response", **question))
+        call(hass, "assist_satellite/ask_question", "?return_response", **question)
     assert entity(hass, "assist_satellite")["state"] == "idle"

@@ -40,7 +40,7 @@ def plain(text):
 
 
 def requests_in(listener, *parts):
-    return [plain(text) for _, text in calls_in(blocks(*parts), listener)]
+    return [plain(heard.text) for _, heard in calls_in(blocks(*parts), listener)]
 
 
 @pytest.mark.parametrize(

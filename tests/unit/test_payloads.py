@@ -7,7 +7,9 @@ from hey_reachy.features.planning.routing import Router
 from hey_reachy.features.queue.request import Say
 from hey_reachy.skills.plan import Call
 
-ROUTER = Router("play emotion", ("sad1", "proud1"), lambda _: "sad1", lambda text: text == "stop")
+ROUTER = Router(
+    "play emotion", ("sad1", "proud1"), lambda _: "sad1", lambda text: text == "stop", list
+)
 
 
 def read(payload):

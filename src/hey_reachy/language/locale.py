@@ -31,8 +31,13 @@ def skill_table(feature: str) -> dict[str, Any]:
     return table(f"skills/{feature}") if locale_file(f"skills/{feature}.toml").is_file() else {}
 
 
+def skill_tables() -> list[dict[str, Any]]:
+    names = sorted(Path(each.name).stem for each in locale_file("skills").iterdir())
+    return [*map(skill_table, names)]
+
+
 def result_words(key: str, /, **values: object) -> str:
-    tables = (skill_table(Path(each.name).stem) for each in locale_file("skills").iterdir())
+    tables = skill_tables()
     words = next(each["results"][key] for each in tables if key in each.get("results", ()))
     return str(words).format(**values)
 

@@ -12,6 +12,10 @@ def _rules() -> RbnfEngine:
     return RbnfEngine.for_language(LANGUAGE)
 
 
+def cardinal(number: int) -> str:
+    return _rules().format_number(number, FormatPurpose.CARDINAL).text
+
+
 def ordinal(number: int) -> str:
     return _rules().format_number(number, FormatPurpose.ORDINAL).text
 

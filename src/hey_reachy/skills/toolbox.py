@@ -9,9 +9,12 @@ from typing import Any, Unpack
 from strands import tool
 from strands.types.tools import AgentTool
 
+from hey_reachy.core.errors import carrying_on
 from hey_reachy.language.locale import skill_table
 from hey_reachy.skills.result import TYPED, Result
 from hey_reachy.skills.skill import Declared, Skill, SlotReader, Traits, skill, traits_of
+
+MOST_HEARD_NAMES = 8  # of one kind, so that it leaves room for the others in the recogniser's hints
 
 
 def built_in(**declared: Unpack[Declared]) -> Callable[[Callable[..., Any]], Any]:
@@ -49,7 +52,11 @@ class Toolbox:
 
     def names(self) -> list[str]:
         """Those that people may say, such as a device's. Any thread may ask."""
-        return [name for group in self._groups for name in getattr(group, "names", ())]
+        names: list[str] = []
+        for group in self._groups:
+            with carrying_on():
+                names += getattr(group, "names", ())
+        return names
 
     def all_skills(self) -> list[Skill]:
         self._is_complete = True

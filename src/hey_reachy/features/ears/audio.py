@@ -32,3 +32,8 @@ def samples_in(seconds: float) -> int:
 
 def last(seconds: float, samples: Samples) -> Samples:
     return samples[max(0, len(samples) - samples_in(seconds)) :]
+
+
+def block_powers(samples: Samples) -> Samples:
+    whole = samples[: len(samples) - len(samples) % BLOCK_SAMPLES]
+    return np.asarray(whole.reshape(-1, BLOCK_SAMPLES).var(axis=1), np.float32)

@@ -15,9 +15,9 @@ from hey_reachy.core.settings import is_none
 from hey_reachy.features.ears.audio import BLOCK_SECONDS
 from hey_reachy.features.ears.kaldi import VoskModel
 from hey_reachy.features.ears.microphone import DEAD_SECONDS, ONLY_ZEROS, Microphone
-from hey_reachy.features.ears.phrase import Phrase
 from hey_reachy.features.ears.settings import EarSettings
 from hey_reachy.features.ears.setup import vosk_model, whisper_model
+from hey_reachy.features.ears.teaching import TaughtPhrases
 from hey_reachy.features.mute.switch import MuteSwitch
 from hey_reachy.features.robot.sound_cards import SoundCards
 from hey_reachy.launcher.assets import Assets
@@ -86,7 +86,7 @@ def listening(assets: Assets, settings: EarSettings) -> Verdict:
         return SWITCHED_OFF
     if (folder := vosk_model(assets, settings)) is None:
         return "fail", f"Vosk's model is missing. Run {command('setup')}, or set VOSK_MODEL."
-    Phrase.checked(settings.wake_phrase, VoskModel(folder))
+    TaughtPhrases(settings.reachy_data_dir).phrase(settings.wake_phrase).checked(VoskModel(folder))
     if settings.transcriber == "whisper":
         from hey_reachy.features.ears.whisper import Whisper
 

@@ -1,6 +1,7 @@
-"""The command that runs the listener alone, on files."""
+"""The commands that run the listener alone: on files, to try a room, and to teach it."""
 
 import logging
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +19,8 @@ log = logging.getLogger(__name__)
 
 def add_to(commands: typer.Typer) -> None:
     commands.command()(hear)
+    commands.command("listen-test")(listen_test)
+    commands.command()(teach)
 
 
 def hear(
@@ -46,10 +49,60 @@ def hear(
                 line["text"] = listener.transcriber.words_in_recording(read_blocks(path))
             else:
                 calls = calls_in(read_blocks(path), listener)
-                line["wakes"] = [{"at_s": round(at, 2), "request": text} for at, text in calls]
+                line["wakes"] = [
+                    {"at_s": round(at, 2), "request": heard.text}
+                    | ({"unsure": True} if heard.is_unsure else {})
+                    for at, heard in calls
+                ]
         except UsageError as error:
             log.error("%s", error)
             refused = True
         else:
             print(to_json(line), file=output, flush=True)
     raise typer.Exit(2 if refused else 0)
+
+
+def listen_test(
+    context: typer.Context,
+    file: Annotated[
+        Path | None, typer.Argument(help="A recording, in place of the microphone.")
+    ] = None,
+) -> None:
+    """Speak from where you sit, and see how well the robot hears you and what to change."""
+    from hey_reachy.features.ears.loading import build_listener
+    from hey_reachy.features.ears.prompting import recorded, spoken_call
+    from hey_reachy.features.ears.room_trial import try_room
+
+    show = partial(print, file=claim_stdout(), flush=True)
+    settings = read_settings(EarSettings)
+    listener = build_listener(Assets.for_command(context.obj, settings), settings)
+    sound = recorded(file) if file else spoken_call(settings, listener.phrase, show)
+    show((trial := try_room(sound, listener)).report())
+    raise typer.Exit(0 if trial.is_good else 1)
+
+
+def teach(
+    context: typer.Context,
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Recordings of the phrase, one in each.")
+    ] = None,
+    *,
+    forget: Annotated[bool, typer.Option("--forget", help="Forget what it was taught.")] = False,
+) -> None:
+    """Teach it how you say the wake phrase."""
+    from hey_reachy.features.ears.loading import learn_phrase
+    from hey_reachy.features.ears.phrase import Phrase
+    from hey_reachy.features.ears.prompting import recorded, spoken_phrases
+    from hey_reachy.features.ears.teaching import TaughtPhrases
+
+    show = partial(print, file=claim_stdout(), flush=True)
+    settings = read_settings(EarSettings)
+    phrase = Phrase.typed(settings.wake_phrase)
+    if not forget:
+        examples = map(recorded, files) if files else spoken_phrases(settings, phrase, show)
+        phrase = learn_phrase(Assets.for_command(context.obj, settings), settings, examples)
+    TaughtPhrases(settings.reachy_data_dir).keep(phrase)
+    if ways := dict.fromkeys([*phrase.heard_as, *phrase.written_as]):
+        show(f'"{phrase.written}" now also stands for: {", ".join(ways)}. Restart the assistant.')
+    else:
+        show(f'It listens for "{phrase.written}" as that is written, with nothing added.')

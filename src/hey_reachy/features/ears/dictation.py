@@ -6,10 +6,12 @@ import numpy as np
 
 from hey_reachy.core.errors import AssistantError, TooLong
 from hey_reachy.features.ears.audio import Samples, samples_in
+from hey_reachy.features.ears.cleaning import without_background
 from hey_reachy.features.ears.end_of_speech import SpeechTracker, pause_needed
 from hey_reachy.features.ears.phrase import Phrase
 from hey_reachy.features.ears.spotter import Candidate
 from hey_reachy.features.ears.transcriber import MARGIN_SECONDS, Transcriber
+from hey_reachy.features.ears.transcript import Transcript
 from hey_reachy.features.ears.voice_activity import FRAME_SECONDS
 
 WAIT_FOR_SPEECH_SECONDS = 5.0
@@ -35,6 +37,8 @@ class Heard:
     follow_up: bool
     refusal: AssistantError | None = None
     """Set where the end of the speech was not heard. There is then no text."""
+    is_unsure: bool = False
+    rivals: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -54,9 +58,10 @@ class Dictation:
         self._patience = patience
         self._call = call
         self._start = call.phrase_end if call else 0.0
-        self._speech = SpeechTracker(self._start + PHRASE_TAIL_SECONDS)
+        self._background = call.background if call else 0.0
+        self._speech = SpeechTracker(self._start + PHRASE_TAIL_SECONDS, self._background)
         self._samples = np.zeros(0, np.float32)
-        self._words, self._words_until = "", 0.0
+        self._words, self._words_until = Transcript(), 0.0
 
     def feed(self, block: Samples) -> Heard | None:
         speech = self._speech
@@ -74,7 +79,7 @@ class Dictation:
             2 * self._patience.end_pause_seconds if is_long else HEAD_START_SECONDS
         ):
             return None
-        words = self._words_so_far()
+        words = self._words_so_far().text
         if speech.silence < pause_needed(words, self._patience.end_pause_seconds):
             return None
         if not words:  # a cough, or the phrase once more
@@ -88,8 +93,11 @@ class Dictation:
             self._patience.end_pause_seconds, SURE_PAUSE_SECONDS
         ):
             return self._refused(EndNotHeard("The sound broke off in the middle of a request."))
-        words = "" if speech.began is None else self._words_so_far()
-        return Heard(words, speech.silence if words else 0.0, self._samples, self._call is None)
+        words = Transcript() if speech.began is None else self._words_so_far()
+        ago, is_follow_up = speech.silence if words.text else 0.0, self._call is None
+        return Heard(
+            words.text, ago, self._samples, is_follow_up, None, words.is_unsure, words.rivals
+        )
 
     def _refused(self, refusal: AssistantError) -> Heard:
         return Heard("", 0.0, self._samples, self._call is None, refusal)
@@ -102,12 +110,16 @@ class Dictation:
         for probability, power in self._transcriber.activity.frames(block):
             self._speech.feed(FRAME_SECONDS, probability, power)
 
-    def _words_so_far(self) -> str:
+    def _words_so_far(self) -> Transcript:
         began, ended = self._speech.began or 0.0, self._speech.ended
         if ended > self._words_until:
             opening = self._call if began - self._start < ONE_BREATH_SECONDS else None
             first = 0 if opening else samples_in(began - MARGIN_SECONDS)
             spoken = self._samples[first : samples_in(ended + MARGIN_SECONDS)]
-            words = self._transcriber.words_in(spoken, opening)
-            self._words, self._words_until = self._phrase.removed_from_start(words), ended
+            words = self._transcriber.words_in(
+                without_background(spoken, self._background), opening
+            )
+            text, *rivals = map(self._phrase.removed_from_start, (words.text, *words.rivals))
+            self._words = Transcript(text, words.is_unsure and bool(text), tuple(rivals))
+            self._words_until = ended
         return self._words

@@ -7,6 +7,7 @@ SPEECH_BEGINS, SPEECH_GOES_ON = 0.5, 0.35  # probabilities
 SHORTEST_SPEECH_SECONDS = 0.09
 LEVEL_FRAMES = 8
 FAR_VOICE_POWER = 1 / 60  # 18 dB below the speaker is a radio, or the next room
+SURE_VOICE_POWER = 1 / 10  # within 10 dB of the speaker, it is the speaker
 
 # A request that ends in one of these goes on, however long the speaker thinks.
 _DANGLING = re.compile(
@@ -31,7 +32,10 @@ def pause_needed(words_so_far: str, usual_seconds: float) -> float:
 class SpeechTracker:
     """Follows where speech began and ended, in seconds from the first frame."""
 
-    def __init__(self, ignore_before: float = 0.0) -> None:
+    def __init__(self, ignore_before: float = 0.0, background: float = 0.0) -> None:
+        """`background` is the power of whatever went on before the wake phrase."""
+        self._background = background
+        self._caller = 0.0
         self.now = 0.0
         self.began: float | None = None
         self.ended = 0.0
@@ -46,12 +50,15 @@ class SpeechTracker:
 
     def feed(self, seconds: float, probability: float, power: float) -> None:
         self.now += seconds
-        if self.now <= self._ignore_before:
-            return
         self._powers.append(power)
         level = sum(self._powers) / LEVEL_FRAMES
+        if self.now <= self._ignore_before:
+            self._caller = max(self._caller, level)
+            if self.now + seconds > self._ignore_before:
+                self._powers.clear()
+            return
         needed = SPEECH_GOES_ON if self._run_seconds else SPEECH_BEGINS
-        if probability < needed or level < self._loudest * FAR_VOICE_POWER:
+        if probability < needed or level < self._least_level():
             self._run_seconds = 0.0
             return
         self._loudest = max(self._loudest, level)
@@ -60,6 +67,11 @@ class SpeechTracker:
             self.ended = self.now
             if self.began is None:
                 self.began = self.now - self._run_seconds
+
+    def _least_level(self) -> float:
+        speaker = max(self._caller, self._loudest)
+        others = min(self._background, speaker * SURE_VOICE_POWER)
+        return max(others, self._loudest * FAR_VOICE_POWER)
 
     def forget(self) -> None:
         """What was heard so far held no words."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from hey_reachy.features.ears.audio import BLOCK_SECONDS, Samples
 from hey_reachy.features.ears.dictation import Dictation, Heard, Patience
+from hey_reachy.features.ears.judge import Judge
 from hey_reachy.features.ears.kaldi import VoskModel
 from hey_reachy.features.ears.phrase import Phrase
 from hey_reachy.features.ears.spotter import Candidate, Spotter
@@ -40,12 +41,14 @@ class Listener:
         self,
         model: VoskModel,
         transcriber: Transcriber,
+        judge: Judge,
         phrase: Phrase,
         sensitivity: float,
         patience: Patience,
     ) -> None:
         self.transcriber = transcriber
-        self._phrase = phrase
+        self.phrase = phrase
+        self.judge = judge
         self._patience = patience
         self._evidence_needed = (0.5 - sensitivity) * EVIDENCE_RANGE
         self._wake_spotter = Spotter(model, phrase)
@@ -63,7 +66,7 @@ class Listener:
                 self.reset()
             return heard
         if (call := self._wake_spotter.feed(block)) and self._confirms(call, own_words):
-            self._dictation = Dictation(self.transcriber, self._phrase, self._patience, call)
+            self._dictation = Dictation(self.transcriber, self.phrase, self._patience, call)
             return Woke(call.seconds_ago)
         if not busy:
             self._stop_spotter.reset()
@@ -73,7 +76,7 @@ class Listener:
 
     def expect_follow_up(self) -> None:
         """Take what is said next as a request, with no wake phrase."""
-        self._dictation = Dictation(self.transcriber, self._phrase, self._patience, None)
+        self._dictation = Dictation(self.transcriber, self.phrase, self._patience, None)
 
     def finish(self) -> Heard | None:
         """The sound has ended: give up what there is of a request."""
@@ -90,12 +93,13 @@ class Listener:
     def _confirms(self, candidate: Candidate, own_words: str) -> bool:
         if candidate.phrase.key.begins_a_word_of(own_words):
             return False
-        evidence = self.transcriber.recogniser.evidence(candidate)
+        weigher = self.judge if candidate.phrase == self.phrase else self.transcriber.recogniser
+        evidence = weigher.evidence(candidate)
         log.debug("Evidence for %r: %.1f.", candidate.phrase.written, evidence)
         return evidence > self._evidence_needed
 
 
-def calls_in(blocks: Iterable[Samples], listener: Listener) -> Iterator[tuple[float, str]]:
+def calls_in(blocks: Iterable[Samples], listener: Listener) -> Iterator[tuple[float, Heard]]:
     """The second at which each wake phrase of a recording ends, and the request after it."""
     listener.reset()
     called_at = 0.0
@@ -103,7 +107,7 @@ def calls_in(blocks: Iterable[Samples], listener: Listener) -> Iterator[tuple[fl
         match listener.feed(block):
             case Woke(seconds_ago):
                 called_at = number * BLOCK_SECONDS - seconds_ago
-            case Heard(text):
-                yield called_at, text
+            case Heard() as said:
+                yield called_at, said
     if heard := listener.finish():
-        yield called_at, heard.text
+        yield called_at, heard

@@ -93,7 +93,10 @@ class Microphone:
         with self._cards.stream("input", self._wanted, capture, BLOCK_SECONDS) as (device, stream):
             stream.start()
             self.opened.set()
-            yield from to_blocks(self._captured(chunks, device.name), device.rate)
+            # The array's left channel is its beam, free of echo. The right one varies.
+            is_array = device.is_robots or isinstance(self._cards, RobotMicrophone)
+            sound = self._captured(chunks, device.name)
+            yield from to_blocks((each[:, :1] if is_array else each for each in sound), device.rate)
 
     def close(self) -> None:
         self._closed.set()

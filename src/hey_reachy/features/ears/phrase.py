@@ -2,9 +2,10 @@
 
 import itertools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hey_reachy.core.errors import UsageError
+from hey_reachy.core.installation import command
 from hey_reachy.features.ears.kaldi import OTHER_SPEECH, VoskModel
 from hey_reachy.features.ears.vocabulary import SOUND_ALIKES
 
@@ -15,18 +16,35 @@ KEY_LETTERS = 5
 @dataclass(frozen=True)
 class Phrase:
     words: tuple[str, ...]
+    heard_as: tuple[str, ...] = ()
+    """What Vosk makes of it when the owner says it."""
+    written_as: tuple[str, ...] = ()
+    """What Whisper makes of it."""
+    is_known: bool = True
+    """Whether Vosk knows all of its words."""
 
     @classmethod
-    def checked(cls, text: str, model: VoskModel) -> "Phrase":
-        words = words_of(text)
-        if not 0 < len(words) <= MAX_WORDS:
+    def typed(cls, text: str) -> "Phrase":
+        if not 0 < len(words := words_of(text)) <= MAX_WORDS:
             raise UsageError(f"WAKE_PHRASE should have 1 to {MAX_WORDS} words.")
-        for word in words:
-            if word not in SOUND_ALIKES and not model.knows(word):
-                raise UsageError(
-                    f"WAKE_PHRASE: the speech model does not know {word!r}. Use another word."
-                )
         return cls(words)
+
+    def checked(self, model: VoskModel) -> "Phrase":
+        """In a form that this model can listen for."""
+        heard_as = tuple(each for each in self.heard_as if all(map(model.knows, each.split())))
+        unknown = [
+            word for word in self.words if word not in SOUND_ALIKES and not model.knows(word)
+        ]
+        if unknown and not heard_as:
+            raise UsageError(
+                f"WAKE_PHRASE: the speech model does not know {unknown[0]!r}. "
+                f"Use another word, or run {command('teach')}."
+            )
+        return replace(self, heard_as=heard_as, is_known=not unknown)
+
+    @property
+    def spellings(self) -> list["Phrase"]:
+        return [self, *(Phrase(words_of(each)) for each in self.written_as)]
 
     @property
     def written(self) -> str:
@@ -44,12 +62,13 @@ class Phrase:
     def grammar(self) -> list[str]:
         """Each way in which Vosk can write it. With no other choice, all speech would match."""
         choices = [SOUND_ALIKES.get(word, (word,)) for word in self.words]
-        return [*map(" ".join, itertools.product(*choices)), OTHER_SPEECH]
+        typed = map(" ".join, itertools.product(*choices)) if self.is_known else ()
+        return [*typed, *self.heard_as, OTHER_SPEECH]
 
     @property
     def key(self) -> "Phrase":
         """Its shortest ending that stands out. Noise drowns a first word such as "hey"."""
-        endings = (Phrase(self.words[-count:]) for count in range(1, len(self.words)))
+        endings = (replace(self, words=self.words[-count:]) for count in range(1, len(self.words)))
         return next((ending for ending in endings if ending.letters >= KEY_LETTERS), self)
 
     def is_in(self, text: str) -> bool:
@@ -65,7 +84,11 @@ class Phrase:
     @property
     def _pattern(self) -> str:
         choices = ("|".join([word, *SOUND_ALIKES.get(word, ())]) for word in self.words)
-        return r"\W+".join(rf"\b(?:{choice})" for choice in choices)
+        typed = r"\W+".join(rf"\b(?:{choice})" for choice in choices)
+        taught = (
+            r"\b" + r"\W+".join(words_of(each)) for each in (*self.heard_as, *self.written_as)
+        )
+        return f"(?:{'|'.join([typed, *taught])})"
 
 
 def words_of(text: str) -> tuple[str, ...]:

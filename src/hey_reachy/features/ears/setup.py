@@ -1,9 +1,12 @@
 """Finds and fetches the models of Vosk and Whisper."""
 
+import platform
 import shutil
 import tempfile
 from functools import partial
 from pathlib import Path
+
+import psutil
 
 from hey_reachy.core.errors import Unavailable, UsageError
 from hey_reachy.core.installation import python_module
@@ -24,6 +27,7 @@ VOSK_ARCHIVE = RemoteFile(
 )
 
 WHISPER_SIZES = ("tiny", "tiny.en", "base", "base.en", "small", "small.en")
+FAST_CORES = 8  # "small" is nearly three times the work. A Jetson's many cores are slow ones.
 
 
 def set_up(setup: Setup, assets: Assets, settings: EarSettings) -> None:
@@ -59,8 +63,18 @@ def fetch_vosk_model(
     return assets.downloads / VOSK_NAME
 
 
+def whisper_choice(assets: Assets, settings: EarSettings) -> str:
+    """The owner's, or else one that is here already, or else the largest that keeps up."""
+    is_fast = (
+        platform.machine() != "aarch64" and (psutil.cpu_count(logical=False) or 1) >= FAST_CORES
+    )
+    suited = ("small.en", "base.en") if is_fast else ("base.en",)
+    here = (size for size in suited if assets.find(f"whisper-{size}-ct2"))
+    return settings.whisper_model or next(here, suited[0])
+
+
 def whisper_model(assets: Assets, settings: EarSettings) -> Path | None:
-    model = settings.whisper_model
+    model = whisper_choice(assets, settings)
     if model in WHISPER_SIZES:
         return assets.find(f"whisper-{model}-ct2")
     if (folder := Path(model).expanduser()).joinpath("model.bin").is_file():
@@ -74,7 +88,7 @@ def whisper_model(assets: Assets, settings: EarSettings) -> Path | None:
 def fetch_whisper_model(assets: Assets, settings: EarSettings) -> Path:
     if found := whisper_model(assets, settings):
         return found
-    name = f"whisper-{settings.whisper_model}"
+    name = f"whisper-{whisper_choice(assets, settings)}"
     what = f"The model {name}"
     assets.require_hub(what)
     files = hub.list_files(f"openai/{name}", (".json", "model.safetensors"))

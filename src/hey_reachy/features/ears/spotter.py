@@ -6,14 +6,15 @@ from enum import Enum, auto
 
 import numpy as np
 
-from hey_reachy.features.ears.audio import BLOCK_SECONDS, RATE, Samples, last
+from hey_reachy.features.ears.audio import BLOCK_SECONDS, RATE, Samples, block_powers, last
 from hey_reachy.features.ears.gate import SoundGate
 from hey_reachy.features.ears.kaldi import Decoder, Reading, VoskModel
-from hey_reachy.features.ears.phrase import Phrase
+from hey_reachy.features.ears.phrase import MAX_WORDS, Phrase
 
 RECENT_SECONDS = 5.0
 LEAD_SECONDS = 0.15
 OVERLAP_SECONDS = 0.5
+LEAST_BACKGROUND_SECONDS = 1.0
 SECONDS_A_LETTER = 0.09
 SLOW_SECONDS_A_LETTER = 0.11
 # A decoder's memory, and the cost of its guesses, grow with its age.
@@ -25,7 +26,6 @@ class Found(Enum):
 
     PHRASE = auto()
     KEY = auto()
-    NOTHING = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +36,8 @@ class Candidate:
     phrase_end: float
     """Seconds into `samples`."""
     found: Found
+    background: float = 0.0
+    """The power of the sound before the phrase, if that went on for a while."""
 
     @property
     def seconds_ago(self) -> float:
@@ -78,24 +80,38 @@ class Spotter:
         # "hey reach" may go on "for it".
         if decoder.seconds - self._guessed_at < self._wait_seconds and not self._gate.paused:
             return None
-        start, end, found = self._span(decoder.finish(), self._guessed_at)
-        samples = last(decoder.seconds - start + LEAD_SECONDS, np.concatenate(self._recent))
+        span, recent = self._span(decoder.finish()), np.concatenate(self._recent)
+        if span is None:
+            self._restart(OVERLAP_SECONDS)
+            return None
+        start, end, found = span
+        samples = last(decoder.seconds - start + LEAD_SECONDS, recent)
         seconds_ago = decoder.seconds - end
         self._restart(min(OVERLAP_SECONDS, seconds_ago))
-        return Candidate(self._phrase, samples, len(samples) / RATE - seconds_ago, found)
+        phrase_end, before = len(samples) / RATE - seconds_ago, recent[: -len(samples)]
+        return Candidate(self._phrase, samples, phrase_end, found, _background_power(before))
 
     def _restart(self, overlap_seconds: float) -> None:
         self._guessed_at = None
         self._decoder = self._model.decoder(self._grammar)
         self._decoder.feed(last(overlap_seconds, np.concatenate(self._recent)))
 
-    def _span(self, reading: Reading, guessed_at: float) -> tuple[float, float, Found]:
+    def _span(self, reading: Reading) -> tuple[float, float, Found] | None:
         """Where the phrase lies. What the final reading lacks of it is estimated."""
         for part, found in ((self._phrase, Found.PHRASE), (self._key, Found.KEY)):
-            count = len(part.words)
-            for first in reversed(range(len(reading.words) - count + 1)):
-                words = reading.words[first : first + count]
-                if part.is_in(" ".join(word.text for word in words)):
-                    missing = (self._phrase.letters - part.letters) * SLOW_SECONDS_A_LETTER
-                    return words[0].start - missing, words[-1].end, found
-        return guessed_at - self._phrase.letters * SLOW_SECONDS_A_LETTER, guessed_at, Found.NOTHING
+            for first in reversed(range(len(reading.words))):
+                for count in range(1, MAX_WORDS + 1):
+                    words = reading.words[first : first + count]
+                    if part.is_in(" ".join(word.text for word in words)):
+                        missing = (self._phrase.letters - part.letters) * SLOW_SECONDS_A_LETTER
+                        return words[0].start - missing, words[-1].end, found
+        return None
+
+
+def _background_power(samples: Samples) -> float:
+    """That of its louder moments. A short sound in a quiet room is no background."""
+    powers = block_powers(samples)
+    if len(powers) < LEAST_BACKGROUND_SECONDS / BLOCK_SECONDS:
+        return 0.0
+    usual, loud = np.percentile(powers, [50, 85])
+    return float(min(loud, 10 * usual))

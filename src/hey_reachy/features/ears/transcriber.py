@@ -1,13 +1,16 @@
 """Turns speech of any length into words. Only sound with a voice in it reaches the recogniser."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from hey_reachy.features.ears.audio import BLOCK_SAMPLES, Samples, samples_in
 from hey_reachy.features.ears.end_of_speech import SpeechTracker
+from hey_reachy.features.ears.proofreader import Proofreader
 from hey_reachy.features.ears.recogniser import Recogniser
 from hey_reachy.features.ears.spotter import Candidate
+from hey_reachy.features.ears.transcript import Transcript
 from hey_reachy.features.ears.voice_activity import FRAME_SECONDS, VoiceActivity
 from hey_reachy.language.mishearings import repair_slips
 
@@ -16,28 +19,37 @@ LONGEST_PIECE_SECONDS = 28.0
 
 
 class Transcriber:
-    def __init__(self, recogniser: Recogniser) -> None:
-        self.recogniser = recogniser
+    def __init__(self, recogniser: Recogniser, proofreader: Proofreader | None) -> None:
+        self.recogniser, self.proofreader = recogniser, proofreader
         self.activity = VoiceActivity()
 
-    def words_in(self, speech: Samples, opening: Candidate | None = None) -> str:
+    def words_in(self, speech: Samples, opening: Candidate | None = None) -> Transcript:
         first, *rest = _pieces([speech])
-        texts = [self.recogniser.transcribe(first, opening), *map(self.recogniser.transcribe, rest)]
-        is_whole = all(any(map(str.isalnum, text)) for text in texts)
-        return repair_slips(" ".join(texts)) if is_whole else ""
+        drafts = [
+            self.recogniser.transcribe(first, opening),
+            *map(self.recogniser.transcribe, rest),
+        ]
+        if not all(any(map(str.isalnum, draft.text)) for draft in drafts):
+            return Transcript()
+        text = repair_slips(" ".join(draft.text for draft in drafts))
+        if rest or not self.proofreader:
+            return Transcript(text)
+        request = speech[samples_in(opening.phrase_end) if opening else 0 :]
+        return self.proofreader.read(replace(drafts[0], text=text), request)
 
     def words_in_recording(self, blocks: Iterable[Samples]) -> str:
-        return " ".join(filter(None, map(self._words_if_voiced, _pieces(blocks))))
+        voiced = filter(len, map(self.voiced_part, _pieces(blocks)))
+        return " ".join(filter(None, (self.words_in(each).text for each in voiced)))
 
-    def _words_if_voiced(self, samples: Samples) -> str:
+    def voiced_part(self, samples: Samples) -> Samples:
         self.activity.reset()
         speech = SpeechTracker()
         for probability, _ in self.activity.frames(samples):
             speech.feed(FRAME_SECONDS, probability, power=1.0)  # here, far voices count too
         if speech.began is None:
-            return ""
+            return samples[:0]
         first, end = speech.began - MARGIN_SECONDS, speech.ended + MARGIN_SECONDS
-        return self.words_in(samples[samples_in(first) : samples_in(end)])
+        return samples[samples_in(first) : samples_in(end)]
 
 
 def _pieces(chunks: Iterable[Samples]) -> Iterator[Samples]:

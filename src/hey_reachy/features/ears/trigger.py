@@ -15,8 +15,9 @@ from hey_reachy.features.ears.recordings import save_request
 from hey_reachy.features.mute.switch import MuteSwitch
 from hey_reachy.features.planning.routing import Router
 from hey_reachy.features.queue.queue import Queue
-from hey_reachy.features.queue.request import Request
+from hey_reachy.features.queue.request import Action, Request, Say, Stop
 from hey_reachy.features.voice.speech import Voice
+from hey_reachy.language.locale import reply
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,10 @@ class VoiceTrigger:
 
     def _submit(self, heard: Heard) -> None:
         speech_ended = time.monotonic() - heard.seconds_ago
-        action = heard.refusal or self.router.spoken(heard.text)
-        self.queue.submit(Request("voice", heard.text, action, arrived_at=speech_ended))
+        text = self.router.likeliest([heard.text, *heard.rivals])
+        action: Action = heard.refusal or self.router.spoken(text)
+        if heard.is_unsure and not isinstance(action, Stop):  # to stop is never the greater harm
+            action = Say(reply("say_again"))
+        self.queue.submit(Request("voice", text, action, arrived_at=speech_ended))
         if self.save_folder:
             save_request(self.save_folder, heard.samples)

@@ -3,10 +3,11 @@
 # "Reachy" is not in Vosk's model. These are what it writes for the name.
 SOUND_ALIKES = {"reachy": ("ricci", "richie")}
 
-# Whisper takes this for the talk so far, and leans toward its words.
+# Whisper takes this for the talk so far, and leans toward its words. It may copy it when it hears
+# noise, so it holds no order that would change anything.
 HINTS = (
     "Reachy, nod twice. Shake your head, wiggle your antennas, look around, tilt, spin. "
-    "Play emotion. Sensor tables."
+    "Play emotion. My timers, alarms, lists, lights, doors and sensor tables."
 )
 
 

@@ -1,8 +1,10 @@
 """Whisper on CTranslate2. Only the listener's thread uses it."""
 
 import os
+import re
 import runpy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +16,16 @@ from tokenizers import Tokenizer
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.installation import command
 from hey_reachy.features.ears.audio import RATE, Samples
+from hey_reachy.features.ears.cleaning import without_echo
 from hey_reachy.features.ears.evidence import TokenOdds
-from hey_reachy.features.ears.spotter import Candidate, Found
+from hey_reachy.features.ears.phrase import Phrase, words_of
+from hey_reachy.features.ears.spotter import Candidate
+from hey_reachy.features.ears.transcript import Draft
 from hey_reachy.features.ears.voice_activity import faster_whisper_file
 
 # Whisper learned on 30 s. A shorter window is as right and far quicker, down to about 10 s.
 FULL_WINDOW_SECONDS = 30
 USUAL_WINDOW_SECONDS = 10
-GLANCE_WINDOW_SECONDS = 4
 SPARE_SECONDS = 4
 MOST_TOKENS_A_SECOND = 8
 MOST_HINT_TOKENS = 100
@@ -50,47 +54,59 @@ class Whisper:
 
     def evidence(self, candidate: Candidate) -> float:
         """How readily Whisper writes the phrase, when it expects to and when it does not."""
-        phrase, samples = candidate.phrase, candidate.samples
-        # Nearly all candidates in other talk are of this kind, so they must cost little.
-        glance = candidate.found is Found.NOTHING
-        if glance and not phrase.has_coined_name:
-            return -np.inf
-        sound = self._encode(samples, GLANCE_WINDOW_SECONDS if glance else USUAL_WINDOW_SECONDS)
-        call = phrase.written
+        sound = self._encode(candidate.samples, USUAL_WINDOW_SECONDS)
+        return max(self._evidence(sound, candidate, each) for each in candidate.phrase.spellings)
+
+    def _evidence(self, sound: Any, candidate: Candidate, phrase: Phrase) -> float:
+        call, frames = phrase.written, len(candidate.samples) // FRAME_SAMPLES
         tokens = self._tokens(call)
-
-        def log_probabilities(talk_so_far: str) -> NDArray[np.float64]:
-            frames = len(samples) // FRAME_SAMPLES
-            [aligned] = self._model.align(sound, self._start(talk_so_far), [tokens], [frames])
-            return np.log(np.array(aligned.text_token_probs, np.float64) + 1e-12)
-
+        talk = f"{call}, nod. {call}! {call}, what is that?"
         odds = TokenOdds(
-            prompted=log_probabilities(f"{call}, nod. {call}! {call}, what is that?"),
-            unprompted=log_probabilities(""),
+            prompted=self._log_probabilities(sound, frames, tokens, talk),
+            unprompted=self._log_probabilities(sound, frames, tokens),
             in_key=np.arange(len(tokens)) >= len(tokens) - len(self._tokens(phrase.key.written)),
             inside_word=np.array([self._tokenizer.decode([t])[:1] != " " for t in tokens]),
         )
         return odds.for_name() if phrase.has_coined_name else odds.for_words(candidate.found)
 
-    def transcribe(self, samples: Samples, opening: Candidate | None = None) -> str:
+    def transcribe(self, samples: Samples, opening: Candidate | None = None) -> Draft:
         # Whisper is handed the phrase as its own first words, so the sound needs no cut.
         begun = self._tokens(opening.phrase.written) if opening else []
         prompt = [*self._start(self._hints()), *self._special("notimestamps"), *begun]
-        seconds = len(samples) / RATE
+        seconds, samples = len(samples) / RATE, without_echo(samples)
         most_tokens = min(220, 12 + round(MOST_TOKENS_A_SECOND * seconds))
         for window in (max(USUAL_WINDOW_SECONDS, seconds + SPARE_SECONDS), FULL_WINDOW_SECONDS):
             [result] = self._model.generate(
-                self._encode(samples, window),
+                sound := self._encode(samples, window),
                 [prompt],
                 beam_size=1,
+                length_penalty=0,
                 max_length=2 * max(most_tokens, len(prompt)),
                 suppress_blank=not opening,
+                return_scores=True,
             )
             tokens = result.sequences_ids[0]
-            if len(tokens) < most_tokens:  # else it is repeating itself, as a short window can
-                text = str(self._tokenizer.decode(tokens[len(begun) :]))
-                return text.lstrip(" ,.!?;:-").strip()
-        return ""
+            written = str(self._tokenizer.decode(tokens[len(begun) :]))
+            text = written.lstrip(" ,.!?;:-").strip()
+            # A short window can make it repeat itself.
+            if len(tokens) < most_tokens and (window == FULL_WINDOW_SECONDS or not _repeats(text)):
+                lead = [*begun, *self._ids(written.partition(text or " ")[0].rstrip())]
+                weigh = partial(self._weigh, sound, len(samples) // FRAME_SAMPLES, lead)
+                return Draft(text, -result.scores[0], len(tokens) - len(begun) + 1, weigh)
+        return Draft("")
+
+    def _weigh(self, sound: Any, frames: int, lead: list[int], texts: Sequence[str]) -> list[float]:
+        """The full stop is what makes a text pay for leaving off the last words."""
+        whole = [[*lead, *self._tokens(t if t[-1:] in ".?!" else f"{t}.")] for t in texts]
+        sounds = ctranslate2.StorageView.from_array(np.repeat(np.array(sound), len(texts), axis=0))
+        aligned = self._model.align(sounds, self._start(""), whole, [frames] * len(texts))
+        return [float(_logs(each.text_token_probs).sum()) for each in aligned]
+
+    def _log_probabilities(
+        self, sound: Any, frames: int, tokens: list[int], talk_so_far: str = ""
+    ) -> NDArray[np.float64]:
+        [aligned] = self._model.align(sound, self._start(talk_so_far), [tokens], [frames])
+        return _logs(aligned.text_token_probs)
 
     def _encode(self, samples: Samples, window_seconds: float) -> Any:
         window = np.zeros(round(min(window_seconds, FULL_WINDOW_SECONDS)) * RATE, np.float32)
@@ -113,3 +129,11 @@ class Whisper:
 
     def _ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+
+def _logs(probabilities: Sequence[float]) -> NDArray[np.float64]:
+    return np.log(np.array(probabilities, np.float64) + 1e-12)
+
+
+def _repeats(text: str) -> bool:
+    return re.search(r"\b((?:\w+ ){4,})\1|\b(\w+ )\2\2", " ".join(words_of(text)) + " ") is not None

@@ -1,5 +1,6 @@
 """The tools that keep facts."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from hey_reachy.language.wording import content_words, plain, plain_words, some_
 from hey_reachy.skills.plan import Ask, Call, Option
 from hey_reachy.skills.result import Question, Result
 from hey_reachy.skills.skill import SlotReader
-from hey_reachy.skills.toolbox import built_in
+from hey_reachy.skills.toolbox import MOST_HEARD_NAMES, built_in
 
 MOST_READ_OUT = 8
 BY_ID = "#"
@@ -55,6 +56,13 @@ class FactList(Result):
 class FactSkills:
     memory: Recall
     last_change: LastChange
+
+    @property
+    def names(self) -> list[str]:
+        """Of the people and places in the newest facts."""
+        texts = (fact.text for fact in self.memory.facts.all())
+        found = (name for text in texts for name in re.findall(r"(?<=\w )[A-Z][^\W\d_]+", text))
+        return list(dict.fromkeys(found))[:MOST_HEARD_NAMES]
 
     @property
     def slots(self) -> dict[str, SlotReader]:

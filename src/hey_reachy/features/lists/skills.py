@@ -67,6 +67,10 @@ class ListSkills:
     last_change: LastChange
 
     @property
+    def names(self) -> list[str]:
+        return self.lists.names()
+
+    @property
     def slots(self) -> dict[str, SlotReader]:
         return {"list": self.lists.name_for, "known_list": self._known, "items": things}
 

@@ -40,5 +40,9 @@ class PlanningFeature:
             always_asks_model=not settings.reflexes,
         )
         self.router = Router(
-            settings.emotion_prefix, tuple(emotions), picker.suiting, sentences.stop_in
+            settings.emotion_prefix,
+            tuple(emotions),
+            picker.suiting,
+            sentences.stop_in,
+            sentences.matches,
         )

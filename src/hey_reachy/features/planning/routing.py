@@ -25,6 +25,11 @@ class Router:
     emotion_names: Sequence[str]
     move_for: Callable[[str], str]
     stop_in: Callable[[str], Match | None]
+    matches: Callable[[str], list[Match] | None]
+
+    def likeliest(self, heard: Sequence[str]) -> str:
+        """Of the ways in which some speech was heard, the first that is a known sentence."""
+        return next(filter(self.matches, heard), heard[0]) if heard[1:] else heard[0]
 
     def typed(self, text: str, profile: str | None = None) -> Request:
         """As if it were spoken. `profile` is for this request alone."""

@@ -46,7 +46,9 @@ class Announcer:
     def answer(self) -> bytes:
         """What is said next, as 16-bit samples. With no words, no sound leaves the robot."""
         heard = self.follow_ups.borrow()
-        return (heard.samples * 32767).astype(np.int16).tobytes() if heard and heard.text else b""
+        if not heard or not heard.text or heard.is_unsure:
+            return b""
+        return (heard.samples * 32767).astype(np.int16).tobytes()
 
 
 def _fetch(url: str) -> Sound:

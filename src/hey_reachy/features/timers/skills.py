@@ -27,7 +27,7 @@ from hey_reachy.language.wording import content_words, plain_words, some_of
 from hey_reachy.skills.plan import Ask, Call, Option
 from hey_reachy.skills.result import Question, Result, Sentence
 from hey_reachy.skills.skill import SlotReader
-from hey_reachy.skills.toolbox import built_in
+from hey_reachy.skills.toolbox import MOST_HEARD_NAMES, built_in
 
 
 class UnknownTime(AssistantError):
@@ -43,6 +43,10 @@ class TimerSkills:
     ringing: Ringing
     last_change: LastChange
     _last_said: list[str] = field(default_factory=list, init=False)
+
+    @property
+    def names(self) -> list[str]:
+        return [timer.label for timer in self.timers.all() if timer.label][:MOST_HEARD_NAMES]
 
     @property
     def slots(self) -> dict[str, SlotReader]:

@@ -1,0 +1,123 @@
+"""Mends a doubtful transcript with the words that were to be expected.
+
+Vosk hears the sound again, knowing only the expected sentences. Where its words differ, they are
+proposed. The recogniser weighs each proposal against the sound, so that nothing is forced.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import combinations
+
+from hey_reachy.features.ears.audio import RATE, Samples
+from hey_reachy.features.ears.expected import Expected, spoken_words
+from hey_reachy.features.ears.kaldi import OTHER_SPEECH, Decoder, VoskModel
+from hey_reachy.features.ears.transcript import Draft, Transcript
+from hey_reachy.language.locale import phrases
+
+MOST_NAMES = 300
+LONGEST_SECONDS = 8.0  # longer speech is dictation
+READINGS = 5
+OTHER_SPEECH_SENTENCES = 50
+MOST_EDITS = 4
+MOST_PROPOSALS = 3
+MOST_ODD_SHARE = 0.35  # of a proposal's pairs of words
+
+# These are in log probability. They were chosen on the tuning half of the rooms benchmark.
+LEAST_DOUBT = 0.7
+WORTH_OF_A_PAIR = 3.0
+MOST_LOSS = 5.0
+LOSS_FOR_DOUBT = 2.0
+RIVALS_LOSS = 2.0
+UNSURE_A_TOKEN = 0.5
+INVENTED_A_TOKEN = 1.5
+
+
+@dataclass(frozen=True, order=True)
+class _Edit:
+    start: int
+    end: int
+    """These count the draft's written words."""
+    words: tuple[str, ...]
+
+
+class Proofreader:
+    def __init__(self, model: VoskModel, names: Callable[[], list[str]]) -> None:
+        """`names` gives those that people may say, the likeliest first."""
+        self._model, self._expected, self._names = model, Expected(), names
+        self._known: tuple[list[str], Decoder] | None = None
+
+    def read(self, draft: Draft, speech: Samples) -> Transcript:
+        text, rivals = draft.text, list[str]()
+        if draft.doubt < LEAST_DOUBT or not draft.weigh:
+            return Transcript(text)
+        decoder = self._decoder()
+        oddness = self._expected.oddness
+        if oddness(text) and len(speech) < LONGEST_SECONDS * RATE:
+            decoder.feed(speech)
+            if proposals := self._proposals(text, [each.text for each in decoder.readings()]):
+                text, *rivals = self._ranked(draft, proposals, draft.weigh([text, *proposals]))
+        doubt = draft.doubt / draft.tokens
+        if not oddness(text) and text != draft.text:
+            doubt /= 2  # two recognisers agree on it
+        if doubt > INVENTED_A_TOKEN:
+            return Transcript()
+        return Transcript(text, doubt > UNSURE_A_TOKEN, tuple(rivals))
+
+    def _decoder(self) -> Decoder:
+        names = list(dict.fromkeys(self._names()))[:MOST_NAMES]
+        if not self._known or self._known[0] != names:
+            self._expected.learn(names)
+            sayable = [name for name in names if all(map(self._model.knows, spoken_words(name)))]
+            grammar = [*self._expected.sentences(sayable), *[OTHER_SPEECH] * OTHER_SPEECH_SENTENCES]
+            self._known = (names, self._model.decoder(grammar, READINGS))
+        return self._known[1]
+
+    def _proposals(self, text: str, readings: Sequence[str]) -> list[str]:
+        """The least odd first. Each of a proposal's edits makes it less odd."""
+        written, oddness = text.split(), self._expected.oddness
+        found: dict[str, tuple[float, int]] = {}
+        for reading in filter(None, readings):
+            edits = list(_edits(written, reading.split()))[:MOST_EDITS]
+            odd: dict[tuple[_Edit, ...], float] = {(): oddness(text)}
+            for count in range(1, len(edits) + 1):
+                for chosen in combinations(edits, count):
+                    odd[chosen] = oddness(proposal := _edited(written, chosen))
+                    is_usual = odd[chosen] <= MOST_ODD_SHARE * (len(proposal.split()) + 1)
+                    if is_usual and odd[chosen] < min(
+                        map(odd.__getitem__, combinations(chosen, count - 1))
+                    ):
+                        found.setdefault(proposal, (odd[chosen], count))
+        return sorted(found, key=found.__getitem__)[:MOST_PROPOSALS]
+
+    def _ranked(self, draft: Draft, proposals: list[str], weights: list[float]) -> list[str]:
+        loss = {t: weights[0] - w for t, w in zip([draft.text, *proposals], weights, strict=True)}
+        most = min(MOST_LOSS, LOSS_FOR_DOUBT * draft.doubt)
+        best, *others = sorted(
+            (text for text in loss if loss[text] <= most),
+            key=lambda text: loss[text] + WORTH_OF_A_PAIR * self._expected.oddness(text),
+        )
+        return [best, *(text for text in others if loss[text] < loss[best] + RIVALS_LOSS)]
+
+
+def _edits(written: Sequence[str], heard: Sequence[str]) -> Iterator[_Edit]:
+    """None splits a written word, such as "25", and none adds or drops a "not"."""
+    said: list[str] = []
+    borders = {0: 0}
+    for count, word in enumerate(written, start=1):
+        said += spoken_words(word)
+        borders[len(said)] = count
+    for kind, start, end, first, last in SequenceMatcher(None, said, heard).get_opcodes():
+        words = tuple(heard[first:last])
+        is_guarded = phrases("negations", "call_offs").found_in([*said[start:end], *words])
+        is_whole = {start, end} <= borders.keys() and OTHER_SPEECH not in words
+        if kind != "equal" and is_whole and not is_guarded:
+            yield _Edit(borders[start], borders[end], words)
+
+
+def _edited(written: Sequence[str], edits: Sequence[_Edit]) -> str:
+    words = list(written)
+    for edit in sorted(edits, reverse=True):
+        words[edit.start : edit.end] = edit.words
+    text, ending = " ".join(words).rstrip(".?!,"), written[-1][len(written[-1].rstrip(".?!")) :]
+    return (text[:1].upper() if written[0][:1].isupper() else text[:1]) + text[1:] + ending
