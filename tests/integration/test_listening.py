@@ -8,10 +8,14 @@ import pytest
 from hey_reachy.features.ears.audio import to_blocks
 from hey_reachy.features.ears.dictation import Heard
 from hey_reachy.features.ears.gate import SoundGate
+from hey_reachy.features.ears.kaldi import VoskModel
 from hey_reachy.features.ears.listener import ToldToStop, calls_in
 from hey_reachy.features.ears.loading import build_listener
 from hey_reachy.features.ears.phrase import words_of
+from hey_reachy.features.ears.proofreader import Proofreader
 from hey_reachy.features.ears.settings import EarSettings
+from hey_reachy.features.ears.setup import VOSK_NAME
+from hey_reachy.features.ears.transcript import Draft
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.consent import Consent
 from tests.support.product import CHECKOUT, test_models
@@ -158,3 +162,62 @@ def test_steady_noise_keeps_the_gate_shut():
 
     assert not any(is_open[20:80])
     assert any(is_open[80:])
+
+
+@pytest.fixture(scope="module")
+def proofread():
+    """The real Vosk hears `said`. The recogniser's draft and its weights are given."""
+    reader = Proofreader(VoskModel(test_models() / VOSK_NAME), lambda: ["Walnut", "Zzxqy lamp"])
+
+    def read(said, draft, loss=1.0, doubt=2.0):
+        weights = Draft(draft, doubt, 8, lambda texts: [0.0, *[-loss] * (len(texts) - 1)])
+        return reader.read(weights, speech(said, 0.3))
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("said", "draft"),
+    [
+        ("Cancel all timers.", "Cancel all time verse."),
+        ("Set a timer for 25 minutes.", "Set a tie more for 25 minutes."),
+        ("Pause the walnut timer.", "Pause the wall nut timer."),
+    ],
+)
+def test_doubtful_words_are_mended_by_the_expected_sentences_and_names(proofread, said, draft):
+    assert proofread(said, draft).text == said
+
+
+@pytest.mark.parametrize(
+    ("said", "draft", "weights"),
+    [
+        ("Cancel all timers.", "Cancel all time verse.", {"loss": 9.0}),
+        ("Cancel all timers.", "Cancel all time verse.", {"doubt": 0.1}),
+        ("Cancel all timers.", "Cancelled all timers.", {}),
+        ("Cancel all timers.", "Cancel not all timers.", {}),
+        ("Set a timer for 50 minutes.", "Set a timer for 15 minutes.", {}),
+        ("Who painted the night watch?", "Who painted the night watch?", {}),
+    ],
+)
+def test_no_words_are_forced_into_a_known_sentence(proofread, said, draft, weights):
+    read = proofread(said, draft, **weights)
+
+    assert (read.text, read.rivals) == (draft, ())
+
+
+@pytest.mark.parametrize("voice", ["rms", "slt"])
+def test_a_voice_with_no_words_is_never_a_sure_request(voice):
+    backwards = flite("turn off all the lights and open the door", voice)[::-1]
+
+    [(_, heard)] = calls_in(blocks("Hey Reechy.", 0.5, backwards), listener_with())
+
+    assert heard.is_unsure or not heard.text
+
+
+def test_a_radio_neither_begins_the_request_nor_prolongs_it():
+    call = speech(3, "Hey Reechy.", 0.5, "What time is it?", 4)
+    radio = np.resize(flite("the river was high and the boats stayed home", "slt"), len(call))
+
+    heard = requests_in(listener_with(), call + 0.15 * radio * call.max() / radio.max())
+
+    assert heard == ["what time is it"]

@@ -1,11 +1,12 @@
 import json
+import subprocess
 
 import pytest
 import soundfile
 
 from hey_reachy.features.ears.phrase import words_of
 from hey_reachy.features.voice.sound import Sound
-from tests.support.recordings import RATE, record, speech
+from tests.support.recordings import RATE, flite, hiss, record, speech
 
 
 def plain(text):
@@ -43,3 +44,63 @@ def test_an_unknown_word_in_the_phrase_stops_start_up(product):
 
     assert done.returncode == 2
     assert "zzxqy" in done.stderr
+
+
+def test_a_taught_phrase_wakes_it_though_the_model_lacks_the_word(product, tmp_path):
+    product.settings["WAKE_PHRASE"] = "hey zorblax"
+    lesson = [record(tmp_path / f"{n}.wav", 0.1 * n, "Hey zorblax", 0.5) for n in range(3)]
+    talk = record(tmp_path / "talk.wav", "Hey Zach, relax.", 2, "Hey zorblax.", 0.6, "Look left.")
+
+    too_few = product.command("teach", *lesson[:2])
+    assert (too_few.returncode, "needs 3 examples" in too_few.stderr) == (2, True)
+    assert "also stands for" in product.command("teach", *lesson).stdout
+
+    [wake] = json.loads(product.command("hear", talk).stdout)["wakes"]
+    assert plain(wake["request"]) == "look left"
+    assert product.stored("wake_phrases.v1.json")["version"] == 1
+    product.command("teach", "--forget")
+    assert "zorblax" in product.command("hear", talk).stderr
+
+
+def test_the_listening_test_leads_the_owner_at_the_microphone(product, talk):
+    command, environment = [*product.program, "listen-test"], product.environment()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as trial:
+        assert any(line.startswith("Now say") for line in trial.stdout)
+        talk("Hey Reechy, what time is it?")
+        report = trial.stdout.read()
+
+    assert "what time is it" in report.lower()
+    assert (trial.returncode, "It hears you well" in report) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "gain", "noise", "advice"),
+    [
+        ("Hey Reechy, what time is it?", 1, 0.04, "nearly as loud as you"),
+        ("Hey Reechy, what time is it?", 20, 0, "it clips"),
+        ("What time is it?", 1, 0, "missed the wake phrase"),
+        (3, 1, 0, "exact zeros"),
+    ],
+)
+def test_the_listening_test_says_what_to_change(product, tmp_path, words, gain, noise, advice):
+    sound = gain * speech(3, words)
+    file = record(tmp_path / "a.wav", (sound + hiss(9, noise)[: len(sound)]).clip(-1, 1))
+
+    done = product.command("listen-test", file)
+
+    assert (done.returncode, advice in done.stdout) == (1, True), done.stdout
+
+
+def test_in_doubt_it_asks_again_and_its_question_stays_open(product, talk):
+    running = product.start()
+    talk("Hey Reechy, set a timer.")
+    assert running.next_wake()["reply"].endswith("?")
+
+    running.wait_for("listening")
+    talk(flite("turn off all the lights and open the door", "awb")[::-1])
+    doubted = running.next_wake()
+    assert (doubted["tools"], "say it again" in doubted["reply"]) == ([], True)
+
+    running.wait_for("listening")
+    talk("Five minutes.")
+    assert [tool["name"] for tool in running.next_wake()["tools"]] == ["set_timer"]

@@ -1,6 +1,7 @@
 """Builds the listener from its models."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.features.ears.audio import Samples
@@ -54,4 +55,6 @@ def learn_phrase(assets: Assets, settings: EarSettings, examples: Iterable[Sampl
     vosk = VoskRecogniser(model)
     best = Transcriber(best_recogniser(assets, settings, vosk), None)
     voiced = [speech for each in examples if len(speech := best.voiced_part(each))]
-    return learn(Phrase.typed(settings.wake_phrase), voiced, vosk, best.recogniser).checked(model)
+    phrase = Phrase.typed(settings.wake_phrase)
+    phrase = replace(phrase, is_known=not phrase.unknown_to(model))
+    return learn(phrase, voiced, vosk, best.recogniser)

@@ -29,12 +29,13 @@ class Phrase:
             raise UsageError(f"WAKE_PHRASE should have 1 to {MAX_WORDS} words.")
         return cls(words)
 
+    def unknown_to(self, model: VoskModel) -> list[str]:
+        return [word for word in self.words if word not in SOUND_ALIKES and not model.knows(word)]
+
     def checked(self, model: VoskModel) -> "Phrase":
         """In a form that this model can listen for."""
         heard_as = tuple(each for each in self.heard_as if all(map(model.knows, each.split())))
-        unknown = [
-            word for word in self.words if word not in SOUND_ALIKES and not model.knows(word)
-        ]
+        unknown = self.unknown_to(model)
         if unknown and not heard_as:
             raise UsageError(
                 f"WAKE_PHRASE: the speech model does not know {unknown[0]!r}. "

@@ -14,6 +14,7 @@ from hey_reachy.features.ears.expected import Expected, spoken_words
 from hey_reachy.features.ears.kaldi import OTHER_SPEECH, Decoder, VoskModel
 from hey_reachy.features.ears.transcript import Draft, Transcript
 from hey_reachy.language.locale import phrases
+from hey_reachy.understanding.moods import is_past
 
 MOST_NAMES = 300
 LONGEST_SECONDS = 8.0  # longer speech is dictation
@@ -101,7 +102,7 @@ class Proofreader:
 
 
 def _edits(written: Sequence[str], heard: Sequence[str]) -> Iterator[_Edit]:
-    """None splits a written word, such as "25", and none adds or drops a "not"."""
+    """None splits a written word, such as "25", or turns a ban or a story into an order."""
     said: list[str] = []
     borders = {0: 0}
     for count, word in enumerate(written, start=1):
@@ -110,6 +111,7 @@ def _edits(written: Sequence[str], heard: Sequence[str]) -> Iterator[_Edit]:
     for kind, start, end, first, last in SequenceMatcher(None, said, heard).get_opcodes():
         words = tuple(heard[first:last])
         is_guarded = phrases("negations", "call_offs").found_in([*said[start:end], *words])
+        is_guarded |= is_past(["", *said[start:end], ""])
         is_whole = {start, end} <= borders.keys() and OTHER_SPEECH not in words
         if kind != "equal" and is_whole and not is_guarded:
             yield _Edit(borders[start], borders[end], words)

@@ -16,8 +16,9 @@ from hey_reachy.features.ears.phrase import MAX_WORDS, Phrase, words_of
 from hey_reachy.features.ears.recogniser import Recogniser
 
 LEAST_EXAMPLES = 3
-MOST_WAYS = 2  # Whisper weighs each of its ways at every wake
-LEAST_LIKENESS = 0.55
+MOST_HEARD = 5
+MOST_WRITTEN = 2  # Whisper weighs each of its ways at every wake
+LEAST_LIKENESS = 0.5
 
 
 class _Ways(BaseModel):
@@ -54,21 +55,23 @@ def learn(
         raise UsageError(
             f"It needs {LEAST_EXAMPLES} examples with a voice, and got {len(examples)}."
         )
-    heard = _usual_ways(phrase, (vosk.transcribe(each).text for each in examples))
-    written = _usual_ways(phrase, (best.transcribe(each).text for each in examples))
-    return replace(phrase, heard_as=heard, written_as=written)
+    # Vosk has no usual way to write a word that it lacks, so there every way counts.
+    heard = _ways(phrase, (vosk.transcribe(each).text for each in examples), 1 + phrase.is_known)
+    written = _ways(phrase, (best.transcribe(each).text for each in examples), least_count=2)
+    if not (heard or phrase.is_known):
+        raise UsageError(f'Nothing like "{phrase.written}" was heard. Try again, from closer.')
+    return replace(phrase, heard_as=heard[:MOST_HEARD], written_as=written[:MOST_WRITTEN])
 
 
-def _usual_ways(phrase: Phrase, texts: Iterable[str]) -> tuple[str, ...]:
-    """A way that came once is a slip. One that is unlike the phrase would cause false wakes."""
+def _ways(phrase: Phrase, texts: Iterable[str], least_count: int) -> tuple[str, ...]:
+    """One that is unlike the phrase, or is only a part of it, would cause false wakes."""
     typed = " ".join(phrase.words)
-    ways = (
+    return tuple(
         way
         for way, count in Counter(" ".join(words_of(text)) for text in texts).most_common()
-        if count > 1
+        if count >= least_count
         and not phrase.is_in(way)
         and way not in typed
         and len(way.split()) <= MAX_WORDS
         and SequenceMatcher(None, way, typed).ratio() >= LEAST_LIKENESS
     )
-    return tuple(ways)[:MOST_WAYS]
