@@ -92,7 +92,9 @@ def test_aggregates_by_group_in_a_period(lake, aggregate, column, values):
 def test_days_and_meters(lake):
     days = lake.query(Query("climate", aggregate="count", group_by="day"))["data"]
     assert [(row["day"], row["count"]) for row in days] == [("2026-01-04", 1), ("2026-01-05", 5)]
-    assert lake.query(Query("gas", aggregate="used"))["data"] == [{"used": 8, "readings": 5}]
+    assert lake.query(Query("gas", aggregate="used"))["data"] == [
+        {"used": 8, "read_as": "total", "readings": 5}
+    ]
 
 
 def test_no_readings_are_not_zero(lake):

@@ -124,7 +124,9 @@ def test_a_models_call_that_needs_an_answer_ends_in_the_question(product, model)
 
     asked, done = product.wakes("Sort out a reminder so the cat gets fed", "At noon")
 
-    assert (asked["reply"], len(model.chats)) == ("At what time tomorrow?", 1)
+    # In the small hours, "tomorrow" is the day that is about to begin.
+    assert asked["reply"] in ("At what time tomorrow?", "At what time today?")
+    assert len(model.chats) == 1
     assert done["reply"].startswith("I'll remind you to feed the cat at 12:00 PM")
 
 

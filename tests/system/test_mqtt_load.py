@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import closing
 
 import psutil
+import pytest
 
 from tests.support.product import Product
 from tests.support.recordings import record
@@ -14,6 +15,7 @@ from tests.support.services import Mosquitto
 BURST = 10_000
 
 
+@pytest.mark.alone  # on a busy machine the flood outlasts MQTT's keep-alive, and its rest is lost
 def test_in_a_burst_each_message_ends_once_and_voice_goes_first(product, model, room, tmp_path):
     with closing(Mosquitto(tmp_path, "max_queued_messages 0").start()) as broker:
         running = product.start(MQTT_URL=broker.url, MIC_DEV="pulse", **room.settings)
