@@ -8,7 +8,8 @@ from hey_reachy.features.ears.audio import block_powers
 from hey_reachy.features.ears.recogniser import Recogniser, VoskRecogniser
 from hey_reachy.features.ears.spotter import Candidate, Found
 
-NOISY_ROOM = 1 / 30  # of the phrase's power
+# Shares of the phrase's power. A phrase that is no louder than the talk before it is that talk.
+NOISY_ROOM = (1 / 30, 1 / 4)
 NOISE_ALLOWANCE = 1.5  # other sound makes Whisper doubt the right words too
 DOUBTFUL = (-6.0, 2.0)
 VOSK_WEIGHT, VOSK_EVEN_LEAD, VOSK_LEADS = 0.5, 1.0, (-10.0, 20.0)
@@ -24,7 +25,8 @@ class Judge:
         evidence = self.recogniser.evidence(call)
         if call.found is not Found.PHRASE or self.recogniser is self.vosk:
             return evidence
-        if call.background > NOISY_ROOM * block_powers(call.samples).max(initial=0):
+        noise = call.background / block_powers(call.samples).max(initial=1e-12)
+        if NOISY_ROOM[0] < noise < NOISY_ROOM[1]:
             evidence += NOISE_ALLOWANCE
         # Vosk is slow, and it has no fair rival to a word that it does not know.
         if DOUBTFUL[0] < evidence < DOUBTFUL[1] and not call.phrase.has_coined_name:
