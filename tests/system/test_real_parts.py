@@ -103,7 +103,8 @@ def test_the_small_model_uses_the_tool_of_the_docs(real_product):
 
     [wake] = real_product.wakes("Does the fern need water?")
 
-    assert (tools_of(wake), wake["model_calls"]) == (["needs_water"], 1)
+    assert tools_of(wake) == ["needs_water"]
+    assert wake["model_calls"] <= 2  # one settles a close call, and one copies the plant's name
     assert wake["reply"] == "The fern is dry, and needs water today."
 
 
