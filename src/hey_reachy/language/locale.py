@@ -31,9 +31,10 @@ def skill_table(feature: str) -> dict[str, Any]:
     return table(f"skills/{feature}") if locale_file(f"skills/{feature}.toml").is_file() else {}
 
 
-def skill_tables() -> list[dict[str, Any]]:
+@cache
+def skill_tables() -> tuple[dict[str, Any], ...]:
     names = sorted(Path(each.name).stem for each in locale_file("skills").iterdir())
-    return [*map(skill_table, names)]
+    return tuple(map(skill_table, names))
 
 
 def result_words(key: str, /, **values: object) -> str:

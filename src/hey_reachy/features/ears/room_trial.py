@@ -7,6 +7,7 @@ import numpy as np
 
 from hey_reachy.core.installation import command
 from hey_reachy.features.ears.audio import RATE, Samples, block_powers, samples_in, to_blocks
+from hey_reachy.features.ears.checks import CLIPPED
 from hey_reachy.features.ears.dictation import Heard
 from hey_reachy.features.ears.listener import Listener, calls_in
 from hey_reachy.features.ears.microphone import ONLY_ZEROS
@@ -15,7 +16,7 @@ from hey_reachy.features.ears.recordings import TRAILING_SILENCE_SECONDS
 SILENT_DBFS = -100.0
 FAINT_DBFS = -55.0
 LEAST_OVER_NOISE_DB = 15.0  # at 10 dB, the rooms benchmark loses many words
-CLIPPED, MOST_CLIPPED_SHARE = 0.99, 0.001
+MOST_CLIPPED_SHARE = 0.001
 
 
 @dataclass(frozen=True)
