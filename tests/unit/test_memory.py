@@ -8,7 +8,8 @@ from hey_reachy.core.errors import Unavailable
 from hey_reachy.features.facts.store import Facts
 from hey_reachy.features.timers.store import Timers
 
-# It forks a writer for each line, so that a round costs no start-up.
+# It forks a writer for each line, so that a round costs no start-up. The delay counts from the
+# writer's first confirmed write, so that the kill falls among writes on a machine of any speed.
 WRITERS = """
 import itertools, os, signal, sys, time
 from pathlib import Path
@@ -16,10 +17,14 @@ from hey_reachy.features.facts.store import Facts
 from hey_reachy.features.timers.store import Timer, Timers
 folder = Path(sys.argv[1])
 for number, line in enumerate(sys.stdin):
+    has_written, tell_written = os.pipe()
     if writer := os.fork():
+        os.close(tell_written)
+        os.read(has_written, 1)
         time.sleep(float(line))
         os.kill(writer, signal.SIGKILL)
         os.wait()
+        os.close(has_written)
         print("killed", flush=True)
         continue
     facts, timers = Facts(folder), Timers(folder)
@@ -28,6 +33,7 @@ for number, line in enumerate(sys.stdin):
         facts.add(name)
         timers.replace(timers.all(), [Timer(id=name, due=1)])
         os.write(1, f"{name}\\n".encode())
+        os.write(tell_written, b".")
 """
 
 
@@ -36,7 +42,7 @@ def test_facts_and_timers_survive_a_hundred_kills(tmp_path):
     command = [sys.executable, "-c", WRITERS, tmp_path]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
         for _ in range(100):
-            print(moments.uniform(0.005, 0.1), file=run.stdin, flush=True)
+            print(moments.uniform(0, 0.03), file=run.stdin, flush=True)
             confirmed |= {line.strip() for line in iter(run.stdout.readline, "killed\n")}
 
             facts = [fact.text for fact in Facts(tmp_path).all()]
@@ -45,7 +51,7 @@ def test_facts_and_timers_survive_a_hundred_kills(tmp_path):
             last = next((text for text in facts if text in confirmed), None)
             assert not last or timers & set(facts[: facts.index(last) + 1])
 
-    assert len(confirmed) > 100
+    assert {f"{number}.0" for number in range(100)} <= confirmed
     assert not list(tmp_path.glob("*damaged*"))
 
 
