@@ -20,6 +20,7 @@ from hey_reachy.features.ears.listener import calls_in
 from hey_reachy.features.ears.loading import build_listener, learn_phrase
 from hey_reachy.features.ears.settings import EarSettings
 from hey_reachy.features.ears.teaching import TaughtPhrases
+from hey_reachy.features.ears.transcript import Transcript
 from hey_reachy.features.encoder.setup import ENCODER_NAME
 from hey_reachy.features.planning.routing import Router
 from hey_reachy.skills.plan import Call
@@ -66,7 +67,9 @@ def earlier(checkout):
             command = [sys.executable, "-P", "-m", "hey_reachy", "hear", *files]
             lines = subprocess.check_output(command, env=os.environ | settings, timeout=3600)
         wakes = (json.loads(line)["wakes"] for line in lines.splitlines())
-        return [[Heard(w["request"], 0, np.zeros(0), False) for w in each] for each in wakes]
+        return [
+            [Heard(Transcript(w["request"]), 0, np.zeros(0), False) for w in each] for each in wakes
+        ]
 
     return hear
 
@@ -139,7 +142,7 @@ class Benchmark:
         spoken = clips.after_calls(loud, self._calls)
         for name, hear in self._listeners.items():
             heard = [calls[0] for calls in hear("computer", spoken) if calls]
-            taken = [each.text for each in heard if each.text and not each.is_unsure]
+            taken = [each.text for each in heard if each.text and not each.words.is_unsure]
             print(f"sounds taken for a request, {name}: {len(taken)} of {len(heard)}", taken)
 
     def words(self):
@@ -175,9 +178,9 @@ class Benchmark:
             return "".join(spoken_words(str(calls).replace("'", " "))) if calls else ""
 
         def outcome(clip, calls):
-            if not calls or calls[0].is_unsure:
+            if not calls or calls[0].words.is_unsure:
                 return "asked again" if calls else "no wake"
-            done = deed(router.likeliest([calls[0].text, *calls[0].rivals]))
+            done = deed(router.likeliest([calls[0].text, *calls[0].words.rivals]))
             return "right" if done == deed(clip.text) else "wrong deed" if done else "no deed"
 
         written = clips.written_requests(self._data, self._held_out, 200)

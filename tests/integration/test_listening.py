@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from hey_reachy.features.ears.audio import to_blocks
+from hey_reachy.features.ears.audio import in_steps, to_blocks
 from hey_reachy.features.ears.dictation import Heard
 from hey_reachy.features.ears.gate import SoundGate
 from hey_reachy.features.ears.kaldi import VoskModel
@@ -16,10 +16,11 @@ from hey_reachy.features.ears.proofreader import Proofreader
 from hey_reachy.features.ears.settings import EarSettings
 from hey_reachy.features.ears.setup import VOSK_NAME
 from hey_reachy.features.ears.transcript import Draft
+from hey_reachy.features.ears.whisper import Whisper
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.consent import Consent
 from tests.support.product import CHECKOUT, test_models
-from tests.support.recordings import RATE, flite, hiss, speech
+from tests.support.recordings import RATE, flite, hiss, paused, speech
 
 
 @functools.cache
@@ -167,7 +168,9 @@ def test_steady_noise_keeps_the_gate_shut():
 @pytest.fixture(scope="module")
 def proofread():
     """The real Vosk hears `said`. The recogniser's draft and its weights are given."""
-    reader = Proofreader(VoskModel(test_models() / VOSK_NAME), lambda: ["Walnut", "Zzxqy lamp"])
+    reader = Proofreader(
+        VoskModel(test_models() / VOSK_NAME), lambda: ["Walnut", "Govee strip", "Siobhan", "Marie"]
+    )
 
     def read(said, draft, loss=1.0, doubt=2.0):
         weights = Draft(draft, doubt, 8, lambda texts: [0.0, *[-loss] * (len(texts) - 1)])
@@ -211,7 +214,7 @@ def test_a_voice_with_no_words_is_never_a_sure_request(voice):
 
     [(_, heard)] = calls_in(blocks("Hey Reechy.", 0.5, backwards), listener_with())
 
-    assert heard.is_unsure or not heard.text
+    assert heard.words.is_unsure or not heard.text
 
 
 def test_a_radio_neither_begins_the_request_nor_prolongs_it():
@@ -221,3 +224,44 @@ def test_a_radio_neither_begins_the_request_nor_prolongs_it():
     heard = requests_in(listener_with(), call + 0.15 * radio * call.max() / radio.max())
 
     assert heard == ["what time is it"]
+
+
+@pytest.mark.parametrize(
+    ("draft", "read"),
+    [
+        ("Turn off the go-v strip.", "Turn off the Govee strip."),
+        ("Turn off the gravy strip.", "Turn off the gravy strip."),
+        ("Remind me to call Shivawn.", "Remind me to call Siobhan."),
+        ("Remind me to call Mary.", "Remind me to call Mary."),
+    ],
+)
+def test_a_name_is_found_by_its_sound_however_it_is_spelled(proofread, draft, read):
+    assert proofread(draft, draft, loss=30.0).text == read
+
+
+def news_in(*parts):
+    listener = listener_with()
+    listener.reset()
+    news = filter(None, map(listener.feed, in_steps(blocks("Hey Reechy.", 0.6, *parts))))
+    return [type(each).__name__ for each in news]
+
+
+def test_one_pause_is_told_early_unless_the_words_are_unfinished():
+    assert news_in("Look left.") == ["Woke", "Paused", "Heard"]
+    assert news_in("Turn your head to the", 0.9, "left.") == ["Woke", "Paused", "Heard"]
+    assert news_in(*paused("Turn left", "and then nod", "and look up")) == [
+        "Woke",
+        "Paused",
+        "Resumed",
+        "Heard",
+    ]
+
+
+def test_whisper_runs_on_the_cpu_where_the_gpu_fails(monkeypatch, caplog):
+    monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 1)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+
+    whisper = Whisper(test_models() / "whisper-base.en-ct2", str)
+
+    assert plain(whisper.transcribe(speech("What time is it?")).text) == "what time is it"
+    assert "runs on the CPU" in caplog.text

@@ -32,6 +32,15 @@ def speech(*parts):
     return np.concatenate([make.get(type(part), np.asarray)(part) for part in (0.5, *parts)])
 
 
+def paused(*texts, seconds=0.45):
+    """The parts of speech with just that silence between the texts, as flite adds its own."""
+    parts = []
+    for samples in map(flite, texts):
+        loud = np.flatnonzero(np.abs(samples) > 0.01)
+        parts += [samples[loud[0] : loud[-1]], seconds]
+    return parts[:-1]
+
+
 def record(path, *parts):
     soundfile.write(path, speech(*parts), RATE)
     return path

@@ -36,6 +36,9 @@ class ScriptedModel:
         """The path of every request, of any kind."""
         self.chats = deque(maxlen=100)
         self.primings = deque(maxlen=100)
+        self.is_loaded = True
+        self.may_prime = threading.Event()
+        self.may_prime.set()
         self.last_headers = {}
         self.turns = deque()
         self.sees = "I see a grey wall."
@@ -64,7 +67,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.server.model.requests.append(self.path)
-        self._answer(200, {"version": "0", "models": [{"model": MODEL}]})
+        is_unloaded = self.path == "/api/ps" and not self.server.model.is_loaded
+        self._answer(200, {"version": "0", "models": [] if is_unloaded else [{"model": MODEL}]})
 
     def do_POST(self):
         model = self.server.model
@@ -76,6 +80,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._answer(200, {"answer": model.sees})
         if (body.get("options") or {}).get("num_predict", body.get("max_tokens")) == 1:
             model.primings.append(body)
+            model.may_prime.wait(120)
             return self._answer(200, {"message": {"role": "assistant"}, "done": True})
         if refusal := model.refuses(body):
             kind = {"x-amzn-ErrorType": "ValidationException"}

@@ -91,8 +91,16 @@ class WatchedSimulator(Simulator):
 
     def targets(self):
         """The time of each, and its nine angles in radians."""
-        rows = np.array([json.loads(line) for line in self._file.read_text().splitlines()])
-        return rows[:, 0], rows[:, 1:]
+        rows = self._rows()
+        return rows[:, 0], rows[:, 1:10]
+
+    def bearings(self):
+        """The time of each target, and where its body and head point, which no breath changes."""
+        rows = self._rows()
+        return rows[:, 0], rows[:, [1, 10, 11, 12]]
+
+    def _rows(self):
+        return np.array([json.loads(line) for line in self._file.read_text().split("\n")[:-1]])
 
 
 def count_swings(values, low, high):

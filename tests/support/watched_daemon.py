@@ -18,7 +18,9 @@ def watch(file):
             antennas = backend.target_antenna_joint_positions
             if antennas is not None:
                 angles = [*backend.target_head_joint_positions, *antennas]
-                print(json.dumps([time.monotonic(), *angles]), file=file, flush=True)
+                head = backend.target_head_pose
+                facing = [0.0] * 3 if head is None else head[:3, 0]
+                print(json.dumps([time.monotonic(), *angles, *facing]), file=file, flush=True)
 
         return changed
 

@@ -6,6 +6,8 @@ import re
 import signal
 import time
 
+import pytest
+
 from tests.support.processes import wait_for
 from tests.support.product import tools_of, wakes_of
 from tests.support.recordings import record
@@ -84,13 +86,17 @@ def test_a_constrained_model_gets_a_narrow_schema_and_no_tools(product, model):
     assert model.primings[0]["messages"][:-1] == model.chats[2]["messages"][:-1]
 
 
-def test_the_prefix_is_primed_at_the_start_and_at_the_wake_phrase(product, model, tmp_path):
+@pytest.mark.parametrize("is_loaded", [True, False])
+def test_the_prefix_is_primed_at_the_start_and_at_the_wake_phrase_once_evicted(
+    product, model, tmp_path, is_loaded
+):
+    model.is_loaded = is_loaded
     recording = record(tmp_path / "ask.wav", "Hey Reechy.", 0.8, "Why is the sky blue?")
 
     done = product.command("run", "--audio", recording, OLLAMA_KEEP_ALIVE=-1)
 
     [chat] = model.chats
-    assert len(model.primings) == 2
+    assert len(model.primings) == (1 if is_loaded else 2)
     for priming in model.primings:
         assert (priming["messages"][0], priming["tools"]) == (chat["messages"][0], chat["tools"])
         assert priming["options"]["num_ctx"] == chat["options"]["num_ctx"]

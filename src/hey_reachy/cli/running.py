@@ -29,15 +29,15 @@ log = logging.getLogger(__name__)
 
 
 MOST_TYPED_AHEAD = 16  # half of the queue
-PRIME_SECONDS = 0.3  # a slower model goes on warming up while plain commands already work
+PRIME_SECONDS = 0.3  # plain commands wait no longer than this for the model
+WARM_SECONDS = 60.0
 
 
 def run_live(settings: AllSettings, assets: Assets, mode: Mode, report: Report) -> None:
     with app.assistant(settings, assets, mode, report.outputs) as parts:
         if not (listens := parts[EarsFeature].has_microphone):
             log.info("No microphone is in use. Type a request, and press Enter.")
-        parts[Primer].prime(PRIME_SECONDS)
-        parts[Lifetime].announce_ready()
+        _get_ready(parts)
         typed = 0
         if not mode.lent_robot:  # its input is the daemon's
             with suppress(OSError):  # a background job may not read its terminal
@@ -54,12 +54,22 @@ def run_on_recordings(
     for file in files:
         recording_seconds(file)
     with app.assistant(settings, assets, mode, report.outputs) as parts:
-        parts[Primer].prime(PRIME_SECONDS)
-        parts[Lifetime].announce_ready()
+        _get_ready(parts)
         parts[EarsFeature].trigger.run(
             at_real_pace(played_in_turn(files, lambda: parts[Queue].busy))
         )
         parts[Queue].wait_until_idle()
+
+
+def _get_ready(parts: Parts) -> None:
+    """After `ready`, the model's first answer is as quick as any other."""
+
+    def wait_until_warm() -> None:
+        log.info("The model is warming up. Spoken commands and timers work already.")
+        parts[Primer].prime(WARM_SECONDS)
+
+    is_warm = parts[Primer].prime(PRIME_SECONDS)
+    parts[Lifetime].announce_ready(None if is_warm else wait_until_warm)
 
 
 def run_typed(

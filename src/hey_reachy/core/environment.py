@@ -22,10 +22,12 @@ PRIVATE_DEFAULTS = {
     "OLLAMA_NO_CLOUD": "1",
     "AWS_EC2_METADATA_DISABLED": "true",
 }
+# Intel's maths library would keep 25 MB of Whisper's buffers.
+SMALL_DEFAULTS = {"MKL_DISABLE_FAST_MM": "1"}
 
 
 def prepare_environment(checkout: Path | None, kinds: Iterable[type[Settings]]) -> None:
-    """Add the .env files' variables, then the private defaults. Whatever is set first wins."""
+    """Add the .env files' variables, then our defaults. Whatever is set first wins."""
     os.umask(0o077)
     fields = (each for kind in kinds for each in kind.model_fields.items())
     paths = {name.upper() for name, field in fields if _is_a_path(field.annotation)}
@@ -37,7 +39,7 @@ def prepare_environment(checkout: Path | None, kinds: Iterable[type[Settings]]) 
     keep_private(data)
     if requests := os.environ.get("SAVE_AUDIO_DIR"):
         keep_private(Path(requests).expanduser(), ["request-*.wav"])
-    for name, value in PRIVATE_DEFAULTS.items():
+    for name, value in (PRIVATE_DEFAULTS | SMALL_DEFAULTS).items():
         os.environ.setdefault(name, value)
 
 

@@ -23,6 +23,17 @@ class Outcome(StrEnum):
         return self not in (Outcome.ANSWERED, Outcome.NOTHING_HEARD, Outcome.INTERRUPTED)
 
 
+class Stage(StrEnum):
+    """Where the time goes until the first move or sound."""
+
+    HEARING = "hearing"
+    WAITING = "waiting"
+    UNDERSTANDING = "understanding"
+    MODEL = "model"
+    TOOLS = "tools"
+    VOICE = "voice"
+
+
 @dataclass(frozen=True)
 class ToolUse:
     name: str
@@ -135,6 +146,7 @@ class WakeFinished(Event):
     first_action_ms: int | None
     first_audio_ms: int | None
     wall_ms: int
+    stages_ms: dict[Stage, int] = field(default_factory=dict)
 
     @property
     def first_response_ms(self) -> int | None:

@@ -79,10 +79,15 @@ class Lifetime:
         for work in self._before_ready:
             work()
 
-    def announce_ready(self) -> None:
-        self.publish(Ready())
+    def announce_ready(self, wait_until_warm: Callable[[], object] | None = None) -> None:
+        """Requests are served during that wait too."""
+        if not wait_until_warm:
+            self.publish(Ready())
         for work in self._when_ready:
             work()
+        if wait_until_warm:
+            wait_until_warm()
+            self.publish(Ready())
 
     def __enter__(self) -> Self:
         return self

@@ -5,7 +5,7 @@ All are daemon threads, so that one that hangs in a driver or a user's tool cann
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any, TypeVar
@@ -46,6 +46,14 @@ def unattended(work: Callable[..., T], *arguments: Any) -> Future[T]:
     running = in_background(work, *arguments)
     running.add_done_callback(report)
     return running
+
+
+def one_ahead(items: Iterator[T]) -> Iterator[T]:
+    """Another thread makes the next item while the caller uses this one. None may be None."""
+    coming = in_background(next, items, None)
+    while (item := coming.result()) is not None:
+        coming = in_background(next, items, None)
+        yield item
 
 
 def after(seconds: float, work: Callable[[], object]) -> Callable[[], None]:

@@ -56,6 +56,10 @@ class Composer:
     def is_still(self) -> bool:
         return not self._parts and self._primary == self.rest and self._layers.are_still
 
+    @property
+    def is_calm(self) -> bool:
+        return not self._parts and self._layers.only_breathe
+
     def play(self, move: Move, *, come_back: bool = False, is_cue: bool = False) -> None:
         """Blend into the move, from wherever the robot is."""
         first, last = (self._reach.nearest(move.at(at)) for at in (0, move.duration))

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hey_reachy.features.robot.motors import TICK_SECONDS
 from hey_reachy.features.robot.moves import Pose
 
 BREATH_SECONDS, SWAY_SECONDS = 5.0, 1.2
 # How briskly each follows its aim, in radians a second: breath, thought, speech, and gaze twice.
 BRISKNESS = np.array([12.0, 20.0, 30.0, 9.0, 9.0])
 AT_REST = 0.005
+CALM_SPEED = 1.0  # a second, in degrees for the gaze
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,15 @@ class Layers:
     def are_still(self) -> bool:
         return not self._levels.any()
 
+    @property
+    def only_breathe(self) -> bool:
+        """Whether nothing moves that is quicker than a breath."""
+        return not self._levels[1:3].any() and bool(np.abs(self._speeds).max() < CALM_SPEED)
+
     def advance(self, seconds: float, wanted: Influences, gaze: tuple[float, float]) -> None:
+        self._seconds += seconds
+        if self.only_breathe:  # its ticks are long, and whatever begins now must not leap
+            seconds = min(seconds, TICK_SECONDS)
         aims = np.array([wanted.breathing, wanted.thinking, wanted.loudness, *gaze], float)
         off, decay = self._levels - aims, np.exp(-BRISKNESS * seconds)
         drift = (self._speeds + BRISKNESS * off) * seconds
@@ -47,7 +57,6 @@ class Layers:
         off = (off + drift) * decay
         arrived = np.abs(off) + np.abs(self._speeds) / BRISKNESS < AT_REST
         self._levels = aims + off * ~arrived
-        self._seconds += seconds
 
     def added_to(self, pose: Pose) -> Pose:
         breath, thought, speech, yaw, pitch = self._levels.tolist()

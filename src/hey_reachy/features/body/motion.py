@@ -29,6 +29,7 @@ from hey_reachy.features.robot.moves import Plan, Pose
 log = logging.getLogger(__name__)
 
 LONGEST_TICK_SECONDS = 0.04  # after a longer stall the move is late, and does not leap
+CALM_TICK_SECONDS = 0.08  # a breath moves a motor by under half a degree in that time
 THINK_AFTER_SECONDS = 0.3  # a quicker model needs no sign of life
 LONGEST_WAIT_SECONDS = 180.0
 STUCK_SECONDS = CLOSE_SECONDS = 5.0
@@ -91,6 +92,7 @@ class Body:
             self._reach.check(move)
             with self._ticked:
                 composer.play(move, come_back=come_back, is_cue=is_cue)
+                self._ticked.notify_all()
             self._wait(composer, cancel, lambda: composer.is_leading_in)
             if on_start:
                 on_start()
@@ -224,12 +226,23 @@ class Body:
         with self._ticked:
             self._ticked.wait_for(lambda: self._composer or self._closing.is_set())
         due = ticked_at = time.monotonic()
-        while self._composer and not self._closing.is_set():
+        while (composer := self._composer) and not self._closing.is_set():
             due = max(due + TICK_SECONDS, time.monotonic())
             time.sleep(max(0, due - time.monotonic()))
+            longest = LONGEST_TICK_SECONDS
+            if composer.is_calm:
+                longest, due = self._dawdle(composer), time.monotonic()
             seconds, ticked_at = time.monotonic() - ticked_at, time.monotonic()
-            self._tick(min(max(seconds, 0.001), LONGEST_TICK_SECONDS))
+            self._tick(min(max(seconds, 0.001), longest))
         return 0
+
+    def _dawdle(self, composer: Composer) -> float:
+        """A robot that only breathes needs few ticks. Returns the longest that this one may be."""
+        with self._ticked:
+            is_stirred = self._ticked.wait_for(
+                lambda: not composer.is_calm, CALM_TICK_SECONDS - TICK_SECONDS
+            )
+        return TICK_SECONDS if is_stirred else CALM_TICK_SECONDS
 
     def _tick(self, seconds: float) -> None:
         if not (composer := self._composer):

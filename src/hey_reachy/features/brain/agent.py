@@ -50,6 +50,7 @@ class AgentSession:
         skills: Mapping[str, Skill],
         budget: ModelCallBudget,
         thinking_motion: ThinkingMotion,
+        pacing: HookProvider,
         say: Callable[[str], None],
         on_use: Callable[[ToolUse], object],
         *,
@@ -78,7 +79,7 @@ class AgentSession:
         self._agent = Agent(
             model=model,
             system_prompt=system_prompt,
-            hooks=[budget, thinking_motion, self._early, self.tools],
+            hooks=[budget, thinking_motion, pacing, self._early, self.tools],
             tool_executor=SequentialToolExecutor(),
             retry_strategy=None,  # its waits would outlast anyone's patience
             context_manager=False,

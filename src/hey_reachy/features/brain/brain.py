@@ -12,6 +12,7 @@ from hey_reachy.features.brain.agent import AgentSession
 from hey_reachy.features.brain.budget import ModelCallBudget
 from hey_reachy.features.brain.constrained import ConstrainedModel
 from hey_reachy.features.brain.history import History
+from hey_reachy.features.brain.pacing import Pacing
 from hey_reachy.features.brain.settings import BrainSettings
 from hey_reachy.features.brain.thinking_motion import ThinkingMotion
 from hey_reachy.features.emotions.acting import Acting
@@ -61,6 +62,7 @@ class Brain:
         self,
         persona: Persona,
         backend: Backend,
+        pacing: Pacing,
         say: Callable[[str], None],
         publish: Subscriber,
         *,
@@ -75,6 +77,7 @@ class Brain:
             skills=persona.permitted,
             budget=ModelCallBudget(limits.max_model_calls, limits.max_tool_calls, daily_limit),
             thinking_motion=ThinkingMotion(self.body),
+            pacing=pacing,
             say=say,
             on_use=lambda use: publish(ToolFinished(tool=use)),
             is_guest=is_guest,

@@ -1,4 +1,4 @@
-"""Passes on each finished sentence while the model is still writing.
+"""Passes on each finished clause while the model is still writing.
 
 It runs on the agent's event loop. What it holds back is judged with the whole reply.
 """
@@ -11,6 +11,7 @@ from typing import Any
 from strands.hooks import AfterModelCallEvent, BeforeModelCallEvent, HookProvider, HookRegistry
 
 from hey_reachy.features.brain.length import Length
+from hey_reachy.language.locale import phrases
 from hey_reachy.language.prose import clean_reply, plain_prose, sentences_of
 
 # A moment for a closing think tag, or a tool call, to show that a sentence was no reply.
@@ -23,6 +24,7 @@ _THINKING_ALOUD = re.compile(
     r"|(?:i|we) (?:need|should|must|have to))\b",
     re.IGNORECASE,
 )
+LEAST_CLAUSE_WORDS = 4
 
 
 class EarlySpeech(HookProvider):
@@ -63,19 +65,34 @@ class EarlySpeech(HookProvider):
         self._written = self._said = ""
 
     def whole_sentences(self) -> str:
-        """Of what the model has written so far. Empty where that may be reasoning or markup."""
-        written = re.sub(r"(?s)^\s*<think>.*?</think>", "", self._written)
-        if _MARKUP.search(written) or _THINKING_ALOUD.search(written[:TELLING_CHARS]):
-            return ""
+        """Of what the model has written so far."""
+        prose = self._prose()
         # "21." may be the start of "21.5", unless a space has followed it.
-        last_may_go_on = re.search(r"\d\.$", written) is not None
-        prose = plain_prose(written)
+        last_may_go_on = re.search(r"\d\.$", self._written) is not None
         whole = sentences_of(prose if last_may_go_on else f"{prose} And")[:-1]
         return clean_reply(" ".join(whole), self._length().most_chars)
 
+    def _first_clauses(self) -> str:
+        """Of a first sentence that is not finished, up to where a speaker would take a breath."""
+        words, joins = self._prose()[: self._length().most_chars].split(), phrases("clause_openers")
+        ends = (
+            count
+            for count in range(len(words) - 1, 0, -1)
+            if words[count - 1].endswith(",") or words[count] in joins
+        )
+        end = next((n for n in ends if n - len(self._said.split()) >= LEAST_CLAUSE_WORDS), 0)
+        return " ".join(words[:end])
+
+    def _prose(self) -> str:
+        """Empty where it may be reasoning or markup."""
+        written = re.sub(r"(?s)^\s*<think>.*?</think>", "", self._written)
+        is_doubtful = _MARKUP.search(written) or _THINKING_ALOUD.search(written[:TELLING_CHARS])
+        return "" if is_doubtful else plain_prose(written)
+
     def _pass_on(self) -> None:
         self._timer = None
-        finished = self._trim(self.whole_sentences()) if self._allowed() else ""
+        written = self.whole_sentences() or self._first_clauses()
+        finished = self._trim(written) if self._allowed() else ""
         if finished.startswith(self._said) and (new := self.rest_of(finished)):
             self._said = finished
             self._say(new)

@@ -28,24 +28,28 @@ class Primer:
         self._priming: Future[None] | None = None
 
     def __call__(self, event: Event) -> None:
-        is_called = isinstance(event, Listening) and not event.follow_up
-        if is_called or isinstance(event, ProfileChanged):
+        if isinstance(event, ProfileChanged):
             self.prime(wait_seconds=0)
+        elif isinstance(event, Listening) and not event.follow_up:
+            # With the model loaded, it would only take the cores from the recogniser.
+            self.prime(wait_seconds=0, unless_loaded=True)
 
-    def prime(self, wait_seconds: float) -> None:
+    def prime(self, wait_seconds: float, *, unless_loaded: bool = False) -> bool:
+        """Whether that is over."""
         if not self._backend.is_free:
-            return
+            return True
         if not self._priming or self._priming.done():
-            self._priming = unattended(self._run)
-        wait([self._priming], wait_seconds)
+            self._priming = unattended(self._run, unless_loaded)
+        return bool(wait([self._priming], wait_seconds).done)
 
     def close(self) -> None:
         self._closing.set()
 
-    def _run(self) -> None:
+    def _run(self, unless_loaded: bool) -> None:
         deadline = time.monotonic() + LONGEST_SECONDS
         try:
-            run_until(self._ask_for_one_token(), deadline, self._closing, threading.Event())
+            if not (unless_loaded and self._backend.is_loaded()):
+                run_until(self._ask_for_one_token(), deadline, self._closing, threading.Event())
         except Exception as error:  # a wake that needs the model names the fault and its remedy
             log.debug("The model was not primed: %r", error)
 

@@ -5,14 +5,16 @@ import gc
 import logging
 import time
 from dataclasses import replace
+from functools import partial
 
 from hey_reachy.core.deadline import run_until
 from hey_reachy.core.errors import AssistantError
-from hey_reachy.core.events import Outcome
+from hey_reachy.core.events import Outcome, Stage
 from hey_reachy.core.heap import return_free_memory
 from hey_reachy.features.brain.brain import Brain
 from hey_reachy.features.brain.executor import Executor
 from hey_reachy.features.brain.outcome import explain, judge
+from hey_reachy.features.brain.pacing import Pacing
 from hey_reachy.features.models.backends import Backend
 from hey_reachy.features.planning.tasks import plan_for
 from hey_reachy.features.queue.reports import Reports, WakeResult
@@ -31,8 +33,10 @@ class Wake:
         self._request = request
         self._brain = brain
         self._reports = reports
-        self._reply = Reply(voice, request.stop)  # it speaks each sentence as soon as it has it
-        self._acting = brain.acting(reports.publish)
+        self._publish = partial(reports.tell, request)
+        self._pacing = Pacing(request)
+        self._reply = Reply(voice, request.stop, self._pacing.may_speak)
+        self._acting = brain.acting(self._publish)
         self._deadline = time.monotonic() + brain.settings.wake_timeout_seconds
 
     def run(self) -> None:
@@ -52,6 +56,7 @@ class Wake:
 
     def _hear(self) -> Task | WakeResult:
         """A result, where the request needs no agent."""
+        self._request.stopwatch.begin(Stage.UNDERSTANDING)
         self._reports.start(self._request)
         match action := self._request.action:
             case None:
@@ -71,7 +76,7 @@ class Wake:
         persona = self._brain.personas.current(task.profile)
         situation = self._brain.situation(task, persona)
         if not task.is_unasked:
-            self._brain.history.close_question()
+            self._request.turn.when_over(self._brain.history.close_question)
         *preferred, last = self._brain.backends.in_order()
         for backend in preferred:
             halfway = (time.monotonic() + self._deadline) / 2  # a frozen one must leave some time
@@ -87,7 +92,7 @@ class Wake:
         """The agent lives only in here. Also tells whether another back end may start afresh."""
         brain, is_down = self._brain, False
         agent = brain.fresh_agent(
-            persona, backend, self._reply.add, self._reports.publish, is_guest=task.is_guest
+            persona, backend, self._pacing, self._add_words, self._publish, is_guest=task.is_guest
         )
         situation = replace(
             situation, model_is_large=not backend.is_constrained, cancel=agent.cancel
@@ -108,6 +113,7 @@ class Wake:
 
         async def understand_and_act() -> None:
             plan = await asyncio.to_thread(plan_for, task, situation, brain.planner)
+            await self._pacing.follow(plan, persona.known, is_model_free=backend.is_free)
             await executor.carry_out(plan.steps)
 
         def deadline() -> float:
@@ -132,15 +138,23 @@ class Wake:
         traits = [agent.skills[use.name].traits for use in agent.tools.uses if use.ok]
         is_public = task.is_guest and not any(each.is_private for each in traits)
         said = " ".join([*agent.said, last_words]).strip()
-        self._brain.history.add(
+        keep = partial(
+            self._brain.history.add,
             Turn(request, tuple(agent.tools.uses), said, is_public),
             OpenQuestion(request, ask, time.time(), is_public) if ask else None,
             erases=any(each.erases_history for each in traits),
         )
+        self._request.turn.when_over(keep)
+
+    def _add_words(self, words: str) -> None:
+        if words:
+            self._request.stopwatch.begin(Stage.VOICE)
+            self._reply.add(words)
 
     def _say(self, result: WakeResult) -> None:
-        self._reply.add(result.reply)
+        self._add_words(result.reply)
         self._reply.finish()
+        self._request.turn.wait()
         self._acting.end()
 
     def _forget(self, result: WakeResult) -> None:

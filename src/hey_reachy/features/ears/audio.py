@@ -9,21 +9,30 @@ from numpy.typing import NDArray
 RATE = 16_000
 BLOCK_SECONDS = 0.1
 BLOCK_SAMPLES = round(RATE * BLOCK_SECONDS)
+# The end of a request is followed more closely.
+STEP_SECONDS = BLOCK_SECONDS / 4
+STEP_SAMPLES = round(RATE * STEP_SECONDS)
 
 Samples = NDArray[np.float32]
 """From -1 to 1."""
 
 
-def to_blocks(chunks: Iterable[NDArray[np.float32]], rate: int) -> Iterator[Samples]:
+def to_blocks(
+    chunks: Iterable[NDArray[np.float32]], rate: int, size: int = BLOCK_SAMPLES
+) -> Iterator[Samples]:
     """Convert chunks of any length and rate, with one column for each channel."""
     resampler = soxr.ResampleStream(rate, RATE, 1)
     waiting = np.zeros(0, dtype=np.float32)
     for chunk in chunks:
         mono = np.clip(np.nan_to_num(chunk.mean(axis=1)), -1, 1)
         waiting = np.concatenate([waiting, resampler.resample_chunk(mono)])
-        while len(waiting) >= BLOCK_SAMPLES:
-            block, waiting = waiting[:BLOCK_SAMPLES], waiting[BLOCK_SAMPLES:]
+        while len(waiting) >= size:
+            block, waiting = waiting[:size], waiting[size:]
             yield block
+
+
+def in_steps(blocks: Iterable[Samples]) -> Iterator[Samples]:
+    return (step for block in blocks for step in block.reshape(-1, STEP_SAMPLES))
 
 
 def samples_in(seconds: float) -> int:
@@ -37,3 +46,8 @@ def last(seconds: float, samples: Samples) -> Samples:
 def block_powers(samples: Samples) -> Samples:
     whole = samples[: len(samples) - len(samples) % BLOCK_SAMPLES]
     return np.asarray(whole.reshape(-1, BLOCK_SAMPLES).var(axis=1), np.float32)
+
+
+def loud_power(samples: Samples) -> float:
+    """That of its louder moments. One loud block does not count."""
+    return float(np.percentile(block_powers(samples), 85))

@@ -51,7 +51,7 @@ def hear(
                 calls = calls_in(read_blocks(path), listener)
                 line["wakes"] = [
                     {"at_s": round(at, 2), "request": heard.text}
-                    | ({"unsure": True} if heard.is_unsure else {})
+                    | ({"unsure": True} if heard.words.is_unsure else {})
                     for at, heard in calls
                 ]
         except UsageError as error:

@@ -20,7 +20,9 @@ PHRASE_TAIL_SECONDS = 0.15  # the voice model lags by this much
 ONE_BREATH_SECONDS = 0.45
 SURE_PAUSE_SECONDS = 1.5  # where the sound ends after this much silence, the speech had ended
 # Transcribing starts this far into a pause, so the words are ready when the pause proves final.
-HEAD_START_SECONDS = 0.15
+# It doubles with each pause that was not, or the listener would fall behind a halting speaker.
+HEAD_START_SECONDS = 0.06
+EARLY_SHARE = 0.4  # of the pause that ends a request
 
 
 class EndNotHeard(AssistantError):
@@ -29,16 +31,30 @@ class EndNotHeard(AssistantError):
 
 @dataclass(frozen=True, eq=False)
 class Heard:
-    text: str
-    """Empty when there were no words."""
+    words: Transcript
     seconds_ago: float
     """How long ago the speech ended."""
     samples: Samples
     follow_up: bool
     refusal: AssistantError | None = None
     """Set where the end of the speech was not heard. There is then no text."""
-    is_unsure: bool = False
-    rivals: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        """Empty when there were no words."""
+        return self.words.text
+
+
+@dataclass(frozen=True)
+class Paused:
+    """The request may be whole. It is told once: whoever has gone on after that is hesitant."""
+
+    so_far: Heard
+
+
+@dataclass(frozen=True)
+class Resumed:
+    """The speech goes on after `Paused`."""
 
 
 @dataclass(frozen=True)
@@ -60,54 +76,70 @@ class Dictation:
         self._start = call.phrase_end if call else 0.0
         self._background = call.background if call else 0.0
         self._speech = SpeechTracker(self._start + PHRASE_TAIL_SECONDS, self._background)
-        self._samples = np.zeros(0, np.float32)
+        self._pieces: list[Samples] = []
         self._words, self._words_until = Transcript(), 0.0
+        self._head_start, self._end_pause = HEAD_START_SECONDS, patience.end_pause_seconds
+        self._may_tell_pause, self._is_paused = True, False
 
-    def feed(self, block: Samples) -> Heard | None:
-        speech = self._speech
-        self._take(block)
+    def feed(self, sound: Samples) -> Heard | Paused | Resumed | None:
+        speech, end_pause = self._speech, self._patience.end_pause_seconds
+        self._take(sound)
+        if self._is_paused and speech.ended > self._words_until:
+            self._is_paused, self._end_pause = False, end_pause
+            return Resumed()
         if speech.began is None:
             wait = min(WAIT_FOR_SPEECH_SECONDS, self._patience.usual_request_seconds)
             return self.finish() if speech.now - self._start >= wait else None
         if speech.ended - speech.began >= LONGEST_REQUEST_SECONDS:
-            return self._refused(
-                TooLong(f"The speech went on for {LONGEST_REQUEST_SECONDS:.0f} s.")
+            return self._heard(
+                Transcript(), TooLong(f"The speech went on for {LONGEST_REQUEST_SECONDS:.0f} s.")
             )
         # Transcribing a long request at each breath would fall behind the microphone.
         is_long = speech.ended - speech.began > self._patience.usual_request_seconds
-        if speech.silence < (
-            2 * self._patience.end_pause_seconds if is_long else HEAD_START_SECONDS
-        ):
+        wait = 2 * end_pause if is_long else min(self._head_start, EARLY_SHARE * end_pause)
+        if speech.is_stirring or (speech.silence < wait and speech.ended > self._words_until):
             return None
-        words = self._words_so_far().text
-        if speech.silence < pause_needed(words, self._patience.end_pause_seconds):
-            return None
-        if not words:  # a cough, or the phrase once more
+        words = self._words_so_far()
+        if speech.silence < pause_needed(words.text, self._end_pause):
+            return self._pause(words)
+        if not words.text:  # a cough, or the phrase once more
             speech.forget()
             return None
         return self.finish()
+
+    def expect_more(self) -> None:
+        """After `Paused`, for words that lack something."""
+        self._end_pause *= 2
 
     def finish(self) -> Heard:
         speech = self._speech
         if speech.began is not None and speech.silence < min(
             self._patience.end_pause_seconds, SURE_PAUSE_SECONDS
         ):
-            return self._refused(EndNotHeard("The sound broke off in the middle of a request."))
-        words = Transcript() if speech.began is None else self._words_so_far()
-        ago, is_follow_up = speech.silence if words.text else 0.0, self._call is None
-        return Heard(
-            words.text, ago, self._samples, is_follow_up, None, words.is_unsure, words.rivals
-        )
+            return self._heard(
+                Transcript(), EndNotHeard("The sound broke off in the middle of a request.")
+            )
+        return self._heard(Transcript() if speech.began is None else self._words_so_far())
 
-    def _refused(self, refusal: AssistantError) -> Heard:
-        return Heard("", 0.0, self._samples, self._call is None, refusal)
+    def _pause(self, words: Transcript) -> Paused | None:
+        early = EARLY_SHARE * self._end_pause
+        is_whole = words.text and pause_needed(words.text, early) == early
+        if not (self._may_tell_pause and is_whole and self._speech.silence >= early):
+            return None
+        self._may_tell_pause, self._is_paused = False, True
+        return Paused(self._heard(words))
 
-    def _take(self, block: Samples) -> None:
-        if not len(self._samples):  # put off until now, so as not to delay the listening cue
+    def _heard(self, words: Transcript, refusal: AssistantError | None = None) -> Heard:
+        ago = self._speech.silence if words.text else 0.0
+        samples = np.concatenate([np.zeros(0, np.float32), *self._pieces])
+        return Heard(words, ago, samples, self._call is None, refusal)
+
+    def _take(self, sound: Samples) -> None:
+        if not self._pieces:  # put off until now, so as not to delay the listening cue
             self._transcriber.activity.reset()
-            block = np.concatenate([self._call.samples, block]) if self._call else block
-        self._samples = np.concatenate([self._samples, block])
-        for probability, power in self._transcriber.activity.frames(block):
+            sound = np.concatenate([self._call.samples, sound]) if self._call else sound
+        self._pieces.append(sound)
+        for probability, power in self._transcriber.activity.frames(sound):
             self._speech.feed(FRAME_SECONDS, probability, power)
 
     def _words_so_far(self) -> Transcript:
@@ -115,11 +147,11 @@ class Dictation:
         if ended > self._words_until:
             opening = self._call if began - self._start < ONE_BREATH_SECONDS else None
             first = 0 if opening else samples_in(began - MARGIN_SECONDS)
-            spoken = self._samples[first : samples_in(ended + MARGIN_SECONDS)]
+            spoken = np.concatenate(self._pieces)[first : samples_in(ended + MARGIN_SECONDS)]
             words = self._transcriber.words_in(
                 without_background(spoken, self._background), opening
             )
             text, *rivals = map(self._phrase.removed_from_start, (words.text, *words.rivals))
             self._words = Transcript(text, words.is_unsure and bool(text), tuple(rivals))
-            self._words_until = ended
+            self._words_until, self._head_start = ended, 2 * self._head_start
         return self._words

@@ -48,6 +48,11 @@ class SpeechTracker:
     def silence(self) -> float:
         return self.now - self.ended
 
+    @property
+    def is_stirring(self) -> bool:
+        """Whether there is a voice just now, even if too short a one to count yet."""
+        return self._run_seconds > 0
+
     def feed(self, seconds: float, probability: float, power: float) -> None:
         self.now += seconds
         self._powers.append(power)

@@ -45,6 +45,10 @@ class FollowUps:
             self._turns += 1
             self._due_until = time.monotonic() + FRESH_SECONDS
 
+    @property
+    def is_borrowed(self) -> bool:
+        return self._borrower is not None
+
     def take(self) -> bool:
         """Whether a follow-up is due. Each is given once."""
         due = time.monotonic() < self._due_until

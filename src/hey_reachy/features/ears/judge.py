@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hey_reachy.features.ears.audio import block_powers
+from hey_reachy.features.ears.audio import loud_power
 from hey_reachy.features.ears.recogniser import Recogniser, VoskRecogniser
 from hey_reachy.features.ears.spotter import Candidate, Found
 
 # Shares of the phrase's power. A phrase that is no louder than the talk before it is that talk.
-NOISY_ROOM = (1 / 30, 1 / 4)
+NOISY_ROOM = (1 / 20, 1 / 4)
 NOISE_ALLOWANCE = 1.5  # other sound makes Whisper doubt the right words too
 DOUBTFUL = (-6.0, 2.0)
 VOSK_WEIGHT, VOSK_EVEN_LEAD, VOSK_LEADS = 0.5, 1.0, (-10.0, 20.0)
@@ -25,7 +25,7 @@ class Judge:
         evidence = self.recogniser.evidence(call)
         if call.found is not Found.PHRASE or self.recogniser is self.vosk:
             return evidence
-        noise = call.background / block_powers(call.samples).max(initial=1e-12)
+        noise = call.background / max(loud_power(call.samples), 1e-12)
         if NOISY_ROOM[0] < noise < NOISY_ROOM[1]:
             evidence += NOISE_ALLOWANCE
         # Vosk is slow, and it has no fair rival to a word that it does not know.

@@ -7,8 +7,10 @@ import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from hey_reachy.features.ears.audio import BLOCK_SECONDS, Samples
-from hey_reachy.features.ears.dictation import Dictation, Heard, Patience
+import numpy as np
+
+from hey_reachy.features.ears.audio import BLOCK_SAMPLES, STEP_SECONDS, Samples, in_steps
+from hey_reachy.features.ears.dictation import Dictation, Heard, Patience, Paused, Resumed
 from hey_reachy.features.ears.judge import Judge
 from hey_reachy.features.ears.kaldi import VoskModel
 from hey_reachy.features.ears.phrase import Phrase
@@ -33,7 +35,7 @@ class ToldToStop:
     """The stop word was heard while the robot was busy."""
 
 
-News = Woke | Heard | ToldToStop | None
+News = Woke | Paused | Resumed | Heard | ToldToStop | None
 
 
 class Listener:
@@ -54,17 +56,22 @@ class Listener:
         self._wake_spotter = Spotter(model, phrase)
         self._stop_spotter = Spotter(model, STOP_WORD)
         self._dictation: Dictation | None = None
+        self._steps: list[Samples] = []
 
     @property
     def is_taking_request(self) -> bool:
         return self._dictation is not None
 
-    def feed(self, block: Samples, *, busy: bool = False, own_words: str = "") -> News:
-        """`own_words` are what the robot has just said, and so may be in the sound."""
+    def feed(self, sound: Samples, *, busy: bool = False, own_words: str = "") -> News:
+        """It takes steps or blocks. `own_words` are the robot's last, which may be in the sound."""
         if self._dictation:
-            if heard := self._dictation.feed(block):
+            if isinstance(news := self._dictation.feed(sound), Heard):
                 self.reset()
-            return heard
+            return news
+        self._steps.append(sound)
+        if sum(map(len, self._steps)) < BLOCK_SAMPLES:
+            return None
+        block, self._steps = np.concatenate(self._steps), []
         if (call := self._wake_spotter.feed(block)) and self._confirms(call, own_words):
             self._dictation = Dictation(self.transcriber, self.phrase, self._patience, call)
             return Woke(call.seconds_ago)
@@ -78,6 +85,11 @@ class Listener:
         """Take what is said next as a request, with no wake phrase."""
         self._dictation = Dictation(self.transcriber, self.phrase, self._patience, None)
 
+    def expect_more(self) -> None:
+        """Allow a longer pause than usual after the words so far."""
+        if self._dictation:
+            self._dictation.expect_more()
+
     def finish(self) -> Heard | None:
         """The sound has ended: give up what there is of a request."""
         heard = self._dictation.finish() if self._dictation else None
@@ -86,7 +98,7 @@ class Listener:
 
     def reset(self) -> None:
         """Forget all sound so far."""
-        self._dictation = None
+        self._dictation, self._steps = None, []
         self._wake_spotter.reset()
         self._stop_spotter.reset()
 
@@ -103,10 +115,10 @@ def calls_in(blocks: Iterable[Samples], listener: Listener) -> Iterator[tuple[fl
     """The second at which each wake phrase of a recording ends, and the request after it."""
     listener.reset()
     called_at = 0.0
-    for number, block in enumerate(blocks, start=1):
-        match listener.feed(block):
+    for number, step in enumerate(in_steps(blocks), start=1):
+        match listener.feed(step):
             case Woke(seconds_ago):
-                called_at = number * BLOCK_SECONDS - seconds_ago
+                called_at = number * STEP_SECONDS - seconds_ago
             case Heard() as said:
                 yield called_at, said
     if heard := listener.finish():

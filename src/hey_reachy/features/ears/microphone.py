@@ -4,13 +4,21 @@ import logging
 import queue
 import threading
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hey_reachy.core.errors import Unavailable
-from hey_reachy.features.ears.audio import BLOCK_SECONDS, Samples, to_blocks
+from hey_reachy.features.ears.audio import (
+    BLOCK_SAMPLES,
+    BLOCK_SECONDS,
+    RATE,
+    STEP_SAMPLES,
+    STEP_SECONDS,
+    Samples,
+    to_blocks,
+)
 from hey_reachy.features.ears.robot_microphone import RobotMicrophone
 from hey_reachy.features.mute.switch import MuteSwitch
 from hey_reachy.features.robot.sound_cards import SoundCards
@@ -69,41 +77,55 @@ class Microphone:
             self._wanted = self._setting
             self._cards.list_anew()
 
-    def spells(self) -> Iterator[Iterator[Samples]]:
-        """The sound of each unbroken spell of listening, until `close`."""
+    def spells(self, is_urgent: Callable[[], bool]) -> Iterator[Iterator[Samples]]:
+        """The steps of each unbroken spell of listening, until `close`."""
         while not self._closed.is_set():
             self._read_at = time.monotonic()
             if not self._mute.muted:
-                yield self._spell()
+                yield self._spell(is_urgent)
             self._closed.wait(BLOCK_SECONDS if self._mute.muted else self._lost * RETRY_SECONDS)
 
-    def blocks(self) -> Generator[Samples]:
-        """Sound from now on, until it is muted or closed."""
+    def blocks(
+        self, size: int = BLOCK_SAMPLES, is_urgent: Callable[[], bool] = bool
+    ) -> Generator[Samples]:
+        """Sound from now on, until it is muted or closed.
+
+        The reader's thread is woken once a block, or at each step while that is urgent.
+        """
         self.find()
         chunks: queue.Queue[NDArray[np.float32]] = queue.Queue(
             round(BUFFER_SECONDS / BLOCK_SECONDS)
         )
 
-        def capture(chunk: NDArray[np.float32], *_: object) -> None:
+        gathered: list[NDArray[np.float32]] = []
+
+        def capture(step: NDArray[np.float32], *_: object) -> None:
+            gathered.append(step.copy())
+            is_a_block = sum(map(len, gathered)) > device.rate * (BLOCK_SECONDS - STEP_SECONDS / 2)
+            if not (is_a_block or (is_urgent() and chunks.empty())):
+                return
+            chunk = np.concatenate(gathered)
+            gathered.clear()
             self._peak, self._heard_at = float(np.abs(chunk).max(initial=0)), time.monotonic()
             # With a full buffer the listener is 10 s behind, and newer sound is of no use to it.
             if not chunks.full():
-                chunks.put_nowait(chunk.copy())
+                chunks.put_nowait(chunk)
 
-        with self._cards.stream("input", self._wanted, capture, BLOCK_SECONDS) as (device, stream):
+        with self._cards.stream("input", self._wanted, capture, STEP_SECONDS) as (device, stream):
             stream.start()
             self.opened.set()
             # The array's left channel is its beam, free of echo. The right one varies.
             is_array = device.is_robots or isinstance(self._cards, RobotMicrophone)
             sound = self._captured(chunks, device.name)
-            yield from to_blocks((each[:, :1] if is_array else each for each in sound), device.rate)
+            beam = (each[:, :1] if is_array else each for each in sound)
+            yield from to_blocks(beam, device.rate, size)
 
     def close(self) -> None:
         self._closed.set()
 
-    def _spell(self) -> Iterator[Samples]:
+    def _spell(self, is_urgent: Callable[[], bool]) -> Iterator[Samples]:
         try:
-            yield from warn_of_zeros(self.blocks())
+            yield from warn_of_zeros(self.blocks(STEP_SAMPLES, is_urgent))
         except Unavailable as error:
             if not self._lost:
                 log.warning("%s Listening goes on when it is back.", error)
@@ -126,14 +148,14 @@ class Microphone:
 
 def warn_of_zeros(blocks: Iterator[Samples]) -> Iterator[Samples]:
     """Pass the sound on. Say once when it dies, and once when it returns."""
-    zero_blocks, too_many = 0, round(DEAD_SECONDS / BLOCK_SECONDS)
+    zeros, too_many = 0, DEAD_SECONDS * RATE
     for block in blocks:
         if not block.any():
-            zero_blocks += 1
-            if zero_blocks == too_many:
+            if zeros < too_many <= zeros + len(block):
                 log.warning("The microphone %s", ONLY_ZEROS)
+            zeros += len(block)
         else:
-            if zero_blocks >= too_many:
+            if zeros >= too_many:
                 log.info("The microphone gives sound again.")
-            zero_blocks = 0
+            zeros = 0
         yield block

@@ -5,13 +5,14 @@ proposed. The recogniser weighs each proposal against the sound, so that nothing
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import combinations
 
 from hey_reachy.features.ears.audio import RATE, Samples
 from hey_reachy.features.ears.expected import Expected, spoken_words
 from hey_reachy.features.ears.kaldi import OTHER_SPEECH, Decoder, VoskModel
+from hey_reachy.features.ears.sound_alikes import SoundAlikes
 from hey_reachy.features.ears.transcript import Draft, Transcript
 from hey_reachy.language.locale import phrases
 from hey_reachy.understanding.moods import is_past
@@ -47,6 +48,7 @@ class Proofreader:
         """`names` gives those that people may say, the likeliest first."""
         self._model, self._expected, self._names = model, Expected(), names
         self._known: tuple[list[str], Decoder] | None = None
+        self._sound_alikes, self._name_words = SoundAlikes(model.knows), dict[str, str]()
 
     def read(self, draft: Draft, speech: Samples) -> Transcript:
         text, rivals = draft.text, list[str]()
@@ -58,6 +60,7 @@ class Proofreader:
             decoder.feed(speech)
             if proposals := self._proposals(text, [each.text for each in decoder.readings()]):
                 text, *rivals = self._ranked(draft, proposals, draft.weigh([text, *proposals]))
+            text = self._with_name(text)
         doubt = draft.doubt / draft.tokens
         if not oddness(text) and text != draft.text:
             doubt /= 2  # two recognisers agree on it
@@ -69,10 +72,20 @@ class Proofreader:
         names = list(dict.fromkeys(self._names()))[:MOST_NAMES]
         if not self._known or self._known[0] != names:
             self._expected.learn(names)
+            self._name_words = {word.lower(): word for name in names for word in name.split()}
             sayable = [name for name in names if all(map(self._model.knows, spoken_words(name)))]
             grammar = [*self._expected.sentences(sayable), *[OTHER_SPEECH] * OTHER_SPEECH_SENTENCES]
             self._known = (names, self._model.decoder(grammar, READINGS))
         return self._known[1]
+
+    def _with_name(self, text: str) -> str:
+        written, oddness = text.split(), self._expected.oddness
+        for reading in self._sound_alikes.readings(spoken_words(text), self._name_words):
+            for edit in _edits(written, reading):
+                name = tuple(self._name_words.get(word, word) for word in edit.words)
+                if oddness(named := _edited(written, [replace(edit, words=name)])) < oddness(text):
+                    return named
+        return text
 
     def _proposals(self, text: str, readings: Sequence[str]) -> list[str]:
         """The least odd first. Each of a proposal's edits makes it less odd."""

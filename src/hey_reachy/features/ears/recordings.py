@@ -12,7 +12,14 @@ import soundfile
 
 from hey_reachy.core.errors import UsageError
 from hey_reachy.core.storage import keep_newest
-from hey_reachy.features.ears.audio import BLOCK_SAMPLES, BLOCK_SECONDS, RATE, Samples, to_blocks
+from hey_reachy.features.ears.audio import (
+    BLOCK_SAMPLES,
+    RATE,
+    STEP_SECONDS,
+    Samples,
+    in_steps,
+    to_blocks,
+)
 
 log = logging.getLogger(__name__)
 
@@ -54,10 +61,11 @@ def played_in_turn(files: Iterable[Path], busy: Callable[[], bool]) -> Iterator[
 
 
 def at_real_pace(blocks: Iterable[Samples]) -> Iterator[Samples]:
+    """In steps, as a microphone gives them."""
     started = time.monotonic()
-    for number, block in enumerate(blocks, start=1):
-        time.sleep(max(0.0, started + number * BLOCK_SECONDS - time.monotonic()))
-        yield block
+    for number, step in enumerate(in_steps(blocks), start=1):
+        time.sleep(max(0.0, started + number * STEP_SECONDS - time.monotonic()))
+        yield step
 
 
 def save_request(folder: Path, samples: Samples) -> None:

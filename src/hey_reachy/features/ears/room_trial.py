@@ -58,7 +58,7 @@ class Trial:
             yield "The room is nearly as loud as you. Move the robot away from the noise."
         if not self.heard:
             yield f"It missed the wake phrase. Run {command('teach')}, or raise WAKE_SENSITIVITY."
-        elif self.heard.is_unsure or not self.heard.text:
+        elif self.heard.words.is_unsure or not self.heard.text:
             yield (
                 "It was not sure of your words. Move the robot closer, and away from bare walls. "
                 "WHISPER_MODEL=small.en hears better, but is slower."

@@ -6,7 +6,14 @@ from enum import Enum, auto
 
 import numpy as np
 
-from hey_reachy.features.ears.audio import BLOCK_SECONDS, RATE, Samples, block_powers, last
+from hey_reachy.features.ears.audio import (
+    BLOCK_SECONDS,
+    RATE,
+    Samples,
+    block_powers,
+    last,
+    loud_power,
+)
 from hey_reachy.features.ears.gate import SoundGate
 from hey_reachy.features.ears.kaldi import Decoder, Reading, VoskModel
 from hey_reachy.features.ears.phrase import MAX_WORDS, Phrase
@@ -113,5 +120,4 @@ def _background_power(samples: Samples) -> float:
     powers = block_powers(samples)
     if len(powers) < LEAST_BACKGROUND_SECONDS / BLOCK_SECONDS:
         return 0.0
-    usual, loud = np.percentile(powers, [50, 85])
-    return float(min(loud, 10 * usual))
+    return min(loud_power(samples), 10 * float(np.median(powers)))

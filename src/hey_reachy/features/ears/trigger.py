@@ -1,26 +1,27 @@
 """Spoken requests. All of this runs on the listener's thread."""
 
-import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from hey_reachy.core.events import Listening, Subscriber
 from hey_reachy.features.ears.audio import Samples
-from hey_reachy.features.ears.dictation import Heard
+from hey_reachy.features.ears.dictation import Heard, Paused, Resumed
 from hey_reachy.features.ears.follow_ups import FollowUps
 from hey_reachy.features.ears.listener import Listener, News, ToldToStop, Woke
 from hey_reachy.features.ears.microphone import Microphone
 from hey_reachy.features.ears.recordings import save_request
+from hey_reachy.features.ears.sound_clock import SoundClock
 from hey_reachy.features.mute.switch import MuteSwitch
 from hey_reachy.features.planning.routing import Router
 from hey_reachy.features.queue.queue import Queue
-from hey_reachy.features.queue.request import Action, Request, Say, Stop
+from hey_reachy.features.queue.request import Action, Request, Say, Stop, Task
+from hey_reachy.features.queue.spoken_turn import SpokenTurn
 from hey_reachy.features.voice.speech import Voice
 from hey_reachy.language.locale import reply
 
 
-@dataclass(frozen=True)
+@dataclass
 class VoiceTrigger:
     listener: Listener
     router: Router
@@ -32,36 +33,41 @@ class VoiceTrigger:
     cue: Callable[[], None]
     """Shows that the robot listens. It must not wait."""
     save_folder: Path | None
+    _clock: SoundClock = field(default_factory=SoundClock)
+    _ahead: tuple[Request, Heard] | None = None
+    """What was handed in during a pause, while the turn is still open."""
 
     def run_on(self, microphone: Microphone) -> float:
         """Until the microphone is closed."""
-        for sound in microphone.spells():
+        for sound in microphone.spells(lambda: self.listener.is_taking_request):
             self.run(sound)
         return 0
 
-    def run(self, blocks: Iterable[Samples]) -> None:
+    def run(self, steps: Iterable[Samples]) -> None:
         """Listen until the sound ends."""
+        self._clock = SoundClock()
         try:
-            for block in blocks:
-                self._react(self._listen(block))
+            for step in steps:
+                self._clock.count(step)
+                self._react(self._listen(step))
             if not self.mute.muted:
                 self._react(self.listener.finish())
         finally:
-            self.listener.reset()
-            self.queue.release()
+            self._stop_taking()
 
-    def _listen(self, block: Samples) -> News:
+    def _listen(self, step: Samples) -> News:
         if self.mute.muted:
             self.follow_ups.lend(None)
-            self.listener.reset()
-            self.queue.release()
+            self._stop_taking()
             return None
+        if self._ahead and self._ahead[0].turn.is_over:  # the robot has begun to answer
+            return self._ahead[1]
         busy = self.queue.busy
         if not (busy or self.listener.is_taking_request) and self.follow_ups.take():
             self.listener.expect_follow_up()
             self._attend(follow_up=True)
         busy |= self.queue.is_ringing
-        return self.listener.feed(block, busy=busy, own_words=self.voice.own_words)
+        return self.listener.feed(step, busy=busy, own_words=self.voice.own_words)
 
     def _react(self, news: News) -> None:
         match news:
@@ -70,11 +76,12 @@ class VoiceTrigger:
             case Woke():
                 self.follow_ups.start_afresh()
                 self._attend(follow_up=False)
+            case Paused():
+                self._go_ahead(news.so_far)
+            case Resumed():
+                self._withdraw()
             case Heard():
-                is_lent = self.follow_ups.lend(news if news.follow_up else None)
-                if not news.follow_up or (not is_lent and (news.text or news.refusal)):
-                    self._submit(news)
-                self.queue.release()
+                self._end_turn(news)
 
     def _attend(self, *, follow_up: bool) -> None:
         self.queue.hold()
@@ -82,12 +89,40 @@ class VoiceTrigger:
         self.cue()
         self.publish(Listening(follow_up=follow_up))
 
-    def _submit(self, heard: Heard) -> None:
-        speech_ended = time.monotonic() - heard.seconds_ago
-        text = self.router.likeliest([heard.text, *heard.rivals])
-        action: Action = heard.refusal or self.router.spoken(text)
-        if heard.is_unsure and not isinstance(action, Stop):  # to stop is never the greater harm
-            action = Say(reply("say_again"))
-        self.queue.submit(Request("voice", text, action, arrived_at=speech_ended))
-        if self.save_folder:
+    def _go_ahead(self, so_far: Heard) -> None:
+        request = self._request(so_far, SpokenTurn(is_open=True))
+        if self.router.lacks_a_value(request.text):
+            self.listener.expect_more()
+        elif isinstance(request.action, Task) and not self.follow_ups.is_borrowed:
+            self._ahead = request, so_far
+            self.queue.submit(request)
+
+    def _withdraw(self) -> None:
+        if self._ahead and self._ahead[0].turn.withdraw():
+            self._ahead[0].stop.set()
+            self._ahead = None
+
+    def _end_turn(self, heard: Heard) -> None:
+        if heard.refusal:
+            self._withdraw()
+        is_lent = not self._ahead and self.follow_ups.lend(heard if heard.follow_up else None)
+        is_request = not heard.follow_up or (not is_lent and (heard.text or heard.refusal))
+        if is_request and not (self._ahead and self._ahead[0].turn.end()):
+            self.queue.submit(self._request(heard, SpokenTurn()))
+        self._stop_taking()
+        if is_request and self.save_folder:
             save_request(self.save_folder, heard.samples)
+
+    def _stop_taking(self) -> None:
+        self._withdraw()
+        self._ahead = None
+        self.listener.reset()
+        self.queue.release()
+
+    def _request(self, heard: Heard, turn: SpokenTurn) -> Request:
+        text = self.router.likeliest([heard.text, *heard.words.rivals])
+        action: Action = heard.refusal or self.router.spoken(text)
+        if heard.words.is_unsure and not isinstance(action, Stop):  # to stop does no harm
+            action = Say(reply("say_again"))
+        speech_ended = self._clock.moment(heard.seconds_ago)
+        return Request("voice", text, action, arrived_at=speech_ended, turn=turn)

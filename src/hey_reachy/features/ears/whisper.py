@@ -1,5 +1,6 @@
 """Whisper on CTranslate2. Only the listener's thread uses it."""
 
+import logging
 import os
 import re
 import runpy
@@ -23,10 +24,14 @@ from hey_reachy.features.ears.spotter import Candidate
 from hey_reachy.features.ears.transcript import Draft
 from hey_reachy.features.ears.voice_activity import faster_whisper_file
 
+log = logging.getLogger(__name__)
+
 # Whisper learned on 30 s. A shorter window is as right and far quicker, down to about 10 s.
 FULL_WINDOW_SECONDS = 30
 USUAL_WINDOW_SECONDS = 10
 SPARE_SECONDS = 4
+# A still shorter one is tried first. Its words stand if Whisper has little doubt of them.
+QUICK_WINDOW_SECONDS, QUICK_SPARE_SECONDS, QUICK_DOUBT = 5, 3.5, 1.3
 MOST_TOKENS_A_SECOND = 8
 MOST_HINT_TOKENS = 100
 FRAME_SAMPLES = 160
@@ -37,7 +42,7 @@ class Whisper:
 
     def __init__(self, folder: Path, hints: Callable[[], str]) -> None:
         try:
-            self._model = ctranslate2.models.Whisper(
+            self._model = _on_gpu(folder) or ctranslate2.models.Whisper(
                 str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1)
             )
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -75,24 +80,28 @@ class Whisper:
         prompt = [*self._start(self._hints()), *self._special("notimestamps"), *begun]
         seconds, samples = len(samples) / RATE, without_echo(samples)
         most_tokens = min(220, 12 + round(MOST_TOKENS_A_SECOND * seconds))
-        for window in (max(USUAL_WINDOW_SECONDS, seconds + SPARE_SECONDS), FULL_WINDOW_SECONDS):
+        quick = round(max(QUICK_WINDOW_SECONDS, seconds + QUICK_SPARE_SECONDS))
+        usual = max(USUAL_WINDOW_SECONDS, seconds + SPARE_SECONDS)
+        tries = [(quick, QUICK_DOUBT)] if quick <= USUAL_WINDOW_SECONDS - 2 else []
+        for window, most_doubt in (*tries, (usual, np.inf), (FULL_WINDOW_SECONDS, np.inf)):
             [result] = self._model.generate(
                 sound := self._encode(samples, window),
                 [prompt],
                 beam_size=1,
                 length_penalty=0,
-                max_length=2 * max(most_tokens, len(prompt)),
+                max_length=most_tokens + max(most_tokens, len(prompt)),
                 suppress_blank=not opening,
                 return_scores=True,
             )
-            tokens = result.sequences_ids[0]
+            tokens, doubt = result.sequences_ids[0], -result.scores[0]
             written = str(self._tokenizer.decode(tokens[len(begun) :]))
             text = written.lstrip(" ,.!?;:-").strip()
             # A short window can make it repeat itself.
-            if len(tokens) < most_tokens and (window == FULL_WINDOW_SECONDS or not _repeats(text)):
+            repeats = window != FULL_WINDOW_SECONDS and _repeats(text, window < usual)
+            if len(tokens) < most_tokens and doubt <= most_doubt and not repeats:
                 lead = [*begun, *self._ids(written.partition(text or " ")[0].rstrip())]
                 weigh = partial(self._weigh, sound, len(samples) // FRAME_SAMPLES, lead)
-                return Draft(text, -result.scores[0], len(tokens) - len(begun) + 1, weigh)
+                return Draft(text, doubt, len(tokens) - len(begun) + 1, weigh)
         return Draft("")
 
     def _weigh(self, sound: Any, frames: int, lead: list[int], texts: Sequence[str]) -> list[float]:
@@ -113,7 +122,7 @@ class Whisper:
         samples = samples[: len(window)]
         window[: len(samples)] = 0.5 * samples / max(1e-4, np.abs(samples).max())
         features = np.ascontiguousarray(self._features(window, padding=0)[None])
-        return self._model.encode(ctranslate2.StorageView.from_array(features))
+        return self._model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True)
 
     def _start(self, talk_so_far: str) -> list[int]:
         earlier = self._tokens(talk_so_far)[-MOST_HINT_TOKENS:]
@@ -131,9 +140,24 @@ class Whisper:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
 
+def _on_gpu(folder: Path) -> Any:
+    if not ctranslate2.get_cuda_device_count():
+        return None
+    try:
+        model = ctranslate2.models.Whisper(str(folder), device="cuda", compute_type="auto")
+        # CUDA's libraries are only looked for at the first use.
+        silence = np.zeros((1, model.n_mels, RATE // FRAME_SAMPLES), np.float32)
+        model.encode(ctranslate2.StorageView.from_array(silence))
+    except (RuntimeError, ValueError) as error:
+        log.warning("Whisper runs on the CPU, as the GPU failed: %s", error)
+        return None
+    return model
+
+
 def _logs(probabilities: Sequence[float]) -> NDArray[np.float64]:
     return np.log(np.array(probabilities, np.float64) + 1e-12)
 
 
-def _repeats(text: str) -> bool:
-    return re.search(r"\b((?:\w+ ){4,})\1|\b(\w+ )\2\2", " ".join(words_of(text)) + " ") is not None
+def _repeats(text: str, is_strict: bool) -> bool:
+    pattern = r"\b((?:\S+ )+)\1" if is_strict else r"\b((?:\w+ ){4,})\1|\b(\w+ )\2\2"
+    return re.search(pattern, " ".join(words_of(text)) + " ") is not None

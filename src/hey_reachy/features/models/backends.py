@@ -9,6 +9,7 @@ from typing import Any, cast
 import botocore.config
 import botocore.exceptions
 import httpx
+import ollama
 from strands.models import BedrockModel, Model
 from strands.types.streaming import StreamEvent
 
@@ -56,6 +57,8 @@ class Backend:
     """Dollars for a million tokens in and out. None where that is not known."""
     is_constrained: bool = False
     """Whether code leads it, in place of its own tool calling."""
+    is_loaded: Callable[[], bool] = lambda: True
+    """Asks a server that unloads its models."""
 
     @property
     def is_free(self) -> bool:
@@ -78,17 +81,18 @@ def backend_named(name: str, settings: ModelSettings, ollama_model: str) -> Back
 
 def ollama_backend(settings: ModelSettings, model_id: str) -> Backend:
     host = settings.ollama_host
+    connection: dict[str, Any] = {
+        "timeout": httpx.Timeout(settings.wake_timeout_seconds + 1, connect=CONNECT_SECONDS),
+        # Strands makes a client for each call and never closes it. A shared TLS context
+        # makes that cheap, and this header frees its socket.
+        "verify": ssl.create_default_context(),
+        "headers": {"Connection": "close"},
+        "trust_env": not host.is_local,
+        "auth": host.login,
+    }
     model = WholeOllamaModel(
         host.url,
-        ollama_client_args={
-            "timeout": httpx.Timeout(settings.wake_timeout_seconds + 1, connect=CONNECT_SECONDS),
-            # Strands makes a client for each call and never closes it. A shared TLS context
-            # makes that cheap, and this header frees its socket.
-            "verify": ssl.create_default_context(),
-            "headers": {"Connection": "close"},
-            "trust_env": not host.is_local,
-            "auth": host.login,
-        },
+        ollama_client_args=connection,
         model_id=model_id,
         temperature=TEMPERATURE,
         max_tokens=OLLAMA_MAX_TOKENS,
@@ -102,11 +106,16 @@ def ollama_backend(settings: ModelSettings, model_id: str) -> Backend:
             model, max_tokens=tokens, additional_args={"think": False, "format": schema}
         )
 
+    def is_loaded() -> bool:
+        with ollama.Client(host.url, **connection | {"timeout": CONNECT_SECONDS}) as client:
+            loaded = {str(each.model).lower() for each in client.ps().models}
+        return bool({model_id.lower(), f"{model_id.lower()}:latest"} & loaded)
+
     remedy = (
         f"Check that Ollama runs at {host.url} (`ollama serve`, OLLAMA_HOST) "
         f"and has the model (`ollama pull {model_id}`)."
     )
-    return Backend("ollama", model_id, model, remedy, limited)
+    return Backend("ollama", model_id, model, remedy, limited, is_loaded=is_loaded)
 
 
 def bedrock_backend(settings: ModelSettings) -> Backend:

@@ -31,6 +31,10 @@ class Router:
         """Of the ways in which some speech was heard, the first that is a known sentence."""
         return next(filter(self.matches, heard), heard[0]) if heard[1:] else heard[0]
 
+    def lacks_a_value(self, text: str) -> bool:
+        """As "set a timer" does, which would get a question back."""
+        return any(match.reflex.ask for match in (self.matches(text) or [])[-1:])
+
     def typed(self, text: str, profile: str | None = None) -> Request:
         """As if it were spoken. `profile` is for this request alone."""
         action = self.spoken(text)

@@ -120,12 +120,16 @@ class Queue:
             if request and request.source == "presence":
                 request.stop.set()
 
+    def _may_start(self) -> bool:
+        """Work may go ahead on the words of the one for whom it is held."""
+        return bool(self._waiting) and not (self._held and self._waiting[0].turn.is_over)
+
     def _next(self) -> Request | None:
         with self._changed:
             self._running = None
             self._is_flooded &= bool(self._waiting)
             self._changed.notify_all()
-            self._changed.wait_for(lambda: (self._waiting and not self._held) or self._closed)
+            self._changed.wait_for(lambda: self._may_start() or self._closed)
             self._running_since = time.monotonic()
             self._running = None if self._closed else self._waiting.popleft()
             return self._running

@@ -2,8 +2,9 @@
 
 import time
 from dataclasses import dataclass
+from functools import partial
 
-from hey_reachy.core.events import Outcome, Subscriber, ToolUse, WakeFinished, WakeStarted
+from hey_reachy.core.events import Event, Outcome, Subscriber, ToolUse, WakeFinished, WakeStarted
 from hey_reachy.core.redaction import without_secrets
 from hey_reachy.features.models.backends import Backend
 from hey_reachy.features.queue.request import Request
@@ -42,9 +43,14 @@ class Reports:
 
     def start(self, request: Request) -> None:
         request.started.set()
-        self.publish(
-            WakeStarted(source=request.source, request_id=request.id, request=_reported(request))
+        self.tell(
+            request,
+            WakeStarted(source=request.source, request_id=request.id, request=_reported(request)),
         )
+
+    def tell(self, request: Request, event: Event) -> None:
+        """Nothing is told of words that turn out to be only the start of a request."""
+        request.turn.when_over(partial(self.publish, event))
 
     def drop(self, request: Request) -> None:
         self.finish(request, WakeResult(Outcome.DROPPED))
@@ -57,7 +63,8 @@ class Reports:
 
         backend = result.backend or self.usual_backend
         usage, first_action_at = result.usage, result.first_action_at
-        self.publish(
+        self.tell(
+            request,
             WakeFinished(
                 source=request.source,
                 request_id=request.id,
@@ -77,7 +84,8 @@ class Reports:
                 first_action_ms=None if first_action_at is None else ms_until(first_action_at),
                 first_audio_ms=None if first_audio_at is None else ms_until(first_audio_at),
                 wall_ms=ms_until(time.monotonic()),
-            )
+                stages_ms=request.stopwatch.milliseconds(),
+            ),
         )
         request.finished.set()
 

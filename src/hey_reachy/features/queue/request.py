@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from hey_reachy.core.errors import AssistantError
-from hey_reachy.core.events import Source
+from hey_reachy.core.events import Source, Stage
+from hey_reachy.features.queue.spoken_turn import SpokenTurn
+from hey_reachy.features.queue.stopwatch import Stopwatch
 from hey_reachy.skills.plan import Call, Steps
 
 
@@ -59,7 +61,7 @@ def new_request_id() -> str:
     return uuid.uuid4().hex[:12]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Request:
     source: Source
     text: str
@@ -75,3 +77,10 @@ class Request:
     started: threading.Event = field(default_factory=threading.Event)
     stop: threading.Event = field(default_factory=threading.Event)
     finished: threading.Event = field(default_factory=threading.Event)
+    turn: SpokenTurn = field(default_factory=SpokenTurn)
+    stopwatch: Stopwatch = field(init=False)
+
+    def __post_init__(self) -> None:
+        first = Stage.HEARING if self.source == "voice" else Stage.WAITING
+        self.stopwatch = Stopwatch(self.arrived_at, first)
+        self.stopwatch.begin(Stage.WAITING)

@@ -17,6 +17,7 @@ ROBOT_DEVICE_NAMES = {
     "input": ("reachymini_audio_src", "reachy mini audio", "respeaker"),
     "output": ("reachymini_audio_sink", "reachy mini audio", "respeaker"),
 }
+INPUT_BUFFER_SECONDS = 0.1  # no sound is lost while another thread holds Python for so long
 ALSA_CARD = re.compile(r"(?:plug)?hw:(?:CARD=)?(?P<card>\w+)(?:,.*)?")
 
 
@@ -95,6 +96,7 @@ class SoundCards:
                 channels=device.channels,
                 dtype="float32",
                 blocksize=round(device.rate * block_seconds),
+                latency=INPUT_BUFFER_SECONDS if direction == "input" else None,
                 callback=callback,
             )
             with closing(stream):

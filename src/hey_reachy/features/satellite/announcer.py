@@ -46,7 +46,7 @@ class Announcer:
     def answer(self) -> bytes:
         """What is said next, as 16-bit samples. With no words, no sound leaves the robot."""
         heard = self.follow_ups.borrow()
-        if not heard or not heard.text or heard.is_unsure:
+        if not heard or not heard.text or heard.words.is_unsure:
             return b""
         return (heard.samples * 32767).astype(np.int16).tobytes()
 

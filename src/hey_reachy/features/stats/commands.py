@@ -26,5 +26,8 @@ def stats(
         if json:
             print(to_json(row))
         row["outcomes"] = ", ".join(f"{count} {name}" for name, count in row["outcomes"].items())
+        row["stages_ms_median"] = ", ".join(
+            f"{stage} {ms}" for stage, ms in row["stages_ms_median"].items()
+        )
     if not json:
         print_rows(rows, "No wakes yet.")

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from hey_reachy.core.errors import Notice, Unavailable
-from hey_reachy.core.events import Event, Outcome, WakeFinished
+from hey_reachy.core.events import Event, Outcome, Stage, WakeFinished
 from hey_reachy.core.storage import Document
 from hey_reachy.core.threads import after
 
@@ -24,6 +24,7 @@ class Day(BaseModel):
     first_ms: Counter[int] = Counter()
     """To the first move or sound."""
     wall_ms: Counter[int] = Counter()
+    stages_ms: dict[str, Counter[int]] = {}
     model_calls: int = 0
     cost_usd: float = 0.0
 
@@ -31,6 +32,8 @@ class Day(BaseModel):
         self.outcomes += other.outcomes
         self.first_ms += other.first_ms
         self.wall_ms += other.wall_ms
+        for stage, counts in other.stages_ms.items():
+            self.stages_ms[stage] = self.stages_ms.get(stage, Counter()) + counts
         self.model_calls += other.model_calls
         self.cost_usd += other.cost_usd
 
@@ -83,6 +86,11 @@ class Stats:
                 "first_ms_median": _quantile(counts.first_ms, 0.5),
                 "wall_ms_median": _quantile(counts.wall_ms, 0.5),
                 "wall_ms_95": _quantile(counts.wall_ms, 0.95),
+                "stages_ms_median": {
+                    stage.value: _quantile(counts.stages_ms[stage], 0.5)
+                    for stage in Stage
+                    if stage in counts.stages_ms
+                },
                 "model_calls": counts.model_calls,
                 "cost_usd": round(counts.cost_usd, 6),
             }
@@ -95,6 +103,11 @@ def _day_of(wake: WakeFinished) -> Day:
         outcomes=Counter([wake.outcome.value]),
         first_ms=_counted(wake.first_response_ms),
         wall_ms=_counted(None if wake.outcome == Outcome.DROPPED else wake.wall_ms),
+        stages_ms={
+            stage.value: _counted(ms)
+            for stage, ms in wake.stages_ms.items()
+            if wake.first_response_ms is not None
+        },
         model_calls=wake.model_calls,
         cost_usd=wake.cost_usd,
     )

@@ -3,19 +3,20 @@
 import logging
 import math
 import queue
+import re
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import soundfile
 
 from hey_reachy.core.errors import Notice, Unavailable
-from hey_reachy.core.threads import unattended
+from hey_reachy.core.threads import one_ahead, unattended
 from hey_reachy.features.voice.pronunciation import pronounce
 from hey_reachy.features.voice.sound import LEVEL_SECONDS, Sound, bell, chime
 from hey_reachy.features.voice.speakers import STALL_SECONDS, Speaker
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 
 ECHO_SECONDS = 1.5  # until the listener has judged the last of a sentence
 MOST_PARTS = 256
+LEAST_CLAUSE_CHARS = 10
 LEAST_RING_PERCENT = 50
 LONGEST_SPEECH_SECONDS = 300.0
 
@@ -65,28 +67,42 @@ class Voice:
         index = int((time.monotonic() - began) / LEVEL_SECONDS)
         return levels[index] if index < len(levels) and not stop.is_set() else 0.0
 
-    def speak(self, sentences: Iterator[str], stop: threading.Event) -> float | None:
-        """Speak each as it comes. Return the monotonic time at which sound began, if it did."""
-        if (speaker := self._speaker) is None:
-            return None
-        began = None
+    def speak(
+        self, sentences: Iterator[str], stop: threading.Event, may_say: Callable[[str], bool]
+    ) -> float | None:
+        """Speak each as it comes. Return the monotonic time at which sound began, if it did.
 
-        def sounds() -> Generator[Sound]:
-            nonlocal began
+        `may_say` is asked as each sentence's turn comes, even where there is no speaker.
+        """
+        speaker, began = self._speaker, None
+
+        def pieces() -> Iterator[tuple[str, bool, Sound | None]]:
             for sentence in sentences:
-                sound = None if stop.is_set() else self._synthesise(pronounce(sentence))
-                if sound and not stop.is_set():
+                for number, words in enumerate(_clauses(pronounce(sentence))):
+                    is_wanted = speaker and not stop.is_set()
+                    yield sentence, not number, self._synthesise(words) if is_wanted else None
+
+        def sounds() -> Iterator[Sound]:
+            nonlocal began
+            is_allowed = False
+            for sentence, is_its_start, sound in one_ahead(pieces()):
+                is_allowed = not stop.is_set() and (
+                    may_say(sentence) if is_its_start else is_allowed
+                )
+                if speaker and sound and is_allowed:
                     began = began or time.monotonic()
                     self._sounding = (time.monotonic(), sound.levels(), stop)
                     with self._echoing(sentence if speaker.audible else ""):
                         yield self._volume.applied_to(sound)
 
+        unsaid = sounds()
         try:
-            with closing(sounds()) as each:
-                speaker.play(each, stop)
+            if speaker:
+                speaker.play(unsaid, stop)
         except Unavailable as error:
             self._notice.warn(f"The reply was only printed. {error}")
-            return None
+            speaker = began = None
+        deque(unsaid, maxlen=0)
         if began:
             self._notice.clear()
         return began
@@ -137,13 +153,21 @@ class Voice:
         return None
 
 
+def _clauses(sentence: str) -> list[str]:
+    """A voice pauses at a comma anyway, and half a sentence is ready in half the time."""
+    return re.split(
+        rf"(?<=.{{{LEAST_CLAUSE_CHARS}}}[,;:]) (?=.{{{LEAST_CLAUSE_CHARS}}})", sentence, maxsplit=1
+    )
+
+
 class Reply:
     """One wake's speech. A thread of its own speaks each part while later ones are written."""
 
-    def __init__(self, voice: Voice, stop: threading.Event) -> None:
+    def __init__(self, voice: Voice, stop: threading.Event, may_speak: Callable[[], bool]) -> None:
         self.began_at: float | None = None
         self.accompany: Callable[[str], None] = lambda _: None
         """The voice's thread calls it as each sentence's turn comes."""
+        self._may_speak = may_speak
         self._parts: list[str] = []
         self._waiting: queue.SimpleQueue[str | None] = queue.SimpleQueue()  # up to MOST_PARTS
         self._speaking = unattended(self._speak, voice, stop)
@@ -162,12 +186,10 @@ class Reply:
         wait([self._speaking], LONGEST_SPEECH_SECONDS)
 
     def _speak(self, voice: Voice, stop: threading.Event) -> None:
-        def sentences() -> Iterator[str]:
-            for part in iter(self._waiting.get, None):
-                for sentence in sentences_of(part):
-                    if not stop.is_set():
-                        self.accompany(sentence)
-                    yield sentence
+        sentences = (each for part in iter(self._waiting.get, None) for each in sentences_of(part))
+        self.began_at = voice.speak(sentences, stop, self._may_say)
 
-        self.began_at = voice.speak(unsaid := sentences(), stop)
-        deque(unsaid, maxlen=0)  # with no speaker, the robot still acts
+    def _may_say(self, sentence: str) -> bool:
+        if is_allowed := self._may_speak():
+            self.accompany(sentence)
+        return is_allowed

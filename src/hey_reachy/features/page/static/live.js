@@ -25,6 +25,7 @@ function wakeItem(wake) {
     `${wake.model_calls} model call${wake.model_calls === 1 ? "" : "s"}`,
     `$${wake.cost_usd.toFixed(wake.cost_usd ? 4 : 0)}`,
   ];
+  const stages = Object.entries(wake.stages_ms).map(([stage, ms]) => `${stage} ${seconds(ms)}`);
   const tools = wake.tools.map((use) =>
     make("details", { className: "faint" },
       make("summary", { className: use.ok ? "ok" : "fail" },
@@ -34,6 +35,8 @@ function wakeItem(wake) {
     wake.request && make("p", { className: "asked" }, wake.request),
     wake.reply && make("p", { className: "said" }, wake.reply),
     tools,
+    stages.length > 0 && make("details", { className: "faint" },
+      make("summary", {}, "Where the time went"), stages.join(" · ")),
     make("small", {}, figures.filter(Boolean).join(" · ")));
 }
 

@@ -1,0 +1,99 @@
+import asyncio
+import threading
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from hey_reachy.features.brain.early_speech import EarlySpeech
+from hey_reachy.features.brain.length import SENTENCE
+from hey_reachy.features.brain.pacing import may_answer_a_pause
+from hey_reachy.features.ears.sound_clock import SoundClock
+from hey_reachy.features.queue.spoken_turn import SpokenTurn
+from hey_reachy.features.voice.sound import chime
+from hey_reachy.features.voice.speech import Reply, Voice
+from hey_reachy.features.voice.volume import Volume
+from hey_reachy.skills.plan import Call, Plan, Say, Talk
+from hey_reachy.skills.skill import BUILT_IN
+
+
+@pytest.mark.parametrize("is_withdrawn", [True, False])
+def test_a_turn_is_settled_once(is_withdrawn):
+    turn, told = SpokenTurn(is_open=True), []
+    turn.when_over(lambda: told.append(1))
+    assert not told
+
+    assert turn.withdraw() if is_withdrawn else turn.end()
+
+    assert (turn.end(), turn.withdraw(), turn.wait()) == (
+        not is_withdrawn,
+        is_withdrawn,
+        not is_withdrawn,
+    )
+    turn.when_over(lambda: told.append(2))
+    assert told == ([] if is_withdrawn else [1, 2])
+
+
+@pytest.mark.parametrize(
+    ("plan", "is_quick"),
+    [
+        (Plan("sentences", (Call("nod"), Say("It is noon."))), True),
+        (Plan("sentences", (Call("nod"), Call("unlock"))), False),
+        (Plan("sentences", (Call("weather"),)), False),
+        (Plan("shortlist", (Call("nod"),)), False),
+        (Plan("model", (Talk("why"),)), False),
+    ],
+)
+def test_only_a_whole_and_harmless_request_is_answered_in_a_pause(plan, is_quick):
+    kinds = {
+        "nod": (BUILT_IN, "moves"),
+        "unlock": (BUILT_IN, "changes"),
+        "weather": ("a.py", "reads"),
+    }
+    skills = {name: SimpleNamespace(origin=o, effect=e) for name, (o, e) in kinds.items()}
+
+    assert may_answer_a_pause(plan, skills) == is_quick
+
+
+def test_the_end_of_speech_is_timed_by_the_sound_when_the_listener_is_behind(monkeypatch):
+    clock = SoundClock()
+    for now in (101.0, 102.0, 104.5, 104.5):  # the third second of sound waited
+        monkeypatch.setattr("time.monotonic", lambda now=now: now)
+        clock.count(np.zeros(16_000))
+
+    assert clock.moment(seconds_ago=1) == pytest.approx(103.0)
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("Bees gather nectar from flowers, and", ["Bees gather nectar from flowers,"]),
+        ("The sea is salty because riv", ["The sea is salty"]),
+        ("Yes, it is about 1,", []),
+        ("Let me see what the user wants, and", []),
+    ],
+)
+def test_a_first_clause_is_spoken_before_its_sentence_ends(written, said):
+    spoken = []
+
+    async def write():
+        EarlySpeech(spoken.append, lambda: True, str, lambda: SENTENCE)(written)
+        await asyncio.sleep(0.1)
+
+    asyncio.run(write())
+
+    assert spoken == said
+
+
+@pytest.mark.parametrize("may_speak", [True, False])
+def test_a_sentence_is_made_in_clauses_and_sounds_only_when_it_may(may_speak):
+    made, played = [], []
+    maker = SimpleNamespace(synthesise=lambda words: made.append(words) or chime())
+    speaker = SimpleNamespace(audible=True, play=lambda sounds, _: played.extend(sounds))
+    reply = Reply(Voice(lambda: [maker], speaker, Volume()), threading.Event(), lambda: may_speak)
+
+    reply.add("The door is open, and the light is on. Yes, really.")
+    reply.finish()
+
+    assert made == ["The door is open,", "and the light is on.", "Yes, really."]
+    assert len(played) == 3 * may_speak
