@@ -12,7 +12,7 @@ import numpy as np
 import vosk
 
 from hey_reachy.core.settings import Settings
-from hey_reachy.features.ears.audio import BLOCK_SECONDS, RATE, to_blocks
+from hey_reachy.features.ears.audio import RATE, STEP_SECONDS, in_steps, to_blocks
 from hey_reachy.features.ears.dictation import Heard
 from hey_reachy.features.ears.listener import EVIDENCE_RANGE, calls_in
 from hey_reachy.features.ears.loading import build_listener
@@ -94,10 +94,10 @@ def delay(feed, clip):
     """Seconds from the last loud sample to the last transcript, as if the sound came live."""
     speech_end = np.flatnonzero(np.abs(clip.samples) > 0.02)[-1] / RATE
     clock, transcript_at = 0.0, np.nan
-    for number, block in enumerate(blocks_of(clip.samples), start=1):
+    for number, block in enumerate(in_steps(blocks_of(clip.samples)), start=1):
         began = time.perf_counter()
         transcript = feed(block)
-        clock = max(clock, number * BLOCK_SECONDS) + time.perf_counter() - began
+        clock = max(clock, number * STEP_SECONDS) + time.perf_counter() - began
         transcript_at = clock if transcript else transcript_at
     return transcript_at - speech_end
 

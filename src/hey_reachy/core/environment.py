@@ -22,8 +22,8 @@ PRIVATE_DEFAULTS = {
     "OLLAMA_NO_CLOUD": "1",
     "AWS_EC2_METADATA_DISABLED": "true",
 }
-# Intel's maths library would keep 25 MB of Whisper's buffers.
-SMALL_DEFAULTS = {"MKL_DISABLE_FAST_MM": "1"}
+# These maths libraries would keep 25 MB of Whisper's buffers between them.
+SMALL_DEFAULTS = {"MKL_DISABLE_FAST_MM": "1", "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "0"}
 
 
 def prepare_environment(checkout: Path | None, kinds: Iterable[type[Settings]]) -> None:

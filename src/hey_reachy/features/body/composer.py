@@ -16,6 +16,7 @@ from hey_reachy.features.robot.moves import Move, Pose, travel
 
 SLEEPING = Pose(x=-21, z=-44, pitch=24.4, right_antenna=-174.8, left_antenna=174.8)
 RISE_SECONDS, LIE_DOWN_SECONDS, COME_BACK_SECONDS = 1.2, 2.0, 0.6
+LEAD_IN_SECONDS, TAKE_OVER_SECONDS = 0.3, 0.15
 HALT_SECONDS = 0.04
 LAYERS_FADE_SECONDS = 0.55
 STAY_HALTED_SECONDS = 2.0
@@ -66,7 +67,7 @@ class Composer:
         parts = [_Part(move)]
         is_off = not np.allclose(first, self._primary, atol=0.5)
         if is_off or not (move.eased or self._layers.are_still):
-            seconds = LAYERS_FADE_SECONDS if any(self._layers.gaze) else 0.3
+            seconds = LAYERS_FADE_SECONDS if any(self._layers.gaze) else self._lead_in_seconds()
             parts.insert(0, _Part(travel(self._primary, first, seconds), is_lead_in=True))
         if come_back:
             parts.append(_Part(travel(last, self.rest, COME_BACK_SECONDS)))
@@ -106,6 +107,10 @@ class Composer:
         if aim != self.target.pose:
             self.target = self._reach.motors.step(self.target, aim, seconds)
         return self.target
+
+    def _lead_in_seconds(self) -> float:
+        """What still plays when a move begins is a cue, which must not keep it waiting."""
+        return TAKE_OVER_SECONDS if self._parts else LEAD_IN_SECONDS
 
     def _begin(self, parts: list[_Part]) -> None:
         self._parts, self._elapsed, self._pace = deque(parts), 0.0, 1.0

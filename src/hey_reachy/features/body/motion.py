@@ -93,6 +93,8 @@ class Body:
             with self._ticked:
                 composer.play(move, come_back=come_back, is_cue=is_cue)
                 self._ticked.notify_all()
+            if is_cue:  # a move that is asked for meanwhile takes over from it
+                return composer.rest
             self._wait(composer, cancel, lambda: composer.is_leading_in)
             if on_start:
                 on_start()

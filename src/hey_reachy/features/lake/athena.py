@@ -30,7 +30,7 @@ class QueryFailed(LakeError):
 
 
 class AthenaStore:
-    is_local = False
+    is_local = is_empty = False
 
     def __init__(self, settings: LakeSettings) -> None:
         self._settings = settings

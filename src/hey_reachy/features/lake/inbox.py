@@ -37,6 +37,9 @@ class Inbox:
         self._lake_file = lake_file
         self._file = lake_file.with_suffix(".inbox")
 
+    def exists(self) -> bool:
+        return self._file.exists()
+
     def open(self) -> sqlite3.Connection:
         self._file.parent.mkdir(parents=True, exist_ok=True)
         inbox = sqlite3.connect(self._file, isolation_level=None, check_same_thread=False)
@@ -63,7 +66,7 @@ class Inbox:
 
     def empty_into_lake(self) -> None:
         """Any thread or process may call this."""
-        if not self._file.exists():
+        if not self.exists():
             return
         try:
             with closing(self.open()) as inbox:

@@ -29,6 +29,10 @@ class LocalStore:
         self._path = path
         self.description = str(path)
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self._path.exists() or Inbox(self._path).exists())
+
     @contextmanager
     def session(self, cancel: threading.Event) -> Iterator["LocalSession"]:
         with carrying_on("The newest readings may be missing."):

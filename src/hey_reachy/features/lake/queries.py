@@ -76,6 +76,8 @@ class Lake:
 
     def catalogue(self, cancel: threading.Event) -> list[Entry]:
         """A cloud's is kept for a while, as it costs time and money to read."""
+        if self.store.is_empty:  # DuckDB would take 25 MB and 30 ms to say so
+            return []
         if clock.monotonic() >= self._fresh_until:
             with self.store.session(cancel) as session:
                 tables = map(session.table, session.names())

@@ -74,4 +74,8 @@ class Store(Protocol):
     description: str
     is_local: bool
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether it is known to be, without opening it."""
+
     def session(self, cancel: threading.Event) -> AbstractContextManager[Session]: ...
