@@ -33,6 +33,7 @@ class WithHomeHistory:
     def __init__(self, store: Store, home: Home) -> None:
         self._store, self._home = store, home
         self.description, self.is_local = store.description, store.is_local
+        self.is_empty = False
 
     @contextmanager
     def session(self, cancel: threading.Event) -> Iterator[Session]:
