@@ -99,7 +99,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(piece)
         if turn.ending == "stall":
             model.stalled.set()
-            model.closing.wait(120)
+            model.closing.wait(300)
         return None
 
     def _answer(self, status, body, headers=None):

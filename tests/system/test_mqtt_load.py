@@ -15,9 +15,10 @@ from tests.support.services import Mosquitto
 BURST = 10_000
 
 
-@pytest.mark.alone  # on a busy machine the flood outlasts MQTT's keep-alive, and its rest is lost
+@pytest.mark.alone
 def test_in_a_burst_each_message_ends_once_and_voice_goes_first(product, model, room, tmp_path):
     with closing(Mosquitto(tmp_path, "max_queued_messages 0").start()) as broker:
+        product.settings["WAKE_TIMEOUT_SECONDS"] = 280
         running = product.start(MQTT_URL=broker.url, MIC_DEV="pulse", **room.settings)
         model.afterwards = says("", ending="stall")
         memory = []
