@@ -13,6 +13,7 @@ from tests.support.scripted_model import says
 from tests.support.services import Mosquitto
 
 BURST = 10_000
+AT_ONCE = 1000  # all that Mosquitto holds for a client by default
 
 
 @pytest.mark.alone
@@ -24,14 +25,14 @@ def test_in_a_burst_each_message_ends_once_and_voice_goes_first(product, model, 
         memory = []
 
         def flood(first):
-            lines = (
-                json.dumps({"event": "ask", "text": "Why?", "id": first + n}) for n in range(BURST)
-            )
-            command = [*broker.client("mosquitto_pub", "reachy/reachy_mini/action"), "-l"]
-            subprocess.run(command, input="\n".join(lines), text=True, check=True, timeout=200)
-            ended = [running.next_wake()]
-            while ended[-1]["request_id"] != first + BURST - 1:
-                ended.append(running.next_wake())
+            ended = []
+            for start in range(first, first + BURST, AT_ONCE):
+                ids = range(start, start + AT_ONCE)
+                lines = (json.dumps({"event": "ask", "text": "Why?", "id": n}) for n in ids)
+                command = [*broker.client("mosquitto_pub", "reachy/reachy_mini/action"), "-l"]
+                subprocess.run(command, input="\n".join(lines), text=True, check=True, timeout=200)
+                while not ended or ended[-1]["request_id"] != ids[-1]:
+                    ended.append(running.next_wake())
             return ended
 
         for first in (0, BURST):

@@ -2,17 +2,27 @@
 
 import os
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 SHORTEST_SECRET = 8  # a shorter one could be any word
+MOST_KEPT_VARIABLES = 1024
 _SECRET_NAME = re.compile(r"(?i)(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASS|KEY)(?:_|$)")
 _URL_PASSWORD = re.compile(r"(?<=://)([^/\s:@]{0,200}):([^/\s]{1,500})@")
 
 
 def without_secrets(text: str) -> str:
     for name, value in tuple(os.environ.items()):
-        secrets = [unquote(found[2]) for found in _URL_PASSWORD.finditer(value)]
-        for secret in [value] if _SECRET_NAME.search(name) else secrets:
-            if len(secret) >= SHORTEST_SECRET and not secret.startswith(("/", "~", ".")):  # a file
-                text = text.replace(secret, "[secret]")
+        for secret in _secrets_in(name, value):
+            text = text.replace(secret, "[secret]")
     return _URL_PASSWORD.sub(r"\1:[secret]@", text)
+
+
+@lru_cache(MOST_KEPT_VARIABLES)
+def _secrets_in(name: str, value: str) -> list[str]:
+    in_addresses = (unquote(found[2]) for found in _URL_PASSWORD.finditer(value))
+    return [
+        secret
+        for secret in ([value] if _SECRET_NAME.search(name) else in_addresses)
+        if len(secret) >= SHORTEST_SECRET and not secret.startswith(("/", "~", "."))  # a file
+    ]

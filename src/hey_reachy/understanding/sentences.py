@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import hassil
@@ -72,8 +72,15 @@ class SentenceMatcher:
 
         return rest(0, after)
 
+    @cached_property
+    def _stop_templates(self) -> list[Template]:
+        return [each for each in self.templates.all if each.reflex.does == "stop"]
+
     def stop_in(self, request: str) -> Match | None:
         words = [word.plain for word in words_in(tidied(request))]
+        # Every request comes here on its trigger's thread, even in a flood.
+        if not any(each.may_fit(words) for each in self._stop_templates):
+            return None
         # "Stop, stop!" is as good as "stop".
         found = (
             self.matches(" ".join(dict.fromkeys(words)))

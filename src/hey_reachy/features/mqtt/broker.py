@@ -33,8 +33,6 @@ MOST_PACKET_BYTES = 16 * 2**20  # a broker keeps a larger one to itself
 IOT_CORE_PACKET_BYTES = 149_504
 IOT_CORE_PAUSE_SECONDS = 1.1  # between an id's connections, and a topic's retained messages
 KEEP_ALIVE_SECONDS = 30
-# In a flood, the answer to a ping would wait behind all of it, and the connection would be lost.
-MOST_REQUESTS_IN_FLIGHT = 200
 KEEP_MISSED_SECONDS = 3600  # the most that AWS IoT Core allows by default
 
 Handler = Callable[[str, bytes, int | None], bool]
@@ -95,8 +93,6 @@ class Broker:
                 username=self.address.user,
                 password=self.address.password,
                 session_expiry_interval_sec=KEEP_MISSED_SECONDS * keeps_missed,
-                # A recorder takes all at once, as a broker drops what overfills its own queue.
-                receive_maximum=None if keeps_missed else MOST_REQUESTS_IN_FLIGHT,
                 maximum_packet_size=IOT_CORE_PACKET_BYTES
                 if settings.iot_endpoint
                 else MOST_PACKET_BYTES,
