@@ -62,15 +62,14 @@ def figures_of(results):
     return figures | {"stages_ms": {stage: ms for stage, ms in stages.items() if ms}}
 
 
-def measured(system, kind, spoken, *, shows_each):
+def measured(system, kind, spoken):
     results = []
     for clip in spoken:
         if result := system.measure(kind, clip):
             results.append(result)
-        if shows_each:
-            seconds, wake = result or (np.nan, {})
-            told = (wake.get(key) for key in ("request", "reply", "model_calls", "stages_ms"))
-            print(f"  {seconds:.2f} s {clip.text}", *filter(None, told), sep=" | ", flush=True)
+        seconds, wake = result or (np.nan, {})
+        told = (wake.get(key) for key in ("request", "reply", "model_calls", "stages_ms"))
+        print(f"  {seconds:.2f} s {clip.text}", *filter(None, told), sep=" | ", flush=True)
     return figures_of(results)
 
 
@@ -79,8 +78,10 @@ def main():
     parser.add_argument("baseline", type=Path, help="a checkout to compare with")
     parser.add_argument("--systems", nargs="+", default=("now", "before", "assist"))
     parser.add_argument("--only", nargs="+", choices=KINDS, default=KINDS)
-    parser.add_argument("--count", type=int, default=34, help="requests of each kind")
-    parser.add_argument("--tuning", action="store_true", help="use other voices, and show each")
+    parser.add_argument("--count", type=int, default=36, help="requests of each kind")
+    parser.add_argument(
+        "--tuning", action="store_true", help="use the voices that are not held out"
+    )
     parser.add_argument("--chart", type=Path, help="where to draw the stages, as SVG")
     chosen = parser.parse_args()
     systems = {
@@ -93,7 +94,7 @@ def main():
     for name in chosen.systems:
         with tempfile.TemporaryDirectory() as folder, systems[name](Path(folder)) as system:
             for kind, spoken in requests.items():
-                figures[name][kind] = measured(system, kind, spoken, shows_each=chosen.tuning)
+                figures[name][kind] = measured(system, kind, spoken)
                 print(name, kind, json.dumps(figures[name][kind]), flush=True)
             if isinstance(system, TimedRobot):
                 print(name, "while it listens and breathes:", system.idle_cost(), flush=True)

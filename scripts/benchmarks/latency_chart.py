@@ -25,7 +25,7 @@ def chart(figures):
     for kind in (each for each in TITLES if each in figures["now"]):
         top += ROW + 8
         shapes.append(_text(10, top, TITLES[kind], "bold"))
-        for name, kinds in figures.items():
+        for name, kinds in (each for each in figures.items() if kind in each[1]):
             top, left, median = top + ROW, LEFT, kinds[kind]["median"]
             stages = {stage: ms / 1000 for stage, ms in kinds[kind]["stages_ms"].items()}
             stages["devices" if stages else ""] = max(0, median - sum(stages.values()))

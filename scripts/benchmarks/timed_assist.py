@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 import httpx
 import numpy as np
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from hey_reachy.features.models.language_model import IMPORTED_NAME
@@ -33,6 +34,13 @@ class TimedAssist:
         self._home, self._pipelines = home, pipelines
 
     def measure(self, kind, clip):
+        try:
+            return self._measure(kind, clip)
+        except ConnectionClosed as error:
+            print("  Home Assistant hung up:", error)
+            return None
+
+    def _measure(self, kind, clip):
         """It has no body, so a move counts as begun as soon as it has the words."""
         run = {"type": "assist_pipeline/run", "id": 1, "input": {"sample_rate": RATE}}
         run |= {"start_stage": "stt", "end_stage": "stt" if kind == "move" else "tts"}

@@ -57,9 +57,10 @@ class TimedRobot:
         except AssertionError:
             return None
         if kind != "move":
-            wait_for(lambda: self._speaker.times or self._seen("wake_finished"), 200)
+            wait_for(lambda: self._speaker.times or self._seen("wake_finished", "voice"), 200)
             self._running.type("stop")
-        wake = wait_for(lambda: self._seen("wake_finished"), 200)
+            wait_for(lambda: self._seen("wake_finished", "text"))
+        wake = wait_for(lambda: self._seen("wake_finished", "voice"), 200)
         ended = self._microphone.times[-1]
         began = self._first_moves(ended) if kind == "move" else list(self._speaker.times)
         time.sleep(0.4)  # it tidies up after a wake
@@ -77,8 +78,9 @@ class TimedRobot:
         is_still_in_its_cue = (np.abs(moving - ended) < 0.1).any()
         return [] if is_still_in_its_cue else moving[moving > ended]
 
-    def _seen(self, name):
-        return next((each for each in tuple(self._events) if each["event"] == name), None)
+    def _seen(self, name, source=None):
+        events = tuple(self._events)
+        return next((e for e in events if (e["event"], e.get("source")) == (name, source)), None)
 
     def _read_events(self):
         with suppress(AssertionError):  # which says that the product has ended
