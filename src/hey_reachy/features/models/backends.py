@@ -14,6 +14,7 @@ from strands.models import BedrockModel, Model
 from strands.types.streaming import StreamEvent
 
 from hey_reachy.core.errors import UsageError
+from hey_reachy.features.models.language_model import is_among
 from hey_reachy.features.models.providers import (
     BROKE_OFF,
     NegotiatingModel,
@@ -108,8 +109,7 @@ def ollama_backend(settings: ModelSettings, model_id: str) -> Backend:
 
     def is_loaded() -> bool:
         with ollama.Client(host.url, **connection | {"timeout": CONNECT_SECONDS}) as client:
-            loaded = {str(each.model).lower() for each in client.ps().models}
-        return bool({model_id.lower(), f"{model_id.lower()}:latest"} & loaded)
+            return is_among(model_id, client.ps().models)
 
     remedy = (
         f"Check that Ollama runs at {host.url} (`ollama serve`, OLLAMA_HOST) "

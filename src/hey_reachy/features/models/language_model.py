@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import httpx
 import ollama
@@ -43,6 +44,13 @@ class RegistryUnreachable(ModelUnavailable):
     pass
 
 
+def is_among(name: str, listed: Sequence[Any]) -> bool:
+    """`listed` are Ollama's entries. It ignores case, and adds a tag where there is none."""
+    return any(
+        str(each.model).lower() in (name.lower(), f"{name.lower()}:latest") for each in listed
+    )
+
+
 class LanguageModels:
     def __init__(self, assets: Assets, settings: ModelSettings) -> None:
         self._assets = assets
@@ -64,12 +72,12 @@ class LanguageModels:
 
     def first_present(self, names: Sequence[str]) -> str | None:
         try:
-            present = {str(each.model).lower() for each in self.client(LIST_SECONDS).list().models}
+            present = self.client(LIST_SECONDS).list().models
         except OLLAMA_ERRORS as error:
             raise ModelUnavailable(
                 f"Ollama did not list its models ({error!r}). Check OLLAMA_HOST."
             ) from error
-        return next((n for n in names if {n.lower(), f"{n.lower()}:latest"} & present), None)
+        return next((n for n in names if is_among(n, present)), None)
 
     def installed(self) -> str | None:
         """The named model, or else the best that Ollama has for this machine."""
