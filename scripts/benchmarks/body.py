@@ -273,13 +273,15 @@ def idling(chosen, folder):
             "OLLAMA_MODEL": MODEL,
         }
         with closing(Product(folder, COSMOS_URL=model.url, **settings)) as product:
-            running = product.start(REACHY_CAMERA=face_video(chosen, folder))
-            time.sleep(4)
-            print("awake, breathing and tracking:", share_of_a_core(running, 18))
-            running.ask("go to sleep")
-            time.sleep(4)
-            print("asleep:", share_of_a_core(running, 10))
-            running.interrupt()
+            video = face_video(chosen, folder)
+            for checkout in filter(None, (chosen.baseline, CHECKOUT)):
+                running = product.start(REACHY_CAMERA=video, PYTHONPATH=checkout / "src")
+                time.sleep(4)
+                print(checkout.name, "breathing and tracking:", share_of_a_core(running, 18))
+                running.ask("go to sleep")
+                time.sleep(4)
+                print(checkout.name, "asleep:", share_of_a_core(running, 10))
+                running.interrupt()
             room, noise = (
                 cv2.imread(chosen.photos / "neither/coco_403353.jpg"),
                 np.random.default_rng(0),
@@ -312,6 +314,7 @@ def main():
     parser.add_argument("photos", type=Path, help="the folder with labels.json")
     parser.add_argument("emotions", type=Path, help="Pollen's move library")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
+    parser.add_argument("--baseline", type=Path, help="a checkout, for the cost of idling")
     chosen = parser.parse_args()
     for section in chosen.only:
         with tempfile.TemporaryDirectory() as folder:

@@ -15,10 +15,17 @@ from hey_reachy.language.number_words import cardinal
 from scripts.benchmarks import clips
 from scripts.benchmarks.latency_chart import chart
 from scripts.benchmarks.timed_assist import timed_assist
-from scripts.benchmarks.timed_robot import AUDIBLE, TimedRobot, timed_robot
+from scripts.benchmarks.timed_robot import AUDIBLE, timed_robot
 from tests.support.product import CHECKOUT, test_models
 
-KINDS = ("model", "move", "question", "change")  # the model's come first, straight after `ready`
+KINDS = ("model", "move", "question", "change", "device")  # the model's come straight after `ready`
+# 17d817a controls no devices, and Assist sets timers only for a satellite.
+ROUNDS = (
+    ("now", ("model", "move", "question", "change"), False),
+    ("now", ("device",), True),
+    ("before", ("model", "move", "question", "change"), False),
+    ("assist", ("model", "move", "question", "device"), True),
+)
 CALL_PAUSE_SECONDS = 0.4
 
 
@@ -91,12 +98,17 @@ def main():
     }
     requests = {k: [*spoken_requests(not chosen.tuning, k, chosen.count)] for k in chosen.only}
     figures = {name: {} for name in chosen.systems}
-    for name in chosen.systems:
-        with tempfile.TemporaryDirectory() as folder, systems[name](Path(folder)) as system:
-            for kind, spoken in requests.items():
-                figures[name][kind] = measured(system, kind, spoken)
+    for name, kinds, has_home in ROUNDS:
+        if name not in figures or not (kinds := [each for each in kinds if each in requests]):
+            continue
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            systems[name](Path(folder), has_home=has_home) as system,
+        ):
+            for kind in kinds:
+                figures[name][kind] = measured(system, kind, requests[kind])
                 print(name, kind, json.dumps(figures[name][kind]), flush=True)
-            if isinstance(system, TimedRobot):
+            if not has_home:
                 print(name, "while it listens and breathes:", system.idle_cost(), flush=True)
     if chosen.chart:
         chosen.chart.write_text(chart(figures))

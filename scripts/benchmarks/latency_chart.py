@@ -4,6 +4,7 @@ TITLES = {
     "move": "A command, to the first move",
     "question": "The time or a timer's state, to the first sound",
     "change": "Setting or cancelling a timer, to the first sound",
+    "device": "A device in the home, to the first sound",
     "model": "An answer from the model, to the first sound",
 }
 NAMES = {"now": "Hey Reachy", "before": "17d817a", "assist": "Assist"}

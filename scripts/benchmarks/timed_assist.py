@@ -13,6 +13,7 @@ from websockets.sync.client import connect
 from hey_reachy.features.models.language_model import IMPORTED_NAME
 from scripts.benchmarks.clips import RATE
 from tests.support.hass import HomeAssistant
+from tests.support.house import AREAS, ENTITIES
 from tests.support.processes import wait_for
 from tests.support.product import test_models
 from tests.support.services import Ollama, Server
@@ -86,7 +87,7 @@ def _stream(socket, channel, sound, is_heard):
 
 
 @contextmanager
-def timed_assist(folder):
+def timed_assist(folder, has_home):
     """Its quickest settings for Whisper, and a model that is told of no devices."""
     with ExitStack() as stack:
         ears, voice, ollama, home = (
@@ -97,7 +98,7 @@ def timed_assist(folder):
         quick = ("--compute-type", "int8", "--beam-size", "1", "--cpu-threads", "2")
         ears.start("wyoming_faster_whisper", "--stt-library", "faster-whisper", *whisper, *quick)
         voice.start("wyoming_piper", "--voice", VOICE)
-        home.start()
+        home.start().build(*((AREAS, ENTITIES) if has_home else ([], [])))
         for server in (ears, voice):
             home.add_integration("wyoming", {"host": "127.0.0.1", "port": server.port})
         entry = home.add_integration("ollama", {"url": ollama.start().url})["result"]["entry_id"]

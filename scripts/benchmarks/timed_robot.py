@@ -11,6 +11,8 @@ import psutil
 import soundfile
 
 from scripts.benchmarks.clips import RATE
+from tests.support.hass import HomeAssistant
+from tests.support.house import AREAS, ENTITIES
 from tests.support.processes import end, wait_for
 from tests.support.product import Product
 from tests.support.services import Ollama, PulseAudio, WatchedSimulator
@@ -88,7 +90,7 @@ class TimedRobot:
 
 
 @contextmanager
-def timed_robot(folder, checkout):
+def timed_robot(folder, checkout, has_home):
     """With the shipped defaults, and a model server that has just started."""
     with ExitStack() as stack:
         (sounds := folder / "sounds").mkdir()
@@ -97,6 +99,10 @@ def timed_robot(folder, checkout):
             for each in (PulseAudio(sounds), WatchedSimulator(folder), Ollama())
         )
         places = {"REACHY_HOST": daemon.host, "OLLAMA_HOST": ollama.url, **room.settings}
+        if has_home:
+            home = stack.enter_context(closing(HomeAssistant(folder / "home"))).start()
+            home.build(AREAS, ENTITIES)
+            places |= home.settings
         sound = {"MIC_DEV": "pulse", "AUDIO_OUT": "pulse", "PULSE_SINK": "elsewhere"}
         product = Product(folder, PYTHONPATH=checkout / "src", **places, **sound)
         product.program = [sys.executable, "-P", "-m", "hey_reachy"]

@@ -11,6 +11,8 @@ SMALLEST_FACE_PIXELS = 24  # about 1.4 m from the robot's wide lens
 FOCAL_LENGTH = 0.52  # in picture widths, from the SDK's calibration: 88 degrees across
 FOR_ANY_SECONDS, FOR_A_NEARER_SECONDS = 0.6, 2.0  # between searches of the whole picture
 NEARER_BY = 1.25  # another face must be this much larger, or the head would flit between two
+CELL_PIXELS, CHANGED_GREYS = 6, 10  # a sensor's noise averages out over such a cell
+STILL_SECONDS = 6.0  # a picture that has not changed is searched only this often
 
 Box = tuple[int, int, int, int]
 
@@ -22,7 +24,8 @@ class FaceFinder:
         file = Path(cv2.__file__).parent / "data" / "haarcascade_frontalface_alt2.xml"
         self._cascade = cv2.CascadeClassifier(str(file))
         self._last: Box | None = None
-        self._searched_at = -math.inf
+        self._searched_at = self._changed_at = -math.inf
+        self._cells: Any = None
 
     def bearing_in(self, frame: Frame) -> tuple[float, float] | None:
         """Degrees to the left of the picture's centre, and below it."""
@@ -32,20 +35,39 @@ class FaceFinder:
         scale = WIDTH_PIXELS / frame.picture.shape[1]
         small = cv2.resize(frame.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR)
         grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
-        face = self._last and self._near(grey, self._last)
-        # Searching the whole picture costs ten times as much.
-        pause = FOR_A_NEARER_SECONDS if face else FOR_ANY_SECONDS
-        if (self._last and not face) or frame.taken_at - self._searched_at > pause:
-            self._searched_at = frame.taken_at
-            smallest = round(face[2] * NEARER_BY) if face else SMALLEST_FACE_PIXELS
-            face = self._largest(grey, smallest, WIDTH_PIXELS, votes=4) or face
-        self._last = face
-        if not face:
+        if has_changed := self._has_changed(grey):
+            self._changed_at = frame.taken_at
+        self._last = self._search(grey, frame.taken_at, has_changed=has_changed)
+        if not (face := self._last):
             return None
         (x, y, side, _), (height, width) = face, grey.shape
         ahead, left = FOCAL_LENGTH * width, width / 2 - x - side / 2
         down = math.atan2(y + side / 2 - height / 2, math.hypot(ahead, left))
         return math.degrees(math.atan2(left, ahead)), math.degrees(down)
+
+    def _has_changed(self, grey: Any) -> bool:
+        """Since the last picture that had."""
+        import cv2
+
+        size = (grey.shape[1] // CELL_PIXELS, max(1, grey.shape[0] // CELL_PIXELS))
+        whole = grey[: size[1] * CELL_PIXELS, : size[0] * CELL_PIXELS]  # whole cells are quicker
+        cells, known = cv2.resize(whole, size, interpolation=cv2.INTER_AREA), self._cells
+        is_alike = known is not None and known.shape == cells.shape
+        if is_alike and cv2.absdiff(cells, known).max() < CHANGED_GREYS:
+            return False
+        self._cells = cells
+        return True
+
+    def _search(self, grey: Any, now: float, *, has_changed: bool) -> Box | None:
+        face = self._near(grey, self._last) if self._last and has_changed else self._last
+        # Searching the whole picture costs ten times as much.
+        pause = FOR_A_NEARER_SECONDS if face else FOR_ANY_SECONDS
+        pause = pause if self._changed_at > self._searched_at else STILL_SECONDS
+        if (self._last and not face) or now - self._searched_at > pause:
+            self._searched_at = now
+            smallest = round(face[2] * NEARER_BY) if face else SMALLEST_FACE_PIXELS
+            return self._largest(grey, smallest, WIDTH_PIXELS, votes=4) or face
+        return face
 
     def _near(self, grey: Any, last: Box) -> Box | None:
         import cv2
