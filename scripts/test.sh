@@ -3,6 +3,7 @@
 #   scripts/test.sh          everything
 #   scripts/test.sh unit     the checks and the unit tests, which need no model and no service
 #   scripts/test.sh home     the tests on a real Home Assistant, which "everything" leaves out
+#   scripts/test.sh install  the app store's check, and each way to install, which it leaves out too
 #   scripts/test.sh ARGS     pytest alone, with these arguments
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
@@ -41,6 +42,15 @@ elif [[ ${1:-} == home ]]; then
     install_test_environment
     install_home_assistant
     without_network pytest -q tests/home "${@:2}"
+elif [[ ${1:-} == install ]]; then
+    install_test_environment
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    git clone --quiet "$root" "$scratch/clone"
+    reachy-mini-app-assistant check "$scratch/clone"
+    # The tests have no network, so this fills uv's cache for them.
+    (cd "$scratch" && "$uv" venv --quiet --python "$root/.venv/bin/python" && "$uv" pip install --quiet ./clone)
+    PATH=$(dirname "$uv"):$PATH without_network pytest -q tests/install "${@:2}"
 elif (($#)); then
     install_test_environment
     without_network pytest "$@"

@@ -38,6 +38,12 @@ fetch_test_models() {
     local gradio=$REACHY_TEST_MODELS/gradio
     [[ -x $gradio/bin/python ]] || "$uv" venv --quiet --python "$root/.venv/bin/python" "$gradio"
     "$uv" pip install --quiet --compile-bytecode --python "$gradio" 'gradio[mcp]==6.34.0' </dev/null
+    # It pins an older OpenAI client. For the rest, PyTorch included, it borrows our environment.
+    local realtime=$REACHY_TEST_MODELS/realtime
+    [[ -x $realtime/bin/python ]] || "$uv" venv --quiet --python "$root/.venv/bin/python" "$realtime"
+    "$uv" pip install --quiet --no-config --compile-bytecode --no-deps --python "$realtime" \
+        speech-to-speech==1.1.0 silero-vad==6.3 nltk==3.10.3 openai==2.28.0 \
+        lingua-language-detector==2.1.1 defusedxml distro </dev/null
     python "$root/scripts/fetch_test_models.py"
 }
 

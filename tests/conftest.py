@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.support.browser import chromium, tab_on
 from tests.support.processes import free_port
 from tests.support.product import Product
 from tests.support.recordings import record
@@ -76,3 +77,21 @@ def satellite(product):
     host, port, key = "127.0.0.1", free_port(), base64.b64encode(os.urandom(32)).decode()
     product.settings |= {"SATELLITE_HOST": host, "SATELLITE_PORT": port, "SATELLITE_KEY": key}
     return host, port, key
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def url(product):
+    product.settings["UI_PORT"] = port = free_port()
+    return f"http://127.0.0.1:{port}"
+
+
+@pytest.fixture
+def page(browser, url):
+    with tab_on(browser, url) as opened:
+        yield opened

@@ -12,7 +12,7 @@ from statistics import median
 from websockets.sync.client import connect
 
 from hey_reachy.evaluation.cases import copy_tools
-from tests.support.browser import chromium
+from tests.support.browser import chromium, link_in
 from tests.support.processes import free_port
 from tests.support.product import Product
 from tests.support.services import Ollama, Simulator
@@ -37,18 +37,24 @@ def page(product, stack):
     robot, port = stack.enter_context(closing(Simulator())).start(), free_port()
     running = product.start("--ui", UI_PORT=port, REACHY_HOST=robot.host, AUDIO_OUT="./replies")
     browser, times = stack.enter_context(chromium()), {}
+    link = link_in(running)
+    owner = {"Authorization": f"Bearer {link.partition('token=')[2]}"}
     for request in REQUESTS.values():
         running.ask(request)
     for state in ("no page", "an open page", "a stalled browser") * ROUNDS:
         with ExitStack() as watching:
             if state == "an open page":
                 tab = watching.enter_context(closing(browser.new_page()))
-                tab.goto(f"http://127.0.0.1:{port}", wait_until="networkidle")
+                tab.goto(link, wait_until="networkidle")
             elif state == "a stalled browser":
                 narrow = socket.create_connection(("127.0.0.1", port))
                 narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
                 address = f"ws://127.0.0.1:{port}/api/live"
-                watching.enter_context(connect(address, sock=narrow, max_queue=1, close_timeout=0))
+                watching.enter_context(
+                    connect(
+                        address, sock=narrow, max_queue=1, close_timeout=0, additional_headers=owner
+                    )
+                )
             for kind, request in [*REQUESTS.items()] * 2:
                 times.setdefault(f"{kind}, {state}", []).append(running.ask(request)["wall_ms"])
     print(json.dumps({name: median(each) for name, each in sorted(times.items())}, indent=1))

@@ -10,6 +10,7 @@ import numpy as np
 import psutil
 import soundfile
 
+from hey_reachy.features.ears.dictation import WAIT_FOR_SPEECH_SECONDS
 from scripts.benchmarks.clips import RATE
 from tests.support.hass import HomeAssistant
 from tests.support.house import AREAS, ENTITIES
@@ -57,6 +58,7 @@ class TimedRobot:
         try:
             wait_for(lambda: self._seen("listening"), WAKE_SECONDS)
         except AssertionError:
+            print("  It did not wake.")
             return None
         if kind != "move":
             wait_for(lambda: self._speaker.times or self._seen("wake_finished", "voice"), 200)
@@ -65,7 +67,8 @@ class TimedRobot:
         wake = wait_for(lambda: self._seen("wake_finished", "voice"), 200)
         ended = self._microphone.times[-1]
         began = self._first_moves(ended) if kind == "move" else list(self._speaker.times)
-        time.sleep(0.4)  # it tidies up after a wake
+        # It tidies up after a wake. After a question, it also waits for an answer.
+        time.sleep(0.4 + (WAIT_FOR_SPEECH_SECONDS + 1) * wake["reply"].endswith("?"))
         return (began[0] - ended, wake) if len(began) and began[0] > ended else None
 
     def idle_cost(self, seconds=20):

@@ -1,5 +1,7 @@
+import re
 import shutil
-from contextlib import contextmanager
+import time
+from contextlib import closing, contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -16,3 +18,41 @@ def chromium():
             yield browser
         finally:
             browser.close()
+
+
+@contextmanager
+def tab_on(browser, url, **options):
+    """It fails the test if the page has a fault, or loads anything from elsewhere."""
+    problems = []
+    with closing(browser.new_context(**options)) as context:
+        opened = context.new_page()
+        opened.on("pageerror", problems.append)
+        opened.on("request", lambda asked: url in asked.url or problems.append(asked.url))
+        yield opened
+    assert not problems
+
+
+def link_in(running):
+    return re.search(r"The page is at (\S+)", running.log)[1]
+
+
+def visit(page, view):
+    page.evaluate("hash => location.hash = hash", view.lower())
+    expect(page.locator("h1")).to_have_text(view)
+    expect(page.locator(".loading")).to_have_count(0)
+
+
+def press(place, name):
+    """As slowly as a person, whose second press at one spot is no double tap."""
+    time.sleep(0.55)
+    place.get_by_role("button", name=name, exact=True).click()
+
+
+def card(page, title):
+    return page.locator(".card", has=page.get_by_role("heading", name=title, exact=True))
+
+
+def save(form):
+    """Returns once the assistant has answered."""
+    with form.page.expect_response(lambda got: got.request.method == "PUT", timeout=200_000):
+        press(form, "Save")

@@ -15,7 +15,7 @@ TOKENS_IN, TOKENS_OUT = 1000, 100
 
 @dataclass
 class Turn:
-    chunks: tuple = ()  # text, or for Ollama a pause in seconds
+    chunks: tuple = ()  # text, or a pause in seconds, which Bedrock lacks
     calls: tuple = ()
     thinking: str = ""
     ending: str = "stop"  # or length, error, stall, hang_up
@@ -137,7 +137,10 @@ def _openai(turn):
         return f"data: {json.dumps({'id': '1', 'choices': choices, **rest})}\n\n".encode()
 
     for chunk in turn.chunks:
-        yield event([{"index": 0, "delta": {"content": chunk}}])
+        if isinstance(chunk, float):
+            time.sleep(chunk)
+        else:
+            yield event([{"index": 0, "delta": {"content": chunk}}])
     for index, (name, arguments) in enumerate(turn.calls):
         function = {"name": name, "arguments": json.dumps(arguments)}
         call = {"index": index, "id": f"call{index}", "type": "function", "function": function}

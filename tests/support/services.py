@@ -41,6 +41,7 @@ class Server:
 
 
 class Simulator(Server):
+    python = sys.executable
     program = ("-m", "reachy_mini.daemon.app.main", "--mockup-sim")
 
     @property
@@ -49,7 +50,7 @@ class Simulator(Server):
 
     def start(self):
         self.launch(
-            *(sys.executable, *self.program, "--no-media"),
+            *(self.python, *self.program, "--no-media"),
             *("--no-wake-up-on-start", "--no-goto-sleep-on-stop", "--dataset-update-interval", "0"),
             *("--fastapi-port", str(self.port)),
         )

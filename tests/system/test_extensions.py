@@ -84,6 +84,38 @@ def test_a_pollen_tool_runs_unchanged_and_only_where_it_is_switched_on(product, 
     assert abs(math.degrees(simulator.state()["pitch"]) - 20) < 2
 
 
+def test_a_pollen_tool_may_use_the_apps_helpers(product, model, simulator):
+    product.write(
+        "tools/turn_in.py",
+        """
+        from reachy_mini_conversation_app.daemon_api import daemon_request
+        from reachy_mini_conversation_app.dance_emotion_moves import EmotionQueueMove
+        from reachy_mini_conversation_app.memory import add_memory_fact, forget_memory_fact
+        from reachy_mini_conversation_app.tools.core_tools import Tool
+
+        class TurnIn(Tool):
+            name, description = "turn_in", "Turn in for the night."
+            parameters_schema = {"type": "object", "properties": {}}
+
+            async def __call__(self, deps):
+                add_memory_fact(deps.instance_path, "It is late")
+                return [
+                    self.spec()["name"],
+                    EmotionQueueMove(emotion_name="a", recorded_moves={"a": "move"}),
+                    forget_memory_fact(deps.instance_path, query="LATE").removed.text,
+                    daemon_request(deps.reachy_mini, "/api/daemon/status")["state"],
+                    deps.go_to_sleep()["status"],
+                ]
+        """,
+    )
+    model.script(calls("turn_in"))
+
+    _, wake = product.wakes("nod once", "Turn in for the night.")
+
+    assert wake["tools"][0]["result"] == '["turn_in", "move", "It is late", "running", "sleeping"]'
+    assert simulator.state()["z"] < -0.035
+
+
 def test_of_forty_tools_a_model_is_offered_the_likely_ones(product, model):
     copy_tools("tuning", product.folder / "tools")
     model.script(

@@ -23,7 +23,6 @@ def test_a_pollen_profile_binds_model_and_reflexes_and_is_switched_live(product,
     running = product.start(
         REACHY_MINI_EXTERNAL_PROFILES_DIRECTORY="theirs",
         REACHY_MINI_CUSTOM_PROFILE="guide",
-        HF_REALTIME_CONNECTION_MODE="deployed",
         MQTT_URL=mosquitto.url,
     )
 
@@ -32,7 +31,7 @@ def test_a_pollen_profile_binds_model_and_reflexes_and_is_switched_live(product,
     running.ask("How old is that vase?")
     assert "museum guide" in model.chats[1]["messages"][0]["content"]
     assert sorted(offered_in(model.chats[1])) == ["camera", "dance", "nod"]
-    for notice in ("'Aiden' is not installed", "somebody_elses__tool", "HF_REALTIME_CONNECTION"):
+    for notice in ("'Aiden' is not installed", "somebody_elses__tool"):
         assert notice in running.log
     assert tools_of(running.ask("what do you see?")) == ["camera"]
     refused = running.ask("nod, then wiggle your antennas")
@@ -87,3 +86,24 @@ def test_pollens_data_is_imported_once_and_left_alone(product, model):
     assert product.stored("memory.v1.json")["facts"] == [fact]
     after = (file for file in (product.folder / "theirs").rglob("*") if file.is_file())
     assert {file: file.read_bytes() for file in after} == before
+
+
+def test_profiles_of_a_checkout_and_of_older_releases_are_imported(product, model):
+    package = "theirs/src/reachy_mini_conversation_app"
+    product.write("theirs/profiles/default/profile.md", GUIDE)
+    product.write(f"{package}/prompts/identities/dry.txt", "You have a dry wit.")
+    older = product.write(
+        f"{package}/profiles/cook/instructions.txt", "\ufeff[identities/dry]\r\nCook."
+    )
+    product.write(f"{package}/profiles/cook/tools.txt", "# mine\r\ndance\r\n\r\n# camera\r\nnod")
+    outside = {"REACHY_MINI_EXTERNAL_PROFILES_DIRECTORY": older.parents[1]}
+    assert "older format" in product.command("ask", "nod", **outside).stderr
+
+    assert product.command("import-pollen", "theirs").returncode == 0
+
+    for name in ("cook", "pollen_default", "default"):
+        product.wakes("Why is that?", flags=["--profile", name])
+    cook, theirs, ours = (chat["messages"][0]["content"] for chat in model.chats)
+    assert cook.startswith("You have a dry wit.\nCook.")
+    assert sorted(offered_in(model.chats[0])) == ["dance", "nod"]
+    assert ("museum guide" in theirs, "museum guide" in ours) == (True, False)

@@ -2,32 +2,24 @@
 
 import shlex
 import sys
-from contextlib import closing
 
-import httpx
-import pytest
-
-from hey_reachy.core.instance import is_running
-from hey_reachy.core.settings import Settings
 from tests.support.namespaces import UNSHARE, require_namespaces
-from tests.support.processes import wait_for
 from tests.support.product import tools_of, wakes_of
 from tests.support.recordings import record
-from tests.support.services import Simulator
 
 # The simulator has no media of its own, so the app gets the SDK's local pipeline, as on the robot.
 APP_WITH_MEDIA = """
 import sys
 from reachy_mini import ReachyMini
 from reachy_mini.media.media_manager import MediaBackend, MediaManager
-from hey_reachy import robot_app
+from hey_reachy import main
 from hey_reachy.cli.report import Report
-robot_app.Report = lambda **_: Report(json=True, debug=False)
-robot_app.prepare_terminal()
-robot_app.handle_signals()
+main.Report = lambda **_: Report(json=True, debug=False)
+main.prepare_terminal()
+main.handle_signals()
 with ReachyMini(port=int(sys.argv[1]), connection_mode="localhost_only") as mini:
     mini.media_manager = MediaManager(MediaBackend.LOCAL)
-    app = robot_app.HeyReachyApp()
+    app = main.HeyReachy()
     app.run(mini, app.stop_event)
 """
 TWO_MACHINES = """
@@ -48,29 +40,9 @@ REACHY_HOST=10.77.0.2 {ask} "look down"
 """
 
 
-@pytest.mark.alone
-def test_the_robots_launcher_starts_and_stops_it_with_the_same_data(product, monkeypatch):
-    product.wakes("remember that I like jazz")
-    product.settings["REACHY_HOST"] = None
-    for name, value in product.environment().items():
-        monkeypatch.setenv(name, value)
-    daemon = Simulator()
-    daemon.port = 8000  # the only one at which the SDK's apps look
-    with closing(daemon.start()):
-        apps = "http://127.0.0.1:8000/api/apps"
-        httpx.post(f"{apps}/start-app/hey_reachy", timeout=60).raise_for_status()
-        wait_for(lambda: is_running(Settings()), 120)
-
-        [wake] = product.wakes("what do you remember?")
-        assert ("jazz" in wake["reply"], "runs already" in product.log) == (True, True)
-
-        httpx.post(f"{apps}/stop-current-app", timeout=60).raise_for_status()
-        assert not is_running(Settings())
-
-
 def test_as_an_app_it_hears_and_speaks_through_the_sdk(product, simulator, room, tmp_path):
     product.program = [sys.executable, "-c", APP_WITH_MEDIA, str(simulator.port)]
-    running = product.start(MIC_DEV=None, AUDIO_OUT=None, **room.settings)
+    running = product.start(MIC_DEV=None, AUDIO_OUT=None, UI=0, **room.settings)
 
     room.play(record(tmp_path / "time.wav", "Hey Reechy.", 0.8, "What time is it?", 1))
 

@@ -3,6 +3,7 @@ import socket
 
 import pytest
 
+from hey_reachy.core.lasting import Lasting
 from hey_reachy.core.lifetime import Lifetime
 from hey_reachy.core.mode import Mode
 from hey_reachy.features.ears.checks import level_of
@@ -25,7 +26,7 @@ def test_the_watchdog_is_not_fed_while_a_part_is_stuck(systemd, monkeypatch, cap
 
     with Lifetime() as life:
         life.watch("listener", lambda: False)
-        SystemdFeature(life, Mode(claim=systemd))
+        SystemdFeature(life, Lasting(), Mode(claim=systemd))
         life.announce_ready()
         wait_for(lambda: "listener is stuck" in caplog.text)
 

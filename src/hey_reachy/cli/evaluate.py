@@ -79,7 +79,7 @@ def evaluate(
             parts[Lifetime].announce_ready()
             defaults = {name: defaults_of(e.tool) for name, e in parts[Registry].skills().items()}
             for number, case in enumerate(cases, start=1):
-                submit_typed(parts, [case.request])
+                submit_typed(lambda: parts, [case.request])
                 wake = wakes.get(timeout=10)
                 parts[Brain].history.close_question()  # the next case is no answer to it
                 results.append(Result(case, wake, case.is_met(wake, defaults)))

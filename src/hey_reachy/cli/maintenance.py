@@ -11,10 +11,9 @@ from hey_reachy.core.json_lines import to_json
 from hey_reachy.core.parts import Parts
 from hey_reachy.core.settings import Settings
 from hey_reachy.core.terminal import JsonFlag, RobotName, claim_stdout
-from hey_reachy.features.folders import load_settings, modules_named
+from hey_reachy.features.folders import load_settings, setup_steps
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.consent import Consent
-from hey_reachy.launcher.setup import Setup
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +30,7 @@ def setup(
     settings = load_settings()
     assets = Assets(settings[Settings], Consent(yes, may_read_input=True), context.obj)
     with closing(Children(settings[Settings])) as children:
-        parts = Parts(settings, assets, children, steps := Setup(with_vision=vision))
-        for file in modules_named("setup"):
-            parts.call(file.set_up)
-        complete = steps.run()
+        complete = setup_steps(Parts(settings, assets, children), with_vision=vision).run()
     log.info("Set-up is complete." if complete else "Set-up is not complete: see the warnings.")
     raise typer.Exit(0 if complete else 1)
 

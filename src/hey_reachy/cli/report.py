@@ -5,7 +5,7 @@ import sys
 import typer
 
 from hey_reachy.cli.console import ConsoleOutput
-from hey_reachy.core.events import Event, Subscriber, WakeFinished
+from hey_reachy.core.events import Event, Ready, Subscriber, WakeFinished
 from hey_reachy.core.json_lines import event_line
 from hey_reachy.core.terminal import claim_stdout, log_details
 
@@ -17,10 +17,12 @@ class Report:
         if debug:
             log_details()
         self._failed = False
-        self.outputs: list[Subscriber] = [self._note, ConsoleOutput(sys.stdout)]
+        self.outputs: list[Subscriber] = [self._note, _ready_once(ConsoleOutput(sys.stdout))]
         if json:
             stream = claim_stdout()
-            self.outputs.append(lambda event: print(event_line(event), file=stream, flush=True))
+            self.outputs.append(
+                _ready_once(lambda e: print(event_line(e), file=stream, flush=True))
+            )
 
     def show(self, event: Event) -> None:
         for output in self.outputs:
@@ -32,3 +34,16 @@ class Report:
     def _note(self, event: Event) -> None:
         if isinstance(event, WakeFinished) and event.outcome.is_failure:
             self._failed = True
+
+
+def _ready_once(output: Subscriber) -> Subscriber:
+    """The features get ready again after a change of settings, which is no news to a program."""
+    was_ready = False
+
+    def show(event: Event) -> None:
+        nonlocal was_ready
+        if not (was_ready and isinstance(event, Ready)):
+            output(event)
+        was_ready = was_ready or isinstance(event, Ready)
+
+    return show

@@ -4,11 +4,12 @@ import logging
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from hey_reachy import app
+from hey_reachy.app.live import PRIME_SECONDS, LiveAssistant, get_ready
 from hey_reachy.cli.report import Report
 from hey_reachy.core.lifetime import Lifetime
 from hey_reachy.core.mode import Mode
@@ -29,19 +30,18 @@ log = logging.getLogger(__name__)
 
 
 MOST_TYPED_AHEAD = 16  # half of the queue
-PRIME_SECONDS = 0.3  # plain commands wait no longer than this for the model
-WARM_SECONDS = 60.0
 
 
 def run_live(settings: AllSettings, assets: Assets, mode: Mode, report: Report) -> None:
-    with app.assistant(settings, assets, mode, report.outputs) as parts:
-        if not (listens := parts[EarsFeature].has_microphone):
+    with LiveAssistant(settings, assets, mode, report.outputs) as live:
+        if not (listens := live.parts[EarsFeature].has_microphone):
             log.info("No microphone is in use. Type a request, and press Enter.")
-        _get_ready(parts)
+        get_ready(live.parts)
         typed = 0
         if not mode.lent_robot:  # its input is the daemon's
             with suppress(OSError):  # a background job may not read its terminal
-                typed = submit_typed(parts, typed_lines(sys.stdin), most_ahead=MOST_TYPED_AHEAD)
+                lines = typed_lines(sys.stdin)
+                typed = submit_typed(lambda: live.parts, lines, most_ahead=MOST_TYPED_AHEAD)
         # The end of the input ends the run only where typing was the one way in.
         is_reachable = settings[MqttSettings].broker or settings[PageSettings].ui
         if listens or is_reachable or mode.lent_robot or not (typed or sys.stdin.isatty()):
@@ -54,22 +54,11 @@ def run_on_recordings(
     for file in files:
         recording_seconds(file)
     with app.assistant(settings, assets, mode, report.outputs) as parts:
-        _get_ready(parts)
+        get_ready(parts)
         parts[EarsFeature].trigger.run(
             at_real_pace(played_in_turn(files, lambda: parts[Queue].busy))
         )
         parts[Queue].wait_until_idle()
-
-
-def _get_ready(parts: Parts) -> None:
-    """After `ready`, the model's first answer is as quick as any other."""
-
-    def wait_until_warm() -> None:
-        log.info("The model is warming up. Spoken commands and timers work already.")
-        parts[Primer].prime(WARM_SECONDS)
-
-    is_warm = parts[Primer].prime(PRIME_SECONDS)
-    parts[Lifetime].announce_ready(None if is_warm else wait_until_warm)
 
 
 def run_typed(
@@ -85,10 +74,10 @@ def run_typed(
         if are_many:  # one request alone would gain nothing
             parts[Primer].prime(PRIME_SECONDS)
         parts[Lifetime].announce_ready()
-        submit_typed(parts, lines)
+        submit_typed(lambda: parts, lines)
 
 
-def submit_typed(parts: Parts, lines: Iterable[str], *, most_ahead: int = 0) -> int:
+def submit_typed(parts: Callable[[], Parts], lines: Iterable[str], *, most_ahead: int = 0) -> int:
     """One wake for each line, in order. Returns how many there were, once all have ended.
 
     It reads up to `most_ahead` lines past the running wake, so that it can see a "stop".
@@ -96,8 +85,8 @@ def submit_typed(parts: Parts, lines: Iterable[str], *, most_ahead: int = 0) -> 
     unfinished: deque[Request] = deque()
     count = 0
     for line in lines:
-        unfinished.append(parts[Router].typed(line))
-        parts[Queue].submit(unfinished[-1])
+        unfinished.append(parts()[Router].typed(line))
+        parts()[Queue].submit(unfinished[-1])
         count += 1
         if len(unfinished) > most_ahead:
             unfinished.popleft().finished.wait()  # bounded by the deadlines of the wakes

@@ -4,15 +4,15 @@ import io
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import get_args
 
 import dotenv
 import platformdirs
 from dotenv.parser import parse_stream
 
-from hey_reachy.core.errors import UsageError
+from hey_reachy.core.chosen import ChosenSettings
+from hey_reachy.core.errors import UsageError, carrying_on
 from hey_reachy.core.file_rights import keep_private
-from hey_reachy.core.settings import APP_FOLDER, Settings
+from hey_reachy.core.settings import APP_FOLDER, Settings, is_a_path
 
 # Each of these libraries reports home unless told otherwise.
 PRIVATE_DEFAULTS = {
@@ -27,24 +27,23 @@ SMALL_DEFAULTS = {"MKL_DISABLE_FAST_MM": "1", "ONEDNN_PRIMITIVE_CACHE_CAPACITY":
 
 
 def prepare_environment(checkout: Path | None, kinds: Iterable[type[Settings]]) -> None:
-    """Add the .env files' variables, then our defaults. Whatever is set first wins."""
+    """Add the .env files' variables, the page's, and our defaults. The first to be set wins."""
     os.umask(0o077)
+    kinds = [Settings, *kinds]
     fields = (each for kind in kinds for each in kind.model_fields.items())
-    paths = {name.upper() for name, field in fields if _is_a_path(field.annotation)}
+    paths = {name.upper() for name, field in fields if is_a_path(field.annotation)}
     if checkout:
         _load(checkout / ".env", paths)
     named = os.environ.get("REACHY_DATA_DIR")
     data = Path(named).expanduser() if named else platformdirs.user_data_path(APP_FOLDER)
     _load(data / ".env", paths)  # which the robot's app launcher finds too
     keep_private(data)
+    with carrying_on("The settings that were chosen on the page are not used."):
+        (chosen := ChosenSettings(data, kinds)).apply(chosen.document.read().values)
     if requests := os.environ.get("SAVE_AUDIO_DIR"):
         keep_private(Path(requests).expanduser(), ["request-*.wav"])
     for name, value in (PRIVATE_DEFAULTS | SMALL_DEFAULTS).items():
         os.environ.setdefault(name, value)
-
-
-def _is_a_path(kind: object) -> bool:
-    return kind is Path or any(map(_is_a_path, get_args(kind)))
 
 
 def _load(path: Path, path_settings: set[str]) -> None:

@@ -19,6 +19,14 @@ class UsageError(AssistantError):
     """A wrong argument, setting or input file. A command exits with status 2."""
 
 
+class WrongField(UsageError):
+    """The page shows it at the field of that name."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
 class TooLong(UsageError):
     """Half of it might mean something else, so none of it is acted on."""
 

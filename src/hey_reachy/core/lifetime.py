@@ -19,7 +19,7 @@ Part = TypeVar("Part", bound=Closable)
 
 
 class Lifetime:
-    """One run of the assistant, as a context manager. Only the main thread adds to it."""
+    """One run of the assistant, as a context manager. Only its builder adds to it."""
 
     def __init__(self) -> None:
         self.closing = threading.Event()

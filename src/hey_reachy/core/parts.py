@@ -17,6 +17,12 @@ class Parts:
     def __getitem__(self, kind: type[T]) -> T:
         return cast(T, self._by_type[kind])
 
+    def beside(self, *shared: object) -> "Parts":
+        """A copy, in which these are added or take the place of their type."""
+        copy = Parts(self[AllSettings])
+        copy._by_type = self._by_type | {type(part): part for part in (copy, *shared)}
+        return copy
+
     def call(self, build: Callable[..., T]) -> T:
         needs = {
             name: each.annotation for name, each in inspect.signature(build).parameters.items()

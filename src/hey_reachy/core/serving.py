@@ -5,6 +5,7 @@ import socket
 from concurrent.futures import Future, wait
 from typing import Annotated, Any
 
+import fastapi.dependencies.models
 import uvicorn
 from fastapi import Body
 from starlette.datastructures import Headers
@@ -39,6 +40,13 @@ class WebServer(uvicorn.Server):
     async def main_loop(self) -> None:
         """uvicorn's own would wake an idle process ten times a second."""
         await asyncio.wrap_future(self._closed)
+
+
+def forget_routes() -> None:
+    """FastAPI's caches hold every route that it has seen, and with it all that the route uses."""
+    for each in vars(fastapi.dependencies.models).values():
+        if hasattr(each, "cache_clear"):
+            each.cache_clear()
 
 
 def listen_on(host: str, port: int, remedy: str) -> socket.socket:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import datetime, time
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Literal, TypeVar, cast, get_args
 
 import platformdirs
 from pydantic import (
@@ -105,9 +105,10 @@ class AllSettings:
 
     def __init__(self, kinds: Iterable[type[Settings]], **flags: Any) -> None:
         self.by_kind: dict[type[Settings], Any] = {}
+        self.flags = {name: value for name, value in flags.items() if value is not None}
         problems = []
         for kind in kinds:
-            given = {k: v for k, v in flags.items() if k in kind.model_fields and v is not None}
+            given = {k: v for k, v in self.flags.items() if k in kind.model_fields}
             try:
                 self.by_kind[kind] = kind(**given)
             except ValidationError as error:
@@ -118,7 +119,7 @@ class AllSettings:
                     for problem in error.errors()
                 ]
         if problems:
-            raise wrong_setting("; ".join(dict.fromkeys(problems)))
+            raise WrongSetting("; ".join(dict.fromkeys(problems)))
 
     def __getitem__(self, kind: type[Kind]) -> Kind:
         return cast(Kind, self.by_kind[kind])
@@ -132,8 +133,14 @@ def read_settings(kind: type[Kind], **flags: Any) -> Kind:
     return AllSettings([kind], **flags)[kind]
 
 
-def wrong_setting(problem: object) -> UsageError:
-    return UsageError(f"Wrong setting. {problem}. Correct it in .env or the environment.")
+class WrongSetting(UsageError):
+    def __init__(self, problem: object) -> None:
+        self.problem = f"{problem}."
+        super().__init__(f"Wrong setting. {problem}. Correct it in .env or the environment.")
+
+
+def is_a_path(annotation: object) -> bool:
+    return annotation is Path or any(map(is_a_path, get_args(annotation)))
 
 
 def is_none(setting: str | None) -> bool:

@@ -7,8 +7,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from hey_reachy.core.settings import AllSettings, Settings, wrong_setting
+from hey_reachy.core.parts import Parts
+from hey_reachy.core.settings import AllSettings, Settings, WrongSetting
 from hey_reachy.features import FEATURES
+from hey_reachy.launcher.setup import Setup
 
 if TYPE_CHECKING:
     from hey_reachy.skills.skill import Traits
@@ -38,8 +40,16 @@ def load_settings(**flags: Any) -> AllSettings:
         for each in settings.by_kind.values():
             each.check_beside(settings)
     except ValueError as error:
-        raise wrong_setting(error) from None
+        raise WrongSetting(error) from None
     return settings
+
+
+def setup_steps(parts: Parts, *, with_vision: bool) -> Setup:
+    """What every feature wants fetched. The `parts` are the settings, Assets and Children."""
+    parts = parts.beside(setup := Setup(with_vision=with_vision))
+    for file in modules_named("setup"):
+        parts.call(file.set_up)
+    return setup
 
 
 def built_in_traits() -> dict[str, "Traits"]:

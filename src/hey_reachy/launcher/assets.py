@@ -52,6 +52,7 @@ class Assets:
     def require_hub(self, what: str) -> None:
         if self.settings.model_source == "none":
             raise Unavailable(f"{what} is missing, and MODEL_SOURCE=none downloads nothing.")
+        self.consent.require_page(what)
 
     def was_tried(self, name: str) -> bool:
         """It notes this try. A start waits only once for what the robot can do without."""

@@ -122,15 +122,18 @@ class Children:
             log_file=self._log_folder / f"{wanted.name.replace(' ', '-').lower()}.log",
             started_at=time.monotonic(),
         )
-        if child.process:
-            log.info("The %s was left running, and is looked after again.", child.name)
-        else:
+        others = [each for each in self._started if each.name != child.name]
+        if not child.process:
             child.start()
-        self._started.append(child)
+        elif len(others) == len(self._started):
+            log.info("The %s was left running, and is looked after again.", child.name)
+        self._started = [*others, child]
         return child
 
     def orphan(self, name: str, answers: Callable[[], object] = lambda: True) -> Child | None:
-        """The one of this name that a killed assistant left running. `start` adopts it."""
+        """The one of this name from before a restart or a kill. `start` adopts it."""
+        if own := next((e for e in self._started if e.name == name and e.is_running), None):
+            return replace(own, answers=answers)
         for process in psutil.process_iter() if self._may_adopt else ():
             with suppress(psutil.Error, OSError):  # it has ended, or is another user's
                 if process.uids().real != os.getuid() or os.getpgid(process.pid) != process.pid:

@@ -4,6 +4,7 @@ import logging
 import os
 import shutil
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +28,16 @@ class Consent:
     assume_yes: bool = False
     may_read_input: bool = False
     """False when standard input is not the user's answers, such as requests piped to `ask`."""
+    is_on_the_page: bool = False
+    """The owner has no terminal, and is shown every download before it starts."""
+    before_download: Callable[[str, int], None] = lambda *_: None
+    """It is told what, and how many bytes. It may raise Declined."""
+    arrived: Callable[[int], None] = lambda _: None
+    """It is told of each piece of a download, in bytes."""
+
+    def require_page(self, what: str) -> None:
+        if self.is_on_the_page and not self.assume_yes:
+            raise Declined(f"{what} is missing. Download it on the page, under Set-up.")
 
     def require(self, question: str) -> None:
         if self.assume_yes:
@@ -43,7 +54,9 @@ class Consent:
 
     def require_download(self, what: str, size: int, folder: Path, disk: int | None = None) -> None:
         """Check the disk, and ask if the download is large. `disk` is the most that it takes up."""
+        self.require_page(what)
         free = require_room(what, disk or size, folder)
+        self.before_download(what, size)
         if size >= LARGE_BYTES:
             self.require(f"Download {what} ({decimal(size)}; {decimal(free)} is free)?")
 

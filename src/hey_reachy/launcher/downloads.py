@@ -1,7 +1,7 @@
 """Downloads that resume, with a checksum. A file is whole, or it has the suffix `.part`."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO, cast
@@ -14,6 +14,9 @@ from hey_reachy.core.installation import command
 
 NETWORK_ERRORS = (httpx.HTTPError, OSError, ValueError)
 
+Arrived = Callable[[int], None]
+"""It is told of each piece, in bytes."""
+
 
 @dataclass(frozen=True)
 class RemoteFile:
@@ -25,12 +28,14 @@ class RemoteFile:
     headers: dict[str, str] = field(default_factory=dict, repr=False)
 
 
-def download(what: str, files: Sequence[RemoteFile], folder: Path) -> None:
+def download(
+    what: str, files: Sequence[RemoteFile], folder: Path, arrived: Arrived = lambda _: None
+) -> None:
     """Fetch the files that `folder` lacks."""
     try:
         for file in files:
             if not (folder / file.name).exists():
-                _fetch(file, folder / file.name)
+                _fetch(file, folder / file.name, arrived)
     except NETWORK_ERRORS as error:
         raise download_failed(what, error) from error
 
@@ -43,15 +48,16 @@ def download_failed(what: str, error: Exception) -> Unavailable:
     return Unavailable(f"Could not download {what}: {cause}. {command('setup')} carries on.")
 
 
-def _fetch(file: RemoteFile, target: Path) -> None:
+def _fetch(file: RemoteFile, target: Path, arrived: Arrived) -> None:
     """By the hub library's downloader. Its `hf_hub_download` would throw a cut file away."""
     partial = target.with_name(target.name + ".part")
     target.parent.mkdir(parents=True, exist_ok=True)
     with partial.open("ab") as out:
-        if (had := out.tell()) < file.size:
+        arrived(had := out.tell())
+        if had < file.size:
             http_get(
                 file.url,
-                cast(BinaryIO, _Bounded(out, file)),
+                cast(BinaryIO, _Bounded(out, file, arrived)),
                 resume_size=had,
                 headers=file.headers,
                 expected_size=file.size,
@@ -63,7 +69,7 @@ def _fetch(file: RemoteFile, target: Path) -> None:
     partial.unlink()
     if not had:
         raise ValueError(f"{file.name} has the wrong checksum")
-    _fetch(file, target)  # what was there before may have been of another version
+    _fetch(file, target, arrived)  # what was there before may have been of another version
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,7 @@ class _Bounded:
 
     out: BinaryIO
     file: RemoteFile
+    arrived: Arrived
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.out, name)
@@ -80,6 +87,7 @@ class _Bounded:
         if self.out.tell() + len(chunk) > self.file.size:
             Path(self.out.name).unlink()
             raise ValueError(f"{self.file.name} is larger than it should be")
+        self.arrived(len(chunk))
         return self.out.write(chunk)
 
 

@@ -10,7 +10,13 @@ from huggingface_hub.hf_api import RepoFile
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from hey_reachy.core.threads import in_background
-from hey_reachy.launcher.downloads import NETWORK_ERRORS, RemoteFile, download, download_failed
+from hey_reachy.launcher.downloads import (
+    NETWORK_ERRORS,
+    Arrived,
+    RemoteFile,
+    download,
+    download_failed,
+)
 
 log = logging.getLogger(__name__)
 
@@ -73,10 +79,10 @@ def list_files(
     return files
 
 
-def download_folder(what: str, files: Sequence[RemoteFile], folder: Path) -> None:
+def download_folder(what: str, files: Sequence[RemoteFile], folder: Path, arrived: Arrived) -> None:
     """The folder appears only once it is whole. A later try keeps all that had arrived."""
     partial = folder.with_name(folder.name + ".part")
-    download(what, files, partial)
+    download(what, files, partial, arrived)
     partial.replace(folder)
 
 

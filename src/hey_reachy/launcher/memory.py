@@ -59,6 +59,10 @@ class Machine:
     def has_gpu(self) -> bool:
         return bool(self.card_memory or self.is_jetson or self.is_apple_silicon)
 
+    @property
+    def has_room_for_a_model(self) -> bool:
+        return self.memory - SYSTEM_AND_SPEECH_BYTES >= LANGUAGE_MODELS[-1].memory
+
     def vision_model(self) -> ModelSize:
         if self.is_jetson:
             return JETSON_VISION_MODEL

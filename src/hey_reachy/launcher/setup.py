@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from hey_reachy.core.errors import Unavailable
 
@@ -11,27 +12,39 @@ log = logging.getLogger(__name__)
 Fetch = Callable[[], object]
 
 
+@dataclass(frozen=True)
+class Step:
+    part: str
+    fetch: Fetch
+    is_optional: bool
+
+
 class Setup:
     def __init__(self, *, with_vision: bool) -> None:
         self.with_vision = with_vision
-        self._needed: list[tuple[str, Fetch]] = []
-        self._optional: list[tuple[str, Fetch]] = []
+        self._steps: list[Step] = []
+
+    @property
+    def steps(self) -> list[Step]:
+        """The needed ones first."""
+        return sorted(self._steps, key=lambda step: step.is_optional)
 
     def need(self, part: str, fetch: Fetch) -> None:
-        self._needed.append((part, fetch))
+        self._steps.append(Step(part, fetch, is_optional=False))
 
     def offer(self, part: str, fetch: Fetch) -> None:
-        self._optional.append((f"{part} (optional)", fetch))
+        self._steps.append(Step(part, fetch, is_optional=True))
 
     def run(self) -> bool:
         """Whether every needed part is there."""
-        fetched = [_step(*each) for each in (*self._needed, *self._optional)]
-        return all(fetched[: len(self._needed)])
+        outcomes = [_take(step) or step.is_optional for step in self.steps]
+        return all(outcomes)
 
 
-def _step(part: str, fetch: Fetch) -> bool:
+def _take(step: Step) -> bool:
+    part = step.part + " (optional)" * step.is_optional
     try:
-        log.info("%s: %s", part, fetch())
+        log.info("%s: %s", part, step.fetch())
     except Unavailable as error:
         log.warning("%s: %s", part, error)
         return False

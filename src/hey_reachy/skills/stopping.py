@@ -1,12 +1,14 @@
 """What a tool can learn of its wake."""
 
 import threading
+from collections.abc import Callable
 
 from strands import ToolContext
 
 WAKE_OVER = "wake_over"
 IS_GUEST = "is_guest"
 IS_FROM_A_PLAN = "is_from_a_plan"
+SHOW_PICTURE = "show_picture"
 
 
 def wake_over(context: ToolContext) -> threading.Event:
@@ -22,3 +24,8 @@ def is_guest(context: ToolContext) -> bool:
 def is_from_a_plan(context: ToolContext) -> bool:
     """False where a model wrote the call."""
     return bool(context.invocation_state.get(IS_FROM_A_PLAN))
+
+
+def way_to_show(context: ToolContext) -> Callable[[bytes], None] | None:
+    """Gives a JPEG to the model that wrote the call, if that model sees."""
+    return None if is_from_a_plan(context) else context.invocation_state.get(SHOW_PICTURE)

@@ -7,11 +7,13 @@ import sys
 
 from homeassistant import __main__, bootstrap, loader
 from homeassistant.components import zeroconf
+from homeassistant.components.http import config
 
 
 def main():
     bootstrap.DEFAULT_INTEGRATIONS.difference_update({"analytics", "marketplace"})
     zeroconf._async_get_zc_args = lambda _: {"interfaces": ["127.0.0.1"], "unicast": True}
+    config.AUTO_REVERT_DELAY *= 100  # after 5 minutes it would restart, on its usual port
     build = loader.Integration.__init__
 
     def build_with_no_radio(integration, hass, package, folder, manifest, *more, **named):

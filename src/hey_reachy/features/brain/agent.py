@@ -33,7 +33,7 @@ from hey_reachy.language.prose import clean_reply, first_statement, without_reas
 from hey_reachy.skills.plan import Call, Converse
 from hey_reachy.skills.result import Question
 from hey_reachy.skills.skill import Skill
-from hey_reachy.skills.stopping import IS_FROM_A_PLAN, IS_GUEST, WAKE_OVER
+from hey_reachy.skills.stopping import IS_FROM_A_PLAN, IS_GUEST, SHOW_PICTURE, WAKE_OVER
 
 
 class NoAnswer(AssistantError):
@@ -55,6 +55,7 @@ class AgentSession:
         on_use: Callable[[ToolUse], object],
         *,
         is_guest: bool,
+        show_picture: Callable[[bytes], None] | None,
     ) -> None:
         """Code may call all the `skills`, and the model those that it has been shown."""
         self.skills = skills
@@ -70,7 +71,7 @@ class AgentSession:
         self.cancel = threading.Event()
         self._model = model
         self._say = say
-        self._state = {WAKE_OVER: self.cancel, IS_GUEST: is_guest}
+        self._state = {WAKE_OVER: self.cancel, IS_GUEST: is_guest, SHOW_PICTURE: show_picture}
         self._leads: Converse | None = None  # set while the model calls tools itself
         self._is_aside = False
         self._early = EarlySpeech(
@@ -213,7 +214,9 @@ class AgentSession:
         return {self.skills[use.name].effect for use in self.tools.uses if use.ok}
 
     def _has_read(self) -> bool:
-        return "reads" in self._effects()
+        """The numbers in a picture are in no result, so they cannot be checked."""
+        has_seen = any(use.kind == "picture" for use in self.tools.uses)
+        return "reads" in self._effects() and not has_seen
 
     def _owes_a_tool(self) -> str:
         return self._leads.unless_a_tool_ran if self._leads and not self._effects() else ""

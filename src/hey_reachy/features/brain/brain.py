@@ -22,13 +22,20 @@ from hey_reachy.features.models.failover import Failover
 from hey_reachy.features.models.settings import ModelSettings
 from hey_reachy.features.models.spending import MeteredModel
 from hey_reachy.features.planning.tasks import plan_for
+from hey_reachy.features.profiles.access import twins_of
 from hey_reachy.features.queue.request import Task
+from hey_reachy.features.realtime.model import RealtimeModel
+from hey_reachy.features.realtime.server import RealtimeServer
 from hey_reachy.features.tools.persona import Persona, Personas
-from hey_reachy.skills.plan import Plan
+from hey_reachy.skills.plan import Call, Plan
 from hey_reachy.understanding.planner import Planner
 from hey_reachy.understanding.situation import Situation
 
 log = logging.getLogger(__name__)
+
+
+def realtime_model(backend: Backend) -> RealtimeModel | None:
+    return backend.model if isinstance(backend.model, RealtimeModel) else None
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,7 @@ class Brain:
     settings: BrainSettings
     limits: ModelSettings
     backends: Failover
+    realtime: RealtimeServer
     personas: Personas
     planner: Planner
     recall: Recall
@@ -47,7 +55,21 @@ class Brain:
         """The plan that a wake would start from."""
         situation = self.situation(task, self.personas.current(task.profile))
         is_large = not self.backends.first.is_constrained
-        return plan_for(task, replace(situation, model_is_large=is_large), self.planner)
+        is_realtime = self.realtime.is_usable
+        situation = replace(situation, model_is_large=is_large or is_realtime)
+        return self.plan(task, situation, model_sees=is_realtime)
+
+    def plan(self, task: Task, situation: Situation, *, model_sees: bool) -> Plan:
+        """A model that sees is given the picture itself, so it gets every request to look."""
+        plan, looking = plan_for(task, situation, self.planner), twins_of("look_and_describe")
+        if model_sees and any(isinstance(e, Call) and e.tool in looking for e in plan.steps):
+            return plan_for(task, situation, replace(self.planner, always_asks_model=True))
+        return plan
+
+    def backends_for(self, task: Task) -> list[Backend]:
+        """Nothing goes to the realtime server unasked."""
+        is_realtime = self.realtime.is_usable and not task.is_unasked
+        return [*([self.realtime.backend()] if is_realtime else ()), *self.backends.in_order()]
 
     def situation(self, task: Task, persona: Persona) -> Situation:
         past = [turn for turn in self.history.recent() if turn.is_public or not task.is_guest]
@@ -81,6 +103,7 @@ class Brain:
             say=say,
             on_use=lambda use: publish(ToolFinished(tool=use)),
             is_guest=is_guest,
+            show_picture=realtime.show if (realtime := realtime_model(backend)) else None,
         )
 
     def _facts_on(self, task: Task, words: str) -> list[tuple[float, str]]:

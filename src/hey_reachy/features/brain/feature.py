@@ -20,6 +20,7 @@ from hey_reachy.features.models.failover import Failover
 from hey_reachy.features.models.settings import ModelSettings
 from hey_reachy.features.queue.queue import Queue
 from hey_reachy.features.queue.reports import Reports
+from hey_reachy.features.realtime.server import RealtimeServer
 from hey_reachy.features.tools.persona import Persona, Personas
 from hey_reachy.features.voice.speech import LONGEST_SPEECH_SECONDS, Voice
 from hey_reachy.language.prompt import MAX_SMALL_PROFILE_CHARS, warn_if_tight
@@ -42,6 +43,7 @@ class BrainFeature:
         settings: BrainSettings,
         models: ModelSettings,
         backends: Failover,
+        realtime: RealtimeServer,
         personas: Personas,
         planner: Planner,
         recall: Recall,
@@ -63,6 +65,7 @@ class BrainFeature:
             settings=settings,
             limits=models,
             backends=backends,
+            realtime=realtime,
             personas=personas,
             planner=planner,
             recall=recall,

@@ -11,14 +11,14 @@ from hey_reachy.core.deadline import run_until
 from hey_reachy.core.errors import AssistantError
 from hey_reachy.core.events import Outcome, Stage
 from hey_reachy.core.heap import return_free_memory
-from hey_reachy.features.brain.brain import Brain
+from hey_reachy.features.brain.brain import Brain, realtime_model
 from hey_reachy.features.brain.executor import Executor
 from hey_reachy.features.brain.outcome import explain, judge
 from hey_reachy.features.brain.pacing import Pacing
 from hey_reachy.features.models.backends import Backend
-from hey_reachy.features.planning.tasks import plan_for
 from hey_reachy.features.queue.reports import Reports, WakeResult
 from hey_reachy.features.queue.request import Request, Say, Stop, Task
+from hey_reachy.features.realtime.model import RealtimeModel
 from hey_reachy.features.tools.persona import Persona
 from hey_reachy.features.voice.speech import Reply, Voice
 from hey_reachy.understanding.situation import OpenQuestion, Situation, Turn
@@ -38,6 +38,7 @@ class Wake:
         self._reply = Reply(voice, request.stop, self._pacing.may_speak)
         self._acting = brain.acting(self._publish)
         self._deadline = time.monotonic() + brain.settings.wake_timeout_seconds
+        self._realtime: RealtimeModel | None = None
 
     def run(self) -> None:
         result = WakeResult(Outcome.FAILED, AssistantError.apology)
@@ -77,7 +78,7 @@ class Wake:
         situation = self._brain.situation(task, persona)
         if not task.is_unasked:
             self._request.turn.when_over(self._brain.history.close_question)
-        *preferred, last = self._brain.backends.in_order()
+        *preferred, last = self._brain.backends_for(task)
         for backend in preferred:
             halfway = (time.monotonic() + self._deadline) / 2  # a frozen one must leave some time
             result, may_repeat = self._attempt(task, persona, situation, backend, halfway)
@@ -91,6 +92,7 @@ class Wake:
     ) -> tuple[WakeResult, bool]:
         """The agent lives only in here. Also tells whether another back end may start afresh."""
         brain, is_down = self._brain, False
+        self._realtime = realtime = realtime_model(backend)
         agent = brain.fresh_agent(
             persona, backend, self._pacing, self._add_words, self._publish, is_guest=task.is_guest
         )
@@ -102,7 +104,7 @@ class Wake:
             maker=brain.planner.maker(situation),
             persona=persona,
             request=task.words or task.prompt,
-            ends_early=brain.settings.end_turn_early,
+            ends_early=brain.settings.end_turn_early and not realtime,  # it has the last word
         )
 
         if persona.name_for("play_emotion"):
@@ -112,8 +114,9 @@ class Wake:
             )
 
         async def understand_and_act() -> None:
-            plan = await asyncio.to_thread(plan_for, task, situation, brain.planner)
-            await self._pacing.follow(plan, persona.known, is_model_free=backend.is_free)
+            plan = await asyncio.to_thread(brain.plan, task, situation, model_sees=bool(realtime))
+            is_free = backend.is_free and not realtime
+            await self._pacing.follow(plan, persona.known, is_model_free=is_free)
             await executor.carry_out(plan.steps)
 
         def deadline() -> float:
@@ -127,6 +130,8 @@ class Wake:
             if is_down := agent.budget.is_waiting and outcome.is_failure:
                 brain.backends.note_down(backend)
         agent.thinking_motion.end()
+        if realtime:
+            realtime.close()
         if outcome == Outcome.ANSWERED and not task.is_unasked:
             self._keep_the_turn(task, executor, last_words)
         uses, first_action_at = tuple(agent.tools.uses), agent.tools.first_action_at
@@ -149,7 +154,7 @@ class Wake:
     def _add_words(self, words: str) -> None:
         if words:
             self._request.stopwatch.begin(Stage.VOICE)
-            self._reply.add(words)
+            self._reply.add(words, self._realtime.recordings.of(words) if self._realtime else None)
 
     def _say(self, result: WakeResult) -> None:
         self._add_words(result.reply)

@@ -1,3 +1,4 @@
-import { gallery } from "../common.js";
+import { html } from "../kit.js";
+import { Gallery } from "../moves.js";
 
-export default { view: "Moves", draw: () => gallery("Dances", "dances") };
+export default { view: "Moves", Section: () => html`<${Gallery} title="Dances" route="dances" />` };

@@ -21,6 +21,7 @@ from hey_reachy.features.ears.trigger import VoiceTrigger
 from hey_reachy.features.mute.switch import MuteSwitch
 from hey_reachy.features.planning.routing import Router
 from hey_reachy.features.queue.queue import Queue
+from hey_reachy.features.realtime.server import RealtimeServer
 from hey_reachy.features.robot.connection import Robot
 from hey_reachy.features.robot.sound_cards import SoundCards
 from hey_reachy.features.voice.speech import Voice
@@ -51,6 +52,7 @@ class EarsFeature:
         voice: Voice,
         body: Mover,
         toolbox: Toolbox,
+        realtime: RealtimeServer,
     ) -> None:
         def cue() -> None:
             body.attend(direction.bearing)
@@ -84,6 +86,7 @@ class EarsFeature:
             publish=life.publish,
             mute=mute,
             follow_ups=self.follow_ups,
+            realtime=realtime,
             cue=cue,
             save_folder=settings.save_audio_dir,
         )

@@ -18,6 +18,8 @@ class FollowUps:
 
     def __init__(self, *, conversation_mode: bool) -> None:
         self._conversation_mode = conversation_mode
+        self.follows_a_call = False
+        """Whether the wake phrase began the conversation that is going on."""
         self._turns = 0
         self._due_until = 0.0
         self._borrower: Future[Heard | None] | None = None
@@ -31,7 +33,7 @@ class FollowUps:
             return  # the listening cue would wake it
         spoken_to = event.source == "voice"
         if not spoken_to:
-            self._turns = 0
+            self._turns, self.follows_a_call = 0, False
         asked = event.reply.rstrip("\"') ").endswith("?")
         if spoken_to and self._conversation_mode:
             due = self._turns < MOST_CONVERSATION_TURNS
@@ -74,5 +76,5 @@ class FollowUps:
         return borrower is not None
 
     def start_afresh(self) -> None:
-        self._turns = 0
+        self._turns, self.follows_a_call = 0, True
         self.lend(None)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hey_reachy.features.ears.audio import BLOCK_SAMPLES, STEP_SECONDS, Samples, in_steps
+from hey_reachy.features.ears.audio import BLOCK_SAMPLES, STEP_SECONDS, Samples, in_steps, last
 from hey_reachy.features.ears.dictation import Dictation, Heard, Patience, Paused, Resumed
 from hey_reachy.features.ears.judge import Judge
 from hey_reachy.features.ears.kaldi import VoskModel
@@ -23,11 +23,12 @@ STOP_WORD = Phrase(("stop",))
 EVIDENCE_RANGE = 8.0  # from the lowest sensitivity to the highest
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Woke:
     """The wake phrase was just heard."""
 
     seconds_ago: float
+    sound_since: Samples
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Listener:
         block, self._steps = np.concatenate(self._steps), []
         if (call := self._wake_spotter.feed(block)) and self._confirms(call, own_words):
             self._dictation = Dictation(self.transcriber, self.phrase, self._patience, call)
-            return Woke(call.seconds_ago)
+            return Woke(call.seconds_ago, last(call.seconds_ago, call.samples))
         if not busy:
             self._stop_spotter.reset()
         elif (stop := self._stop_spotter.feed(block)) and self._confirms(stop, own_words):

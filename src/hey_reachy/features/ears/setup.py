@@ -53,7 +53,7 @@ def fetch_vosk_model(
         "Vosk's model", archive.size, assets.downloads, 3 * archive.size
     )
     try:
-        download("Vosk's model", [archive], assets.downloads)
+        download("Vosk's model", [archive], assets.downloads, assets.consent.arrived)
     except Unavailable as error:
         raise Unavailable(f"{error} {by_hand}") from error
     with tempfile.TemporaryDirectory(dir=assets.downloads) as unpacked:
@@ -96,7 +96,7 @@ def fetch_whisper_model(assets: Assets, settings: EarSettings) -> Path:
     assets.consent.require_download(what, size, assets.downloads, 2 * size)
     source, target = assets.downloads / f"{name}.source", assets.downloads / f"{name}-ct2"
     if not source.exists():
-        hub.download_folder(what, files, source)
+        hub.download_folder(what, files, source, assets.consent.arrived)
     partial = source / "converted"
     partial.mkdir(exist_ok=True)
     # In a process of its own, so that the memory for the weights goes back to the system.

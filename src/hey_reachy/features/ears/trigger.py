@@ -1,7 +1,7 @@
 """Spoken requests. All of this runs on the listener's thread."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from hey_reachy.core.events import Listening, Subscriber
@@ -12,13 +12,17 @@ from hey_reachy.features.ears.listener import Listener, News, ToldToStop, Woke
 from hey_reachy.features.ears.microphone import Microphone
 from hey_reachy.features.ears.recordings import save_request
 from hey_reachy.features.ears.sound_clock import SoundClock
+from hey_reachy.features.ears.transcript import Transcript
 from hey_reachy.features.mute.switch import MuteSwitch
 from hey_reachy.features.planning.routing import Router
 from hey_reachy.features.queue.queue import Queue
 from hey_reachy.features.queue.request import Action, Request, Say, Stop, Task
 from hey_reachy.features.queue.spoken_turn import SpokenTurn
+from hey_reachy.features.realtime.server import RealtimeServer
 from hey_reachy.features.voice.speech import Voice
 from hey_reachy.language.locale import reply
+from hey_reachy.language.mishearings import repair_slips
+from hey_reachy.language.wording import plain
 
 
 @dataclass
@@ -30,6 +34,7 @@ class VoiceTrigger:
     publish: Subscriber
     mute: MuteSwitch
     follow_ups: FollowUps
+    realtime: RealtimeServer
     cue: Callable[[], None]
     """Shows that the robot listens. It must not wait."""
     save_folder: Path | None
@@ -66,6 +71,9 @@ class VoiceTrigger:
         if not (busy or self.listener.is_taking_request) and self.follow_ups.take():
             self.listener.expect_follow_up()
             self._attend(follow_up=True)
+            if self.follow_ups.follows_a_call and not self.follow_ups.is_borrowed:
+                self.realtime.begin_hearing()
+        self.realtime.hear(step)
         busy |= self.queue.is_ringing
         return self.listener.feed(step, busy=busy, own_words=self.voice.own_words)
 
@@ -76,6 +84,8 @@ class VoiceTrigger:
             case Woke():
                 self.follow_ups.start_afresh()
                 self._attend(follow_up=False)
+                self.realtime.begin_hearing()
+                self.realtime.hear(news.sound_since)
             case Paused():
                 self._go_ahead(news.so_far)
             case Resumed():
@@ -103,8 +113,14 @@ class VoiceTrigger:
             self._ahead = None
 
     def _end_turn(self, heard: Heard) -> None:
+        is_answered = self._ahead and self._ahead[0].turn.is_over
         if heard.refusal:
             self._withdraw()
+        elif heard.text and not is_answered and (words := self.realtime.words()):
+            words = repair_slips(self.listener.phrase.removed_from_start(words))
+            if plain(words) != plain(heard.text):
+                self._withdraw()
+            heard = replace(heard, words=Transcript(words))
         is_lent = not self._ahead and self.follow_ups.lend(heard if heard.follow_up else None)
         is_request = not heard.follow_up or (not is_lent and (heard.text or heard.refusal))
         if is_request and not (self._ahead and self._ahead[0].turn.end()):
@@ -117,6 +133,7 @@ class VoiceTrigger:
         self._withdraw()
         self._ahead = None
         self.listener.reset()
+        self.realtime.stop_hearing()
         self.queue.release()
 
     def _request(self, heard: Heard, turn: SpokenTurn) -> Request:

@@ -1,3 +1,4 @@
-import { gallery } from "../common.js";
+import { html } from "../kit.js";
+import { Gallery } from "../moves.js";
 
-export default { view: "Moves", draw: () => gallery("Emotions", "emotions") };
+export default { view: "Moves", Section: () => html`<${Gallery} title="Emotions" route="emotions" />` };

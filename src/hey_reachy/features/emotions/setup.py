@@ -38,7 +38,9 @@ def fetch_emotions(assets: Assets, settings: EmotionSettings, *, again: bool) ->
         return None
     files = hub.list_files(EMOTIONS_REPO, (".json", *SOUND_SUFFIXES), kind="dataset")
     assets.consent.require_download(what, sum(file.size for file in files), assets.downloads)
-    fetching = in_background(hub.download_folder, what, files, assets.downloads / EMOTIONS_NAME)
+    fetching = in_background(
+        hub.download_folder, what, files, assets.downloads / EMOTIONS_NAME, assets.consent.arrived
+    )
     try:
         fetching.result(INSTALL_SECONDS if again else EMOTIONS_SECONDS)
     except TimeoutError:

@@ -29,5 +29,5 @@ def fetch_encoder(assets: Assets, *, again: bool = True) -> Path:
         *hub.list_files(ENCODER_REPO, ("/model_quantized.onnx",), folder="onnx"),
     ]
     assets.consent.require_download(what, sum(file.size for file in files), assets.downloads)
-    hub.download_folder(what, files, assets.downloads / ENCODER_NAME)
+    hub.download_folder(what, files, assets.downloads / ENCODER_NAME, assets.consent.arrived)
     return assets.downloads / ENCODER_NAME

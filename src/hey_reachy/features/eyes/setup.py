@@ -99,8 +99,8 @@ def install_vision(assets: Assets, settings: EyeSettings) -> Path:
 def _install_libraries(assets: Assets) -> None:
     assets.require_hub("Vision")
     assets.consent.require_download(
-        "PyTorch and transformers, so that the robot can see",
-        LIBRARY_BYTES,
+        "PyTorch, transformers and a model, so that the robot can see",
+        LIBRARY_BYTES + memory.SMALL_VISION_MODEL.download,
         Path(sys.prefix),
         disk=2 * LIBRARY_BYTES,
     )
@@ -135,7 +135,7 @@ def _fetch_model(assets: Assets, name: str) -> Path:
     files = hub.list_files(name, hub.MODEL_SUFFIXES)
     folder = assets.downloads / Path(name).name
     assets.consent.require_download(what, sum(file.size for file in files), folder)
-    hub.download_folder(name, files, folder)
+    hub.download_folder(name, files, folder, assets.consent.arrived)
     return folder
 
 

@@ -1,6 +1,9 @@
 """The tool that looks, and its twin under the name that Pollen's app has for it."""
 
+import asyncio
 from dataclasses import dataclass
+
+from strands import ToolContext
 
 from hey_reachy.core.errors import require_short
 from hey_reachy.core.mode import Mode
@@ -8,6 +11,7 @@ from hey_reachy.features.eyes.sight import Sight
 from hey_reachy.language.prose import clean_reply
 from hey_reachy.skills.plan import Call, Steps, Wording
 from hey_reachy.skills.result import Result, Sentence
+from hey_reachy.skills.stopping import way_to_show
 from hey_reachy.skills.toolbox import built_in
 
 DEFAULT_QUESTION = "Describe what you see in one short sentence."
@@ -27,6 +31,18 @@ class Vision(Result):
         return clean_reply(self.vision_answer)
 
 
+class Picture(Result):
+    """The model has been given it."""
+
+    @property
+    def text(self) -> str:
+        return '{"image_attached": true}'
+
+    @property
+    def spoken(self) -> str:
+        return ""
+
+
 @dataclass(eq=False)
 class EyeSkills:
     sight: Sight
@@ -37,26 +53,29 @@ class EyeSkills:
         return (Call("look_and_describe", {"question": question}),)
 
     @built_in(effect="reads", read=_read)
-    async def look_and_describe(self, question: str = "") -> Result:
+    async def look_and_describe(self, tool_context: ToolContext, question: str = "") -> Result:
         """See through the camera, and describe the view or answer a question about it.
 
         Args:
             question: what to find out, default empty
         """
-        return await self._answer(question)
+        return await self._answer(tool_context, question)
 
     @built_in(effect="reads")
-    async def camera(self, question: str = "") -> Result:
+    async def camera(self, tool_context: ToolContext, question: str = "") -> Result:
         """Take a picture, and answer a question about it.
 
         Args:
             question: what to find out, default empty
         """
-        return await self._answer(question)
+        return await self._answer(tool_context, question)
 
-    async def _answer(self, question: str) -> Result:
+    async def _answer(self, context: ToolContext, question: str) -> Result:
         require_short(MAX_QUESTION_CHARS, question=question)
         if self.mode.blind:
             return Sentence(words="The camera is off for this evaluation.")
+        if show := way_to_show(context):
+            show(await asyncio.to_thread(lambda: self.sight.camera.fresh_frame().jpeg()))
+            return Picture()
         answer = await self.sight.look(question.strip() or DEFAULT_QUESTION)
         return Vision(vision_question=question, vision_answer=answer)

@@ -9,6 +9,7 @@ from hey_reachy.features.lake.spans import span_of
 from hey_reachy.features.lake.store import Query
 
 PLOTTED_ROWS = 500
+MOST_LINES = 6  # a column with more values than this does not tell sensors apart
 
 
 def add_routes(api: APIRouter, lake: Lake) -> None:
@@ -18,4 +19,12 @@ def add_routes(api: APIRouter, lake: Lake) -> None:
 
     @api.get("/readings")
     def readings(table: str, period: str = "") -> dict[str, Any]:
-        return lake.schema(table) | lake.query(Query(table, PLOTTED_ROWS, span=span_of(period)))
+        columns = [
+            {
+                "name": each["name"],
+                "type": each["type"],
+                "labels": sorted(map(str, each["samples"])),
+            }
+            for each in lake.schema(table, samples=MOST_LINES + 1)["columns"]
+        ]
+        return {"columns": columns} | lake.query(Query(table, PLOTTED_ROWS, span=span_of(period)))

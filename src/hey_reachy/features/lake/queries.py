@@ -46,14 +46,16 @@ class Lake:
             listing = session.listing()
         return {"tables": [{key: _plain(value) for key, value in each.items()} for each in listing]}
 
-    def schema(self, name: str, cancel: threading.Event | None = None) -> dict[str, Any]:
+    def schema(
+        self, name: str, cancel: threading.Event | None = None, samples: int = SAMPLE_VALUES
+    ) -> dict[str, Any]:
         with self.store.session(cancel or threading.Event()) as session:
             table = session.table(resolve(name, session.names(), "table"))
             columns = [
                 {
                     "name": column,
                     "type": kind,
-                    "samples": _values(session, table, column, SAMPLE_VALUES),
+                    "samples": _values(session, table, column, samples),
                 }
                 for column, kind in table.types.items()
             ]

@@ -1,19 +1,40 @@
-import { call, change, deleteButton, entryForm, list, make } from "../common.js";
+import { Button, Card, Field, Form, List, Loaded, Toggle, change, html, remove, useState } from "../kit.js";
 
-function item(name, { text, is_done }) {
-  const onchange = (event) => change("PUT", "lists", { name, text, is_done: event.target.checked });
-  const box = make("input", { type: "checkbox", checked: is_done, ariaLabel: `${text} on the ${name} list`, onchange });
-  return make("li", {},
-    make("label", {}, box, make(is_done ? "s" : "span", {}, text)),
-    deleteButton("Delete", `${text} from the ${name} list`, "lists", { name, text }));
+function Item({ name, text, is_done }) {
+  const [isEdited, setEdited] = useState(false);
+  const reword = (given) => change("PATCH", "lists", { name, old: text, ...given }).then(() => setEdited(false));
+  const about = `${text} on the ${name} list`;
+  return html`<li>${isEdited
+    ? html`<${Form} inline action="Save" submit=${reword} cancel=${() => setEdited(false)}>
+        <${Field} name="text" label="Item" hidesLabel value=${text} required autofocus />
+      <//>`
+    : html`
+      <${Toggle} checked=${is_done} aria-label=${about} set=${(is_done) => change("PUT", "lists", { name, text, is_done })}>
+        ${is_done ? html`<s>${text}</s>` : text}
+      <//>
+      <${Button} text="Edit" about=${about} act=${() => setEdited(true)} />
+      <${Button} text="Delete" about=${about} class="danger" act=${() => remove("lists", { name, texts: [text] }, text)} />`}</li>`;
 }
 
-async function draw() {
-  return Object.entries(await call("GET", "lists")).flatMap(([name, items]) => [
-    make("h2", {}, `Your ${name} list`),
-    entryForm(`New on the ${name} list`, "milk, eggs", "Add", (text) => change("POST", "lists", { name, text })),
-    list(items.map((each) => item(name, each)), "It is empty."),
-  ]);
+function OneList({ name, items }) {
+  const texts = items.filter((item) => item.is_done).map((item) => item.text);
+  return html`
+    <${Card} title="Your ${name} list">
+      <${Form} inline clears action="Add" submit=${({ text }) => change("POST", "lists", { name, text })}>
+        <${Field} name="text" label="New on the ${name} list" hidesLabel placeholder="Add something" required />
+      <//>
+      <${List} items=${items.map((item) => html`<${Item} key=${item.text} name=${name} ...${item} />`)} ifNone="It is empty." />
+      ${texts.length > 0 && html`<${Button} text="Clear the ticked ones" about="${name} list" act=${() => remove("lists", { name, texts }, texts.join(", "))} />`}
+    <//>`;
 }
 
-export default { view: "Lists", draw, followsWakes: true };
+const Lists = () => html`
+  <${Loaded} route="lists">${(all) => Object.entries(all).map(([name, items]) => html`<${OneList} key=${name} name=${name} items=${items} />`)}<//>
+  <${Card} title="A new list">
+    <${Form} clears action="Start the list" submit=${(given) => change("POST", "lists", given)}>
+      <${Field} name="name" label="Its name" placeholder="to-do" required />
+      <${Field} name="text" label="Its first item" required />
+    <//>
+  <//>`;
+
+export default { view: "Lists", Section: Lists };

@@ -31,5 +31,7 @@ class Failover:
         ]
 
     def note_down(self, backend: Backend) -> None:
+        if backend not in self.all:
+            return
         self._on_down()
         self._rests_until = time.monotonic() + REST_SECONDS if backend is self.first else 0.0

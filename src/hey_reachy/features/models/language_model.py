@@ -147,7 +147,9 @@ class LanguageModels:
             bar = progress.add_task(model.name, total=model.download)
             layers: dict[str, int] = {}
             for step in self.client(PULL_SILENCE_SECONDS).pull(model.name, stream=True):
-                layers[step.digest or ""] = step.completed or 0
+                layer, completed = step.digest or "", step.completed or 0
+                self._assets.consent.arrived(completed - layers.get(layer, 0))
+                layers[layer] = completed
                 progress.update(bar, completed=sum(layers.values()))
 
     def _import(self) -> str:
@@ -163,7 +165,7 @@ class LanguageModels:
         self._assets.consent.require_download(f"the model {IMPORT_REPO}", size, folder, 4 * size)
         require_room(f"The model {IMPORT_REPO}", 3 * size, _store())
         if not folder.exists():
-            hub.download_folder(IMPORT_REPO, source, folder)
+            hub.download_folder(IMPORT_REPO, source, folder, self._assets.consent.arrived)
         modelfile = folder / "Modelfile"
         modelfile.write_text(files(__package__).joinpath("smollm2.Modelfile").read_text())
         log.info("Converting the model for Ollama. This takes a few minutes.")

@@ -39,7 +39,7 @@ def ensure_ollama(
     def answers() -> object:
         return probe(host, "/api/version")
 
-    if left := children.orphan(NAME, answers):
+    if host.is_local and (left := children.orphan(NAME, answers)):
         children.start(left).wait_until_ready()
     if answers():
         return
@@ -58,6 +58,11 @@ def ensure_ollama(
 
 
 def _install(assets: Assets, port: int) -> None:
+    if assets.consent.is_on_the_page:  # its installer asks for a password
+        raise ModelUnavailable(
+            "Ollama is not installed. Install it from https://ollama.com/download, "
+            "or choose another model on the page."
+        )
     assets.require_hub("Ollama")
     if script := _official_installer(assets):
         _run_official_installer(assets, script, port)

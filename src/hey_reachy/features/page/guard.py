@@ -12,23 +12,17 @@ from hey_reachy.core.addresses import names_this_machine
 from hey_reachy.core.serving import size_refusal
 
 MOST_BODY_BYTES = 128 * 1024
-LOGIN = "/api/login"
+OPEN_ROUTES = ("/api/login", "/api/pairing")
+POLICY = (
+    "default-src 'self'; img-src 'self' blob:; media-src blob:; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors "
+)
+DASHBOARDS = "tauri://localhost http://tauri.localhost https://tauri.localhost"  # they frame an app
 HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'"
-    ),
-    "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
-
-
-def cookie_for(token: str) -> tuple[str, str]:
-    """Its name and value. The browser keeps no copy of the token, and one cookie for each robot."""
-    digest = hmac.new(token.encode(), b"cookie", hashlib.sha256).hexdigest()
-    return f"reachy-{digest[:8]}", digest[8:]
 
 
 def is_same(given: str, wanted: str) -> bool:
@@ -36,15 +30,23 @@ def is_same(given: str, wanted: str) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, bound_to: str, token: str) -> None:
+    def __init__(self, app: ASGIApp, bound_to: str, token: str, *, is_an_app: bool) -> None:
+        self.token = token
+        # A browser gets this key in place of the token, and one cookie for each robot.
+        digest = hmac.new(token.encode(), b"cookie", hashlib.sha256).hexdigest()
+        self.cookie, self.key = f"reachy-{digest[:8]}", digest[8:]
+        self.has_admitted = False
         self._app = app
-        self._token = token
         self._bound_to = bound_to
+        self._policy = POLICY + (DASHBOARDS if is_an_app else "'none'")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                headers = MutableHeaders(scope=message)
+                headers.update(HEADERS | {"Content-Security-Policy": self._policy})
+                if scope["path"].startswith("/api/"):
+                    headers["Cross-Origin-Resource-Policy"] = "same-origin"
             await send(message)
 
         if not (refusal := self._refusal(HTTPConnection(scope))):
@@ -59,18 +61,26 @@ class Guard:
         host, origin = headers.get("host", ""), headers.get("origin")
         if not names_this_machine(host, self._bound_to):
             return 403, "Open the page by this machine's address or name."
-        is_api = path.startswith("/api")
-        is_foreign = origin not in (None, f"http://{host}", f"https://{host}")
-        is_embedded = headers.get("sec-fetch-site") in ("cross-site", "same-site")
-        if is_foreign or (is_api and is_embedded):
-            return 403, "Another site may not use this page."
         if refusal := size_refusal(headers, MOST_BODY_BYTES):
             return refusal
-        if is_api and path != LOGIN and not self._has_token(request):
+        if not path.startswith("/api/"):  # the empty page, which a dashboard knocks at
+            return None
+        is_foreign = origin not in (None, f"http://{host}", f"https://{host}")
+        if is_foreign or headers.get("sec-fetch-site") in ("cross-site", "same-site"):
+            return 403, "Another site may not use this page."
+        if path in OPEN_ROUTES:
+            return None
+        if not self._is_known(request):
             return 401, "Open the link that the assistant printed, or give its token."
+        self.has_admitted = True
         return None
 
-    def _has_token(self, request: HTTPConnection) -> bool:
-        by_header = is_same(request.headers.get("authorization", ""), f"Bearer {self._token}")
-        name, value = cookie_for(self._token)
-        return by_header or is_same(request.cookies.get(name, ""), value)
+    def _is_known(self, request: HTTPConnection) -> bool:
+        """In a dashboard's frame there are no cookies, so the page sends the key itself."""
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        keys = (
+            bearer,
+            request.cookies.get(self.cookie, ""),
+            *request.scope.get("subprotocols", ()),
+        )
+        return is_same(bearer, self.token) or any(is_same(each, self.key) for each in keys)

@@ -1,50 +1,69 @@
 """What changes by the moment. Each browser reads it at its own pace, so none can slow a wake."""
 
 import asyncio
+import uuid
 from collections import deque
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from fastapi import WebSocket, WebSocketDisconnect
 
-from hey_reachy.core.events import Event, Listening, SleepChanged, WakeFinished, WakeStarted
+from hey_reachy.core.events import Event, SleepChanged, WakeFinished, WakeStarted
 from hey_reachy.core.json_lines import to_json
+from hey_reachy.core.lifetime import Lifetime
 from hey_reachy.core.redaction import without_secrets
 from hey_reachy.features.body.mover import Mover
 from hey_reachy.features.ears.microphone import Microphone
+from hey_reachy.features.ears.settings import EarSettings
 from hey_reachy.features.mute.switch import MuteSwitch
 from hey_reachy.features.queue.queue import Queue
 from hey_reachy.features.robot.connection import Robot
+from hey_reachy.features.voice.speech import Voice
 
 FRAME_SECONDS = 1 / 15
 SEND_SECONDS = 5.0
 MOST_WAKES = 50
 MOST_BROWSERS = 16
 MOST_REQUEST_CHARS = 2000
+RESTARTING = 1012  # a WebSocket's closing code
 
 
-class Live:
-    """An event subscriber."""
+class Conversation:
+    """An event subscriber. It outlasts a restart of the features, but not the process."""
 
-    def __init__(
-        self, queue: Queue, robot: Robot, body: Mover, microphone: Microphone, mute: MuteSwitch
-    ) -> None:
-        self._queue, self._robot, self._body = queue, robot, body
-        self._microphone, self._mute = microphone, mute
-        self._wakes: deque[tuple[int, WakeFinished]] = deque(maxlen=MOST_WAKES)
-        self._count = self._browsers = 0
-        self._request = ""
-        self._is_asleep = True
+    def __init__(self) -> None:
+        self.id = uuid.uuid4().hex
+        self.wakes: deque[tuple[int, WakeFinished]] = deque(maxlen=MOST_WAKES)
+        self.request = ""
+        self.is_asleep = True
+        self._count = 0
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, WakeFinished):
             self._count += 1
-            self._wakes.append((self._count, event))
-        elif isinstance(event, WakeStarted | Listening):
-            self._request = getattr(event, "request", "")[:MOST_REQUEST_CHARS]
+            self.wakes.append((self._count, event))
+            self.request = ""
+        elif isinstance(event, WakeStarted):
+            self.request = event.request[:MOST_REQUEST_CHARS]
         elif isinstance(event, SleepChanged):
-            self._is_asleep = event.asleep
+            self.is_asleep = event.asleep
+
+
+@dataclass
+class Live:
+    conversation: Conversation
+    life: Lifetime
+    ears: EarSettings
+    queue: Queue
+    robot: Robot
+    body: Mover
+    voice: Voice
+    microphone: Microphone
+    mute: MuteSwitch
+
+    def __post_init__(self) -> None:
+        self._browsers = 0
 
     async def stream(self, socket: WebSocket) -> None:
         if self._browsers >= MOST_BROWSERS:
@@ -52,11 +71,12 @@ class Live:
             return
         self._browsers += 1
         try:
-            await socket.accept()
+            await socket.accept(next(iter(socket.scope["subprotocols"]), None))
             with suppress(
                 WebSocketDisconnect, TimeoutError, RuntimeError
             ):  # it has gone, or stalled
                 await self._send_changes(socket)
+                await socket.close(RESTARTING)
         finally:
             self._browsers -= 1
 
@@ -66,13 +86,16 @@ class Live:
         # A browser sends nothing, so whatever comes is the end.
         ended = asyncio.ensure_future(socket.receive())
         try:
-            while not ended.done():
-                new, now = [each for each in tuple(self._wakes) if each[0] > seen], self._now()
-                if shown and self._body.is_thinking():
+            while not (ended.done() or self.life.closing.is_set()):
+                now = self._now()
+                new = [each for each in tuple(self.conversation.wakes) if each[0] > seen]
+                if shown and self.body.is_thinking():
                     # A browser that draws on the model's cores slows it by a third.
                     now |= {"pose": shown["pose"], "level": shown["level"]}
                 if new or now != shown:
-                    text = to_json(now | {"wakes": [asdict(wake) for _, wake in new]})
+                    text = to_json(
+                        now | {"wakes": [asdict(wake) | {"number": n} for n, wake in new]}
+                    )
                     await asyncio.wait_for(socket.send_text(without_secrets(text)), SEND_SECONDS)
                     seen, shown = new[-1][0] if new else seen, now
                 await asyncio.wait([ended], timeout=FRAME_SECONDS)
@@ -80,12 +103,29 @@ class Live:
             ended.cancel()
 
     def _now(self) -> dict[str, Any]:
-        pose, level, is_busy = self._robot.latest_pose(), self._microphone.level, self._queue.busy
-        resting = "ringing" if self._queue.is_ringing else "asleep" if self._is_asleep else "idle"
+        pose, level = self.robot.latest_pose(), self.microphone.level
         return {
-            "state": "working" if is_busy else "listening" if self._queue.is_wanted else resting,
-            "request": self._request if is_busy else "",
-            "muted": self._mute.muted,
+            "run": self.conversation.id,
+            "state": self._state(),
+            "wake_phrase": self.ears.wake_phrase,
+            "request": self.conversation.request,
+            "saying": self.voice.saying,
+            "waiting": [text[:MOST_REQUEST_CHARS] for text in self.queue.waiting],
+            "is_ringing": self.queue.is_ringing,
+            "is_asleep": self.conversation.is_asleep,
+            "muted": self.mute.muted,
             "level": level and round(level**0.5, 1),
             "pose": pose and {axis: round(2 * at) / 2 for axis, at in pose._asdict().items()},
         }
+
+    def _state(self) -> str:
+        states = {
+            "speaking": self.voice.saying,
+            "thinking": self.body.is_thinking(),
+            "working": self.queue.busy,
+            "listening": self.queue.is_wanted,
+            "ringing": self.queue.is_ringing,
+            "muted": self.mute.muted,
+            "asleep": self.conversation.is_asleep,
+        }
+        return next((name for name, holds in states.items() if holds), "ready")

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from platformdirs.unix import Unix
 
 from hey_reachy.core.settings import read_settings
 from hey_reachy.features.profiles.settings import ProfileSettings
@@ -20,13 +19,12 @@ def import_pollen(
     ] = None,
 ) -> None:
     """Copy profiles, tool access, Spaces and facts from Pollen's conversation app."""
-    from hey_reachy.features.pollen.importing import PollenImport
+    from hey_reachy.features.pollen.importing import PollenImport, usual_folders
     from hey_reachy.features.profiles.choice import ProfileChoice
 
     # Its .env may name a profile that is not here yet.
     settings = read_settings(ProfileSettings).model_copy(
         update={"reachy_mini_custom_profile": None, "locked_profile": None}
     )
-    usual = Unix("reachy_mini_conversation_app").user_data_path
-    is_whole = PollenImport(ProfileChoice(settings)).run(folder or usual)
+    is_whole = PollenImport(ProfileChoice(settings)).run([folder] if folder else usual_folders())
     raise typer.Exit(0 if is_whole else 1)

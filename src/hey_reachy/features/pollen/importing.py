@@ -1,9 +1,12 @@
 """Copies what Pollen's conversation app has stored. Nothing is changed there, or replaced here."""
 
 import logging
-from collections.abc import Callable
+import sysconfig
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from platformdirs.unix import Unix
 from pydantic import ValidationError
 
 from hey_reachy.core.errors import AssistantError, UsageError, first_problem
@@ -11,24 +14,40 @@ from hey_reachy.core.installation import command
 from hey_reachy.core.storage import parse_file
 from hey_reachy.features.facts.store import FACTS_FILE, Facts, StoredFacts
 from hey_reachy.features.mcp.spaces import SPACES_FILE, InstalledSpaces, Spaces
+from hey_reachy.features.pollen.older_profiles import PACKAGE_FOLDER, read_older_profile
 from hey_reachy.features.profiles.access import TOOLSETS_FILE, ToolAccess, Toolsets
 from hey_reachy.features.profiles.choice import STARTUP_FILE, ProfileChoice, Startup
 from hey_reachy.features.profiles.profile import read_profile
-from hey_reachy.features.profiles.shelf import OWN_FOLDER
+from hey_reachy.features.profiles.shelf import OLDER_FILE, OWN_FOLDER, is_bundled
+from hey_reachy.language.wording import listed
 
 log = logging.getLogger(__name__)
 
 
+PACKAGE = "reachy_mini_conversation_app"
+PROFILE_FOLDERS = (OWN_FOLDER, "external_profiles", f"profiles/{OWN_FOLDER}", "profiles", ".")
+WIRELESS_APPS = Path("/venvs/apps_venv")
+
+
+def usual_folders() -> list[Path]:
+    """Its data folder, and its package's, where it keeps its data as an app of the dashboard."""
+    libraries = [Path(sysconfig.get_path("purelib")), *WIRELESS_APPS.glob("lib/*/site-packages")]
+    folders = [Unix(PACKAGE).user_data_path, *(each / PACKAGE for each in libraries)]
+    return [folder for folder in dict.fromkeys(folders) if folder.is_dir()]
+
+
 class PollenImport:
     def __init__(self, choice: ProfileChoice) -> None:
+        self.report: list[str] = []
+        """A line for each file."""
         self._choice = choice
         self._data = choice.shelf.data_folder
 
-    def run(self, folder: Path) -> bool:
+    def run(self, folders: Sequence[Path]) -> bool:
         """Whether all that was found could be read. One bad file stops no other."""
         steps: dict[str, Callable[[Path], str]] = {
-            f"{OWN_FOLDER}/*/profile.md": self._profile,
-            "external_profiles/*/profile.md": self._profile,
+            **{f"{at}/*/profile.md": self._profile for at in PROFILE_FOLDERS},
+            **{f"{at}/*/{OLDER_FILE}": self._profile for at in PROFILE_FOLDERS},
             TOOLSETS_FILE: self._toolsets,
             STARTUP_FILE: self._startup,
             SPACES_FILE: self._spaces,
@@ -36,19 +55,41 @@ class PollenImport:
             "external_tools": _tools,
         }
         # The app keeps its files one folder deeper when it is run from a terminal.
-        places = (folder, folder / "external_content")
+        places = [
+            at / inner for at in folders for inner in ("", "external_content", PACKAGE_FOLDER)
+        ]
         found = [(f, step) for name, step in steps.items() for at in places for f in at.glob(name)]
         if not found:
-            raise UsageError(f"Nothing of Pollen's app is in {folder}. Name its data folder.")
-        outcomes = [_tried(step, file) for file, step in found]
+            where = listed(list(map(str, folders))) or "its usual places"
+            raise UsageError(f"Nothing of Pollen's app is in {where}. Name its data folder.")
+        outcomes = [self._tried(step, file) for file, step in found]
         return all(outcomes)
 
+    def _tried(self, step: Callable[[Path], str], file: Path) -> bool:
+        level = logging.WARNING
+        try:
+            line, level = step(file), logging.INFO
+        except ValidationError as error:
+            line = f"Skipped {file}: {first_problem(error)}."
+        except (AssistantError, OSError, UnicodeDecodeError) as error:
+            line = f"Skipped {file}: {error}"
+        log.log(level, "%s", line)
+        self.report.append(line)
+        return level == logging.INFO
+
     def _profile(self, file: Path) -> str:
-        profile, shelf = read_profile(file), self._choice.shelf
-        if shelf.is_own(profile.name):
-            return f"Profile {profile.name}: the one that is here already is kept."
-        shelf.copy_in(file)
-        return f"Profile {profile.name}: imported."
+        is_older, shelf = file.name == OLDER_FILE, self._choice.shelf
+        profile = read_older_profile(file.parent) if is_older else read_profile(file)
+        # The app's own `default` must not take the place of ours, which has the twelve tools.
+        is_renamed = file.parents[1].name == "profiles" and is_bundled(profile.name)
+        name = f"pollen_{profile.name}" if is_renamed else profile.name
+        if shelf.is_own(name):
+            return f"Profile {name}: the one that is here already is kept."
+        if is_older or is_renamed:
+            shelf.save(replace(profile, name=name))
+        else:
+            shelf.copy_in(file)
+        return f"Profile {name}: imported."
 
     def _toolsets(self, file: Path) -> str:
         count = ToolAccess(self._data).merge(parse_file(file, Toolsets))
@@ -78,15 +119,3 @@ class PollenImport:
 
 def _tools(folder: Path) -> str:
     return f"Tools: to use yours, set REACHY_MINI_EXTERNAL_TOOLS_DIRECTORY={folder.resolve()}"
-
-
-def _tried(step: Callable[[Path], str], file: Path) -> bool:
-    try:
-        log.info("%s", step(file))
-    except ValidationError as error:
-        log.warning("Skipped %s: %s.", file, first_problem(error))
-    except (AssistantError, OSError, UnicodeDecodeError) as error:
-        log.warning("Skipped %s: %s", file, error)
-    else:
-        return True
-    return False

@@ -1,6 +1,7 @@
 """Starts what the robot says unasked, where the owner has asked for that."""
 
 from hey_reachy.core.events import Event, ProfileChanged, Ready
+from hey_reachy.core.lasting import Lasting
 from hey_reachy.core.lifetime import Lifetime
 from hey_reachy.core.mode import Mode
 from hey_reachy.features.emotions.picker import EmotionPicker
@@ -17,6 +18,7 @@ class PresenceFeature:
     def __init__(
         self,
         life: Lifetime,
+        lasting: Lasting,
         mode: Mode,
         settings: PresenceSettings,
         profiles: ProfileChoice,
@@ -24,8 +26,10 @@ class PresenceFeature:
         picker: EmotionPicker,
         queue: Queue,
     ) -> None:
+        occasions = (ProfileChanged,) if lasting.is_restarting else (Ready, ProfileChanged)
+
         def greet(event: Event) -> None:
-            is_due = isinstance(event, Ready | ProfileChanged) and not settings.is_quiet_now()
+            is_due = isinstance(event, occasions) and not settings.is_quiet_now()
             if is_due and (greeting := profiles.current().greeting):
                 task = Task(fitted(greeting, MAX_REQUEST_CHARS), is_unasked=True)
                 queue.submit(Request("presence", greeting, task))

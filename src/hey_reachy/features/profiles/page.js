@@ -1,44 +1,61 @@
 // Profile cards, and their editor.
 
-import { LOCKED, button, byId, call, change, make, onSubmit, spaced } from "../common.js";
+import { Button, Card, Field, Form, LOCKED, Loaded, Prose, SureButton, change, html, spaced, useState } from "../kit.js";
 
-function edit(profile) {
-  const dialog = byId("editor");
-  const fields = dialog.querySelector("form").elements;
-  for (const key of ["name", "instructions", "greeting", "voice"]) fields[key].value = profile?.[key] ?? "";
-  fields.name.readOnly = Boolean(profile);
-  fields.cancel.onclick = () => dialog.close();
-  onSubmit(dialog, async (given) => {
-    const name = profile?.name ?? given.name.trim().replaceAll(" ", "_");
-    await call("PUT", "profiles", { ...given, name, is_new: !profile });
-    window.dispatchEvent(new Event("changed"));
-  });
-  dialog.showModal();
-}
+const MOST_CHARS = 220;
 
-async function draw() {
-  const all = await call("GET", "profiles");
-  const cards = all.profiles.map((profile) => {
-    const { name, instructions } = profile;
-    const action = (text, onclick, more) =>
-      button(text, onclick, `${text}: ${spaced(name)}`, { disabled: all.locked, ...more });
-    const pressed = (is) => ({ ariaPressed: String(is) });
-    const remove = () => confirm(`Delete your ${spaced(name)} profile?`) && change("DELETE", "profiles", { name });
-    return make("article", { className: `card ${name === all.active ? "active" : ""}` },
-      make("h3", {}, spaced(name)),
-      make("p", { className: "faint" }, instructions.length > 220 ? `${instructions.slice(0, 220)}…` : instructions),
-      make("div", { className: "row" },
-        action("Use", () => change("PUT", "profiles/active", { name }), pressed(name === all.active)),
-        action("At start-up", () => change("PUT", "profiles/startup", { name }), pressed(name === all.startup)),
-        action("Edit", () => edit(profile)),
-        profile.is_own && action("Delete", remove, { className: "danger" })));
-  });
-  return [
-    all.locked && make("p", {}, LOCKED),
-    ...all.problems.map((problem) => make("p", { className: "problem" }, problem)),
-    make("div", { className: "cards" }, cards),
-    button("New profile", () => edit(), undefined, { className: "main", disabled: all.locked }),
+function Editor({ profile, voices, close }) {
+  const known = [
+    ["", "The usual voice"],
+    ...voices.installed.map((name) => [name, name]),
+    ...voices.realtime.map((name) => [name, `${name}, on the realtime server`]),
   ];
+  const own = profile?.voice ?? "";
+  const options = known.some(([name]) => name === own) ? known : [...known, [own, `${own}, which is not installed`]];
+  async function submit(given) {
+    const name = profile?.name ?? given.name.trim().replaceAll(" ", "_");
+    await change("PUT", "profiles", { ...given, name, is_new: !profile });
+    close();
+  }
+  return html`
+    <${Card} title=${profile ? `Edit ${spaced(profile.name)}` : "A new personality"}>
+      <${Form} action="Save" submit=${submit} cancel=${close}>
+        ${!profile && html`<${Field} name="name" label="Name" required autofocus />`}
+        <${Field} name="instructions" label="Instructions" rows="7" value=${profile?.instructions} placeholder="You are Reachy, a…" required />
+        <${Field} name="greeting" label="Greeting" value=${profile?.greeting} hint="Optional, such as: Greet me like a sailor." />
+        <${Field} name="voice" label="Voice" value=${own} options=${options} hint="You can download more under Settings." />
+      <//>
+    <//>`;
 }
 
-export default { view: "Profiles", draw, followsWakes: true };
+function Profile({ profile, all }) {
+  const { name, instructions } = profile;
+  const [isEdited, setEdited] = useState(false);
+  if (isEdited) return html`<${Editor} profile=${profile} voices=${all.voices} close=${() => setEdited(false)} />`;
+  const shared = { about: spaced(name), disabled: all.locked };
+  return html`
+    <section class="card ${name === all.active ? "active" : ""}">
+      <h2>${spaced(name)}</h2>
+      <p class="faint">${instructions.length > MOST_CHARS ? `${instructions.slice(0, MOST_CHARS)}…` : instructions}</p>
+      <div class="row">
+        <${Button} text="Use" ...${shared} aria-pressed=${name === all.active} act=${() => change("PUT", "profiles/active", { name })} />
+        <${Button} text="At start-up" ...${shared} aria-pressed=${name === all.startup} act=${() => change("PUT", "profiles/startup", { name })} />
+        <${Button} text="Edit" ...${shared} act=${() => setEdited(true)} />
+        <a class="button" href="#tools/${encodeURIComponent(name)}" aria-label="Tools of ${spaced(name)}">Tools</a>
+        ${profile.is_own && html`<${SureButton} text="Delete" ...${shared} act=${() => change("DELETE", "profiles", { name })} />`}
+      </div>
+    </section>`;
+}
+
+function Profiles() {
+  const [isAdding, setAdding] = useState(false);
+  return html`<${Loaded} route="profiles">${(all) => html`
+    ${all.locked && html`<p>${LOCKED}</p>`}
+    ${all.problems.map((problem) => html`<p class="problem"><${Prose} text=${problem} /></p>`)}
+    <div class="cards">${all.profiles.map((profile) => html`<${Profile} key=${profile.name} profile=${profile} all=${all} />`)}</div>
+    ${isAdding
+      ? html`<${Editor} voices=${all.voices} close=${() => setAdding(false)} />`
+      : html`<p><${Button} text="New personality" class="main" disabled=${all.locked} act=${() => setAdding(true)} /></p>`}`}<//>`;
+}
+
+export default { view: "Personalities", Section: Profiles };

@@ -5,16 +5,28 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
+from hey_reachy.core.errors import WrongField
 from hey_reachy.core.serving import Name
 from hey_reachy.features.profiles.access import CurrentDefaults, ToolAccess
 from hey_reachy.features.profiles.choice import ProfileChoice
-from hey_reachy.features.profiles.profile import DEFAULT, BadProfile, Profile
+from hey_reachy.features.profiles.profile import (
+    DEFAULT,
+    MOST_BYTES,
+    REALTIME_VOICES,
+    Profile,
+    VoiceNames,
+)
+from hey_reachy.features.profiles.shelf import is_a_name
 
 Words = Annotated[str, Body()]
 
 
 def add_routes(
-    api: APIRouter, choice: ProfileChoice, access: ToolAccess, defaults: CurrentDefaults
+    api: APIRouter,
+    choice: ProfileChoice,
+    access: ToolAccess,
+    defaults: CurrentDefaults,
+    voices: VoiceNames,
 ) -> None:
     shelf = choice.shelf
 
@@ -27,6 +39,7 @@ def add_routes(
             "problems": problems,
             "active": active,
             "startup": choice.startup_name(),
+            "voices": {"installed": voices(), "realtime": REALTIME_VOICES},
             "locked": choice.is_locked,
         }
 
@@ -48,8 +61,17 @@ def add_routes(
         is_new: Annotated[bool, Body()] = False,
     ) -> None:
         choice.require_unlocked()
+        voice = voice.strip()
+        if is_new and not is_a_name(name):
+            raise WrongField("name", "Use up to 64 letters, digits, dashes or underscores.")
         if is_new and name.lower() in map(str.lower, shelf.files()):
-            raise BadProfile(f"There is a profile named {name} already.")
+            raise WrongField("name", f"There is a profile named {name} already.")
+        if not instructions.strip():
+            raise WrongField("instructions", "Say how the robot should behave.")
+        if len(instructions.encode(errors="replace")) > MOST_BYTES:
+            raise WrongField("instructions", f"Keep it under {MOST_BYTES // 1000} kB.")
+        if voice not in ("", *voices(), *REALTIME_VOICES, is_new or shelf.read(name).voice):
+            raise WrongField("voice", f"The voice {voice[:64]} is not installed.")
         if is_new:  # it can do all that the default one can
             usual = access.of(shelf.read(DEFAULT), defaults())
             shelf.save(Profile(name, instructions.strip(), usual.permitted, voice, greeting))

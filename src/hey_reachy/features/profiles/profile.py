@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -13,7 +14,13 @@ from hey_reachy.core.errors import UsageError, first_problem
 
 DEFAULT = "default"
 MOST_BYTES = 64_000
+REALTIME_VOICES = (
+    "Aiden", "Ryan", "Dylan", "Eric", "Ono_Anna", "Serena", "Sohee", "Uncle_Fu", "Vivian",
+)  # fmt: skip
 _FENCE = "+++"
+
+VoiceNames = Callable[[], list[str]]
+"""The voices that are installed."""
 
 
 class BadProfile(UsageError):

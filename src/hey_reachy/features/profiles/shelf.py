@@ -1,10 +1,12 @@
 """Where profiles are: ours, the external folder's, and the user's own. A later one wins."""
 
 import re
+import shlex
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from hey_reachy.core.installation import command
 from hey_reachy.core.storage import StorageUnavailable, write_whole
 from hey_reachy.features.profiles.profile import (
     DEFAULT,
@@ -17,6 +19,7 @@ from hey_reachy.features.profiles.profile import (
 from hey_reachy.language.wording import listed
 
 OWN_FOLDER = "user_personalities"
+OLDER_FILE = "instructions.txt"
 MOST_PROFILES = 200
 
 
@@ -28,9 +31,17 @@ def _bundled_folder() -> Path:
     return Path(__file__).with_name("bundled")
 
 
+def is_bundled(name: str) -> bool:
+    return (_bundled_folder() / name / "profile.md").is_file()
+
+
 def usual_tools() -> tuple[str, ...]:
     """The twelve, which our own default profile lists."""
     return read_profile(_bundled_folder() / DEFAULT / "profile.md").default_tools
+
+
+def is_a_name(name: str) -> bool:
+    return re.fullmatch(r"\w[\w-]{0,63}", name) is not None
 
 
 def plain_name(name: str) -> str:
@@ -69,6 +80,10 @@ class Shelf:
                 profiles.append(read_profile(file))
             except BadProfile as error:
                 problems.append(str(error))
+        older = self.external_folder.glob(f"*/{OLDER_FILE}") if self.external_folder else ()
+        for folder in (file.parent for file in older if file.parent.name not in self.files()):
+            remedy = command(f"import-pollen {shlex.quote(str(folder.parent))}")
+            problems.append(f"{folder} is in the older format of Pollen's app. Run {remedy}.")
         return profiles, problems
 
     def is_own(self, name: str) -> bool:
@@ -77,7 +92,7 @@ class Shelf:
     def save(self, profile: Profile) -> None:
         """Always among the user's own, so that the original stays."""
         files, text = self.files(), profile.text()
-        if profile.name not in files and not re.fullmatch(r"\w[\w-]{0,63}", profile.name):
+        if profile.name not in files and not is_a_name(profile.name):
             raise BadProfile("A profile's name is up to 64 letters, digits, dashes or underscores.")
         if profile.name not in files and len(files) >= MOST_PROFILES:
             raise BadProfile(f"There are {MOST_PROFILES} profiles, which is the limit.")

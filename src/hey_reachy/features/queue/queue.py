@@ -31,6 +31,12 @@ class Queue:
         return any(request and not request.finished.is_set() for request in requests)
 
     @property
+    def waiting(self) -> list[str]:
+        """Their words, in the order of their turns."""
+        with self._changed:
+            return [request.text for request in self._waiting if request.turn.is_over]
+
+    @property
     def is_wanted(self) -> bool:
         """Whether it is busy, or someone is speaking to it."""
         return self._held or self.busy

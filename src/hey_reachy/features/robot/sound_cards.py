@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.errors import Unavailable, carrying_on
 
 Direction = Literal["input", "output"]
 
@@ -58,6 +58,13 @@ class SoundCards:
 
     def list_anew(self) -> None:
         self._list_is_stale = True
+
+    def names(self, direction: Direction) -> list[str]:
+        """Empty where PortAudio is not installed."""
+        with carrying_on(), self._lock:
+            devices = _devices(list(_port_audio().query_devices()), direction)
+            return list(dict.fromkeys(device.lasting_name for device in devices))
+        return []
 
     def find(self, direction: Direction, wanted: str | None) -> SoundDevice:
         """The `wanted` device, else ALSA's card, else the robot's, else the system's default."""
@@ -125,11 +132,7 @@ def _port_audio() -> Any:
 def choose_device(
     listed: list[dict[str, Any]], default_index: int, direction: Direction, wanted: str | None
 ) -> SoundDevice:
-    devices = [
-        SoundDevice(d["index"], d["name"], int(d["default_samplerate"]), min(channels, 2))
-        for d in listed
-        if (channels := d[f"max_{direction}_channels"]) > 0
-    ]
+    devices = _devices(listed, direction)
     if wanted:
         matches = _named(devices, wanted)
     else:
@@ -140,6 +143,14 @@ def choose_device(
     present = ", ".join(f"{d.index} ({d.name})" for d in devices) or "none"
     which = f" matches {wanted!r}" if wanted else " was found"
     raise Unavailable(f"No sound {direction} device{which}. Devices present: {present}.")
+
+
+def _devices(listed: list[dict[str, Any]], direction: Direction) -> list[SoundDevice]:
+    return [
+        SoundDevice(d["index"], d["name"], int(d["default_samplerate"]), min(channels, 2))
+        for d in listed
+        if (channels := d[f"max_{direction}_channels"]) > 0
+    ]
 
 
 def _named(devices: list[SoundDevice], wanted: str) -> list[SoundDevice]:

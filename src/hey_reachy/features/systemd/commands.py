@@ -6,12 +6,10 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-import platformdirs
 import typer
 
-from hey_reachy.core.errors import Unavailable
-from hey_reachy.core.settings import DEFAULT_ROBOT_NAME, Settings, read_settings
-from hey_reachy.features.systemd.unit import unit_text
+from hey_reachy.core.settings import Settings, read_settings
+from hey_reachy.features.systemd.unit import write_unit
 from hey_reachy.launcher.assets import Assets
 
 log = logging.getLogger(__name__)
@@ -29,29 +27,8 @@ def install(
     folder: Annotated[Path | None, typer.Option(help="Write the unit here instead.")] = None,
 ) -> None:
     """Write a systemd unit that starts the assistant at boot, and keeps it running."""
-    settings, is_root = read_settings(Settings), os.geteuid() == 0
-    suffix = "" if settings.robot_name == DEFAULT_ROBOT_NAME else f"-{settings.robot_name}"
-    usual = Path("/etc") if is_root else platformdirs.user_config_path()
-    file = (folder or usual / "systemd" / ("system" if is_root else "user")).absolute()
-    file /= f"reachy-assistant{suffix}.service"
-    # Other settings come from .env, as anyone may read a unit.
-    environment = {
-        "PATH": os.environ.get("PATH", os.defpath),
-        "ROBOT_NAME": settings.robot_name,
-        "REACHY_DATA_DIR": str(settings.reachy_data_dir.absolute()),
-        "REACHY_MODELS_DIR": str(settings.reachy_models_dir.absolute()),
-    }
-    assets = Assets.for_command(context.obj, settings)
-    command = [*assets.program, "run", *(flags or ())]
-    try:
-        for needed in (file.parent, settings.reachy_data_dir):
-            needed.mkdir(parents=True, exist_ok=True)
-        file.write_text(
-            unit_text(command, assets.homes[0], environment, "root" if is_root else None)
-        )
-        file.chmod(0o644)
-    except OSError as error:
-        raise Unavailable(f"Cannot write {file}: {error.strerror}.") from error
+    assets, is_root = Assets.for_command(context.obj, read_settings(Settings)), os.geteuid() == 0
+    file = write_unit(assets, flags or [], folder)
     systemctl = "systemctl" if is_root else "systemctl --user"
     steps = [
         f"{systemctl} daemon-reload",

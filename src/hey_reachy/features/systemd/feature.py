@@ -5,6 +5,7 @@ import os
 import socket
 from functools import partial
 
+from hey_reachy.core.lasting import Lasting
 from hey_reachy.core.lifetime import Lifetime
 from hey_reachy.core.mode import Mode
 
@@ -14,13 +15,15 @@ log = logging.getLogger(__name__)
 class SystemdFeature:
     """The watchdog is fed only while every part is healthy."""
 
-    def __init__(self, life: Lifetime, mode: Mode) -> None:
+    def __init__(self, life: Lifetime, lasting: Lasting, mode: Mode) -> None:
         address = os.environ.get("NOTIFY_SOCKET", "")
         self._address = "\0" + address[1:] if address.startswith("@") else address
         self._life = life
         if mode.is_live and address:
             life.when_ready(partial(self._send, "READY=1"))
-            life.on_stop(partial(self._send, "STOPPING=1"))
+            life.on_stop(
+                lambda: self._send("WATCHDOG=1" if lasting.is_restarting else "STOPPING=1")
+            )
             if microseconds := int(os.environ.get("WATCHDOG_USEC", 0)):
                 life.repeat("The watchdog", partial(self._feed, pause=microseconds / 3e6))
 

@@ -1,9 +1,46 @@
 """The systemd unit."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import platformdirs
+
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.settings import DEFAULT_ROBOT_NAME, Settings
+from hey_reachy.launcher.assets import Assets
+
 WATCHDOG_SECONDS = 60
+
+
+def unit_file(settings: Settings, folder: Path | None = None) -> Path:
+    suffix = "" if settings.robot_name == DEFAULT_ROBOT_NAME else f"-{settings.robot_name}"
+    is_root = os.geteuid() == 0
+    usual = Path("/etc") if is_root else platformdirs.user_config_path()
+    folder = folder or usual / "systemd" / ("system" if is_root else "user")
+    return folder.absolute() / f"reachy-assistant{suffix}.service"
+
+
+def write_unit(assets: Assets, flags: Sequence[str], folder: Path | None = None) -> Path:
+    settings = assets.settings
+    # Other settings come from .env, as anyone may read a unit.
+    environment = {
+        "PATH": os.environ.get("PATH", os.defpath),
+        "ROBOT_NAME": settings.robot_name,
+        "REACHY_DATA_DIR": str(settings.reachy_data_dir.absolute()),
+        "REACHY_MODELS_DIR": str(settings.reachy_models_dir.absolute()),
+    }
+    file, user = unit_file(settings, folder), "root" if os.geteuid() == 0 else None
+    try:
+        for needed in (file.parent, settings.reachy_data_dir):
+            needed.mkdir(parents=True, exist_ok=True)
+        file.write_text(
+            unit_text([*assets.program, "run", *flags], assets.homes[0], environment, user)
+        )
+        file.chmod(0o644)
+    except OSError as error:
+        raise Unavailable(f"Cannot write {file}: {error.strerror}.") from error
+    return file
 
 
 def unit_text(

@@ -1,36 +1,109 @@
-"""The page's routes for timers."""
+"""The page's routes for timers, alarms and reminders. Times of day are the robot's own."""
 
-from typing import Any
+from datetime import datetime, time
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Body
 
+from hey_reachy.core.errors import UsageError, WrongField
 from hey_reachy.core.serving import Name
-from hey_reachy.features.timers import talk
+from hey_reachy.features.timers import changes, talk
+from hey_reachy.features.timers.repeats import Repeat
 from hey_reachy.features.timers.ringing import Ringing
-from hey_reachy.features.timers.store import Timers
+from hey_reachy.features.timers.schedule import Unclear, scheduled
+from hey_reachy.features.timers.store import MOST_WORDS_CHARS, Timer, Timers
+from hey_reachy.features.undo.last_change import LastChange
+from hey_reachy.language.days import WEEKDAYS
+from hey_reachy.language.locale import result_words
+from hey_reachy.language.moments import TimeWords
+
+Label = Annotated[str, Body(max_length=MOST_WORDS_CHARS)]
+Weekdays = Annotated[list[Literal[0, 1, 2, 3, 4, 5, 6]] | None, Body()]
+LONGEST_MINUTES = 24 * 60
 
 
-def add_routes(api: APIRouter, timers: Timers, ringing: Ringing) -> None:
+def add_routes(api: APIRouter, timers: Timers, ringing: Ringing, last_change: LastChange) -> None:
+    def named(id: str) -> Timer:
+        if timer := next((each for each in timers.all() if each.id == id), None):
+            return timer
+        raise UsageError("That one is no longer set.")
+
     @api.get("/timers")
-    def listed() -> list[dict[str, Any]]:
-        return [
+    def listed() -> dict[str, Any]:
+        shown = [
             {
                 "id": each.id,
                 "name": talk.name_of(each),
+                "label": each.label,
+                "counts_down": each.seconds is not None,
                 "seconds_left": timers.seconds_left(each),
-                "when": talk.when_of(each) if each.paused_seconds is None else "paused",
+                "is_paused": each.paused_seconds is not None,
+                "when": talk.when_of(each),
+                "clock": f"{each.at:%H:%M}",
+                "weekdays": _weekdays(each.repeat) if each.kind == "alarm" else None,
             }
             for each in timers.all()
         ]
+        return {"timers": shown, "zone": f"{datetime.now().astimezone():%z}"}
+
+    @api.post("/timers")
+    def start(minutes: Annotated[float, Body(ge=0.1, le=LONGEST_MINUTES)], label: Label) -> None:
+        seconds = round(minutes * 60)
+        due = datetime.now().timestamp() + seconds
+        timers.replace([], [Timer(due=due, seconds=seconds, label=label.strip())])
+
+    @api.patch("/timers")
+    def pause(id: Name, is_paused: Annotated[bool, Body()]) -> None:
+        left = max(0, timers.seconds_left(old := named(id)))
+        new = changes.with_seconds_left(old, left, datetime.now(), is_paused=is_paused)
+        timers.replace([old], [new])
+
+    @api.put("/alarms")
+    def set_alarm(
+        clock: Annotated[time, Body()], label: Label = "", id: Name = "", weekdays: Weekdays = None
+    ) -> None:
+        """With no weekdays given, it keeps its days. With an empty list, it rings once."""
+        old = [named(id)] if id else []
+        timer = (old[0] if old else Timer(due=0, kind="alarm")).changed(label=label.strip())
+        days = " and ".join(WEEKDAYS.split()[day] for day in sorted(weekdays or ()))
+        when = TimeWords(
+            repeat=days and f"every {days}", clock=f"{clock:%I %M}", half=f"{clock:%p}".lower()
+        )
+        keeps_its_days = old and (weekdays is None or weekdays == _weekdays(timer.repeat) != [])
+        is_dated = old and not (timer.repeat or weekdays) and timers.seconds_left(timer) > 86_400
+        try:
+            new = (changes.moved if keeps_its_days or is_dated else scheduled)(
+                timer, when, datetime.now()
+            )
+        except Unclear as question:
+            raise WrongField("clock", str(question)) from question
+        timers.replace(old, [new])
 
     @api.delete("/timers")
-    def cancel(id: Name) -> None:
-        timers.replace([each for each in timers.all() if each.id == id], [])
+    def cancel(id: Name) -> str:
+        timers.replace([timer := named(id)], [])
+        words = result_words("timers_back", names=talk.told_apart([timer])[0])
+        return last_change.offer(lambda: timers.replace([], [timer]), words)
 
     @api.get("/ringing")
     def rings() -> list[str]:
         return list(map(talk.name_of, ringing.now))
 
+    @api.post("/ringing/snooze")
+    def snooze() -> None:
+        at = datetime.fromtimestamp(datetime.now().timestamp() + changes.SNOOZE_SECONDS)
+        timers.replace([], [changes.one_ring(timer, at) for timer in ringing.now])
+        ringing.dismiss(for_good=True)
+
     @api.delete("/ringing")
     def dismiss() -> None:
         ringing.dismiss()
+
+
+def _weekdays(repeat: Repeat | None) -> list[int] | None:
+    """None for a repeat that ticking days cannot express."""
+    if not repeat:
+        return []
+    if repeat.count > 1 or repeat.unit not in ("day", "week"):
+        return None
+    return [*range(7)] if repeat.unit == "day" else [*repeat.weekdays] or [repeat.first.weekday()]

@@ -1,38 +1,45 @@
-// Tool access and Tool Spaces.
+// Tool access and Tool Spaces, for the one profile that the view names.
 
-import { LOCKED, button, call, change, deleteButton, entryForm, list, make, select } from "../common.js";
+import { Button, Card, Field, Form, LOCKED, List, Loaded, SureButton, Toggle, change, html, spaced, useSearch, useState } from "../kit.js";
 
-let toolsOf;
-
-async function draw() {
-  const all = await call("GET", "profiles");
-  const names = all.profiles.map((each) => each.name);
-  const profile = names.includes(toolsOf) ? toolsOf : all.active;
-  const access = await call("GET", `tools?${new URLSearchParams({ profile })}`);
-  const switches = access.tools.map((tool) => {
-    const onchange = (event) => change("PUT", "tools", { profile, tool: tool.name, on: event.target.checked });
-    const notes = [tool.about, tool.origin !== "built in" && `From ${tool.origin}.`, tool.reflex_only && "A large model is shown it only for a request that is like it."];
-    return make("li", {}, make("label", {},
-      make("input", { type: "checkbox", checked: tool.on, disabled: all.locked, ariaLabel: tool.name, onchange }),
-      make("span", {}, tool.name, make("small", {}, notes.filter(Boolean).join(" ")))));
-  });
-  const spaces = (await call("GET", "spaces")).map(({ name, tools }) =>
-    make("li", {}, make("span", {}, name, make("small", {}, tools.join(", "))),
-      deleteButton("Remove", name, "spaces", { name })));
-  const choose = (name) => {
-    toolsOf = name;
-    window.dispatchEvent(new Event("changed"));
-  };
-  return [
-    make("h2", {}, "Tool access"),
-    all.locked && make("p", {}, LOCKED),
-    make("div", { className: "row" }, select("Profile", names, profile, choose),
-      access.is_overridden && button("Restore its own list", () => change("DELETE", "tools", { profile }))),
-    list(switches, "No tools."),
-    make("h2", {}, "Tool Spaces"),
-    list(spaces, "None is installed. A Space runs on Hugging Face, so its calls leave this machine."),
-    entryForm("Space", "weather, search, or owner/space", "Install", (name) => change("POST", "spaces", { name, profile })),
-  ];
+function Tools({ all, asked }) {
+  // It stays as it is when someone switches the profile by voice.
+  const [profile] = useState(asked ?? all.active);
+  const [search, isFound] = useSearch("Search the tools");
+  const options = all.profiles.map(({ name }) => [name, spaced(name) + (name === all.active ? " (in use)" : "")]);
+  const choose = (event) => (location.hash = `#tools/${encodeURIComponent(event.target.value)}`);
+  const row = ({ name, on, about, origin }) => html`
+    <li key=${name}>
+      <${Toggle} checked=${on} disabled=${all.locked} aria-label=${name} set=${(on) => change("PUT", "tools", { profile, tool: name, on })}>
+        ${name}<small>${about} ${origin !== "built in" && `From ${origin}.`}</small>
+      <//>
+    </li>`;
+  const space = ({ name, tools }) => html`
+    <li key=${name}>
+      <span>${name}<small>${tools.join(", ")}</small></span>
+      <${SureButton} text="Remove" about=${name} act=${() => change("DELETE", "spaces", { name })} />
+    </li>`;
+  return html`
+    <${Card} title="The tools of ${spaced(profile)}">
+      ${all.locked && html`<p>${LOCKED}</p>`}
+      <div class="pair">
+        <${Field} name="profile" label="Personality" value=${profile} options=${options} onChange=${choose} />${search}
+      </div>
+      ${profile !== all.active && html`<p class="warn">The robot is using ${spaced(all.active)} now, which these switches do not change.</p>`}
+      <${Loaded} route="tools?${new URLSearchParams({ profile })}">${({ tools, is_overridden }) => html`
+        <${List} items=${tools.filter(({ name, about }) => isFound(`${name} ${about}`)).map(row)} ifNone="No tool was found." />
+        ${is_overridden && html`<${SureButton} text="Reset" about="the tools of ${spaced(profile)}" act=${() => change("DELETE", "tools", { profile })} />`}`}<//>
+    <//>
+    <${Card} title="Tool Spaces">
+      <${Loaded} route="spaces">${(spaces) => html`
+        <${List} items=${spaces.map(space)} ifNone="None is installed. A Space runs on Hugging Face, so its calls leave this machine." />`}<//>
+      <${Form} clears action="Install" submit=${({ name }) => change("POST", "spaces", { name, profile })}>
+        <${Field} name="name" label="A Space for ${spaced(profile)}" placeholder="weather, search, or owner/space" required />
+      <//>
+    <//>`;
 }
 
-export default { view: "Tools", draw };
+export default {
+  view: "Tools",
+  Section: ({ detail }) => html`<${Loaded} route="profiles">${(all) => html`<${Tools} all=${all} asked=${detail} />`}<//>`,
+};

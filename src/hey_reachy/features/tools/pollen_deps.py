@@ -41,7 +41,15 @@ class RobotParts:
 async def run_pollen_tool(tool: Tool, parts: RobotParts, call: Call) -> str:
     """It ends when its moves have."""
     moves = _MovementManager(parts, call)
-    deps = ToolDependencies(_Mini(parts, moves), moves, parts.data_folder, not parts.camera.is_off)
+    mini = _Mini(parts, moves)
+
+    def go_to_sleep() -> dict[str, Any]:
+        mini.goto_sleep()
+        return {"status": "sleeping"}
+
+    deps = ToolDependencies(
+        mini, moves, parts.data_folder, not parts.camera.is_off, go_to_sleep=go_to_sleep
+    )
     try:
         result = await tool(deps, **call.arguments)
         if isinstance(result, dict) and result.get("error"):

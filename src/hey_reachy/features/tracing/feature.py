@@ -4,6 +4,7 @@ import logging
 import os
 from concurrent.futures import wait
 
+from hey_reachy.core.lasting import Lasting
 from hey_reachy.core.lifetime import Lifetime
 from hey_reachy.core.threads import in_background
 
@@ -14,12 +15,14 @@ OTEL_ENDPOINTS = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDP
 
 
 class TracingFeature:
-    def __init__(self, life: Lifetime) -> None:
+    def __init__(self, life: Lifetime, lasting: Lasting) -> None:
         if any(map(os.environ.get, OTEL_ENDPOINTS)):
             from strands.telemetry import StrandsTelemetry
 
             os.environ.setdefault("OTEL_SERVICE_NAME", "hey-reachy")
             os.environ.setdefault("OTEL_EXPORTER_OTLP_TIMEOUT", "3")  # seconds, at each export
-            provider = StrandsTelemetry().setup_otlp_exporter().tracer_provider
+            provider = lasting.keep(
+                StrandsTelemetry, lambda: StrandsTelemetry().setup_otlp_exporter()
+            ).tracer_provider
             life.on_close(lambda: wait([in_background(provider.force_flush)], 3))
             log.info("Traces: exported by OTLP. They hold the words of requests and replies.")

@@ -1,6 +1,7 @@
 """Loads the voice, and finds the speaker."""
 
 import logging
+from functools import partial
 
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.events import ProfileChanged
@@ -9,11 +10,13 @@ from hey_reachy.core.mode import Mode
 from hey_reachy.core.running import SWITCHED_OFF
 from hey_reachy.core.settings import is_none
 from hey_reachy.features.profiles.choice import ProfileChoice
+from hey_reachy.features.profiles.profile import VoiceNames
 from hey_reachy.features.robot.connection import Robot
 from hey_reachy.features.robot.sound_cards import SoundCards
 from hey_reachy.features.voice.checks import sound_through
 from hey_reachy.features.voice.choice import VoiceChoice
 from hey_reachy.features.voice.settings import VoiceSettings
+from hey_reachy.features.voice.setup import installed_voices
 from hey_reachy.features.voice.speakers import DeviceSpeaker, RobotSpeaker, Speaker, open_speaker
 from hey_reachy.features.voice.speech import Voice
 from hey_reachy.features.voice.volume import Volume
@@ -25,6 +28,7 @@ log = logging.getLogger(__name__)
 class VoiceFeature:
     voice: Voice
     volume: Volume
+    names: VoiceNames
 
     def __init__(
         self,
@@ -43,6 +47,7 @@ class VoiceFeature:
         speaker = None if is_silent else _speaker(settings, cards, robot)
         life.probes["speaker"] = lambda: sound_through(speaker) if speaker else SWITCHED_OFF
         self.volume = Volume(None if mode.dry_run else settings.reachy_data_dir / "volume.json")
+        self.names = partial(installed_voices, assets)
         self.voice = Voice(choice.synthesisers, speaker, self.volume)
 
 

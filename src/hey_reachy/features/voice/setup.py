@@ -26,7 +26,12 @@ def set_up(
     setup.need("Voice", partial(fetch_piper_voice, assets, settings))
     shelf = Shelf(profiles.reachy_data_dir, profiles.reachy_mini_external_profiles_directory)
     for name in filter(PIPER_NAME.fullmatch, {each.voice for each in shelf.read_all()[0]}):
-        setup.offer("A profile's voice", partial(fetch_piper_voice, assets, settings, name))
+        setup.offer(f"The voice {name}", partial(fetch_piper_voice, assets, settings, name))
+
+
+def installed_voices(assets: Assets) -> list[str]:
+    files = (*assets.hand_copied.glob("*.onnx"), *assets.downloads.glob("*.onnx"))
+    return sorted({file.stem for file in files if PIPER_NAME.fullmatch(file.stem)})
 
 
 def piper_voice(assets: Assets, settings: VoiceSettings, name: str = "") -> Path | None:
@@ -50,5 +55,7 @@ def fetch_piper_voice(assets: Assets, settings: VoiceSettings, name: str = "") -
     files = hub.list_files(PIPER_REPO, (".onnx", ".onnx.json"), folder=folder)
     assets.consent.require_download(what, sum(file.size for file in files), assets.downloads)
     # The model comes last, so where it is, its small settings file is too.
-    download(what, sorted(files, key=lambda file: file.size), assets.downloads)
+    download(
+        what, sorted(files, key=lambda file: file.size), assets.downloads, assets.consent.arrived
+    )
     return assets.downloads / f"{voice}.onnx"

@@ -39,6 +39,14 @@ class _Said:
     echoes_until: float = math.inf
 
 
+@dataclass(frozen=True)
+class Recorded:
+    """Words that something else has spoken. If no sound comes, our own voice says them."""
+
+    words: str
+    sounds: Iterator[Sound]
+
+
 class Voice:
     def __init__(
         self,
@@ -59,6 +67,11 @@ class Voice:
         now = time.monotonic()
         return " ".join(said.words for said in tuple(self._said) if said.echoes_until > now)
 
+    @property
+    def saying(self) -> str:
+        """The sentence that it is in the middle of."""
+        return "".join(said.words for said in tuple(self._said) if said.echoes_until == math.inf)
+
     def loudness(self) -> float:
         """Of its speech at this moment, from 0 to 1. Any thread may ask."""
         if not (sounding := self._sounding):
@@ -68,7 +81,10 @@ class Voice:
         return levels[index] if index < len(levels) and not stop.is_set() else 0.0
 
     def speak(
-        self, sentences: Iterator[str], stop: threading.Event, may_say: Callable[[str], bool]
+        self,
+        sentences: Iterator[str | Recorded],
+        stop: threading.Event,
+        may_say: Callable[[str], bool],
     ) -> float | None:
         """Speak each as it comes. Return the monotonic time at which sound began, if it did.
 
@@ -77,8 +93,11 @@ class Voice:
         speaker, began = self._speaker, None
 
         def pieces() -> Iterator[tuple[str, bool, Sound | None]]:
-            for sentence in sentences:
-                for number, words in enumerate(_clauses(pronounce(sentence))):
+            for each in sentences:
+                sentence, count = each.words if isinstance(each, Recorded) else each, 0
+                for count, sound in enumerate(each.sounds if isinstance(each, Recorded) else (), 1):
+                    yield sentence, count == 1, sound
+                for number, words in enumerate([] if count else _clauses(pronounce(sentence))):
                     is_wanted = speaker and not stop.is_set()
                     yield sentence, not number, self._synthesise(words) if is_wanted else None
 
@@ -169,24 +188,25 @@ class Reply:
         """The voice's thread calls it as each sentence's turn comes."""
         self._may_speak = may_speak
         self._parts: list[str] = []
-        self._waiting: queue.SimpleQueue[str | None] = queue.SimpleQueue()  # up to MOST_PARTS
+        self._waiting: queue.SimpleQueue[list[str] | list[Recorded] | None]
+        self._waiting = queue.SimpleQueue()  # up to MOST_PARTS
         self._speaking = unattended(self._speak, voice, stop)
 
     @property
     def text(self) -> str:
         return " ".join(self._parts)
 
-    def add(self, text: str) -> None:
+    def add(self, text: str, sounds: Iterator[Sound] | None = None) -> None:
         if text and len(self._parts) < MOST_PARTS:
             self._parts.append(text)
-            self._waiting.put(text)
+            self._waiting.put([Recorded(text, sounds)] if sounds else sentences_of(text))
 
     def finish(self) -> None:
         self._waiting.put(None)
         wait([self._speaking], LONGEST_SPEECH_SECONDS)
 
     def _speak(self, voice: Voice, stop: threading.Event) -> None:
-        sentences = (each for part in iter(self._waiting.get, None) for each in sentences_of(part))
+        sentences = (each for part in iter(self._waiting.get, None) for each in part)
         self.began_at = voice.speak(sentences, stop, self._may_say)
 
     def _may_say(self, sentence: str) -> bool:

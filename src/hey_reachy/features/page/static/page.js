@@ -1,58 +1,120 @@
-// Picks the view by the address. A view shows the sections that the features have for it.
+// The frame around every view. A view shows the sections that the features have for it.
 
-import { button, byId, call, list, make, notify, onSubmit, table } from "./common.js";
-import { goLive } from "./live.js";
+import home from "./home.js";
+import { Button, call, change, connect, html, render, toast, useEffect, useErrorBoundary, useEvent, useLive, useRef, useState } from "./kit.js";
+import { Login } from "./login.js";
+import moves from "./moves.js";
 import added from "./sections.js";
 
-async function settings() {
-  const findings = make("div", { role: "status" });
-  const examine = async () => {
-    findings.textContent = "Checking. This can take a minute.";
-    const found = await call("POST", "doctor").finally(() => findings.replaceChildren());
-    findings.append(list(found.map(({ check, status, detail }) =>
-      make("li", {}, make("span", {}, check, make("small", {}, detail)), make("b", { className: status }, status)))));
-  };
-  return [
-    make("h2", {}, "Doctor"),
-    button("Check every part", examine, undefined, { className: "main" }),
-    findings,
-    make("h2", {}, "Settings"),
-    make("p", { className: "faint" }, "To change one, put it in .env and start again."),
-    table(["Name", "Value"], Object.entries(await call("GET", "settings"))),
-  ];
-}
+const SECTIONS = [home, moves, ...added].sort((one, other) => (one.order ?? 50) - (other.order ?? 50));
+const ORDER = ["Home", "Timers", "Lists", "Memory", "Moves", "Sensors", "Personalities", "Tools", "Settings", "Health", "Set-up"];
+const ON_A_PHONE = ["Home", "Timers", "Lists", "Settings"]; // the others are under More
+const named = SECTIONS.map(({ view }) => view).filter(Boolean);
+const VIEWS = [...new Set([...ORDER.filter((view) => named.includes(view)), ...named])];
+const TROUBLES = {
+  restarting: "The assistant is starting again. This takes a moment.",
+  lost: "The assistant does not answer. It may be restarting, or switched off. The page keeps trying.",
+};
+const TOAST_MS = 12_000;
+const DOUBLE_TAP_MS = 500;
+const DOUBLE_TAP_PIXELS = 24;
 
-const FIRST_VIEWS = ["Talk", "Moves", "Sensors", "Profiles", "Tools"];
-const SECTIONS = [...added, { view: "Settings", draw: settings }];
 const hashOf = (view) => `#${view.toLowerCase()}`;
-const shownSections = () => SECTIONS.filter(({ view }) => hashOf(view) === location.hash);
-let draws = 0;
+const stop = () => call("POST", "stop");
 
-async function draw() {
-  const name = shownSections().length ? location.hash.slice(1) : "talk";
-  const [view, number] = [byId("view"), ++draws];
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
-  const failed = (error) => [make("p", { className: "problem" }, error.message)];
-  const content = (await Promise.all(shownSections().map((section) => section.draw().catch(failed)))).flat();
-  if (number !== draws) return;
-  const focused = view.contains(document.activeElement) && document.activeElement.ariaLabel;
-  view.replaceChildren(...content.filter(Boolean));
-  byId("talk-view").hidden = name !== "talk";
-  view.hidden = name === "talk";
-  [...view.querySelectorAll("[aria-label]")].find((each) => each.ariaLabel === focused)?.focus();
+function Header({ link }) {
+  const [state, muted] = [useLive((now) => now.state), useLive((now) => now.muted)];
+  const shown = link === "open" ? state : link === "lost" ? "offline" : "connecting";
+  return html`
+    <header>
+      <img src="icon.svg" alt="" width="28" height="28" /><b class="name">Hey Reachy</b>
+      ${link !== "locked" && html`
+        <p id="state" class=${shown} role="status">${shown}</p>
+        <${Button} text="Mute" aria-pressed=${Boolean(muted)} act=${() => call("PUT", "mute", { muted: !muted })} />
+        <button id="stop" aria-keyshortcuts="Escape" onClick=${stop}>Stop</button>`}
+    </header>`;
 }
 
-const named = ["Talk", ...SECTIONS.map(({ view }) => view)];
-const views = new Set([...FIRST_VIEWS.filter((view) => named.includes(view)), ...named]);
-document.querySelector("nav").append(...[...views].map((view) => make("a", { href: hashOf(view) }, view)));
-window.addEventListener("unhandledrejection", (event) => notify(event.reason.message));
-window.addEventListener("hashchange", draw);
-window.addEventListener("changed", draw);
-window.addEventListener("woke", () => {
-  const isTyping = document.activeElement.matches("input");
-  if (shownSections().some((section) => section.followsWakes) && !isTyping) draw();
+function Nav({ view }) {
+  const item = (name, kind, isCurrent = name === view) =>
+    html`<a key=${name} href=${hashOf(name)} class=${kind} aria-current=${isCurrent ? "page" : null}>${name}</a>`;
+  return html`
+    <nav aria-label="Views">
+      ${VIEWS.map((name) => item(name, ON_A_PHONE.includes(name) ? "" : "wide-only"))}
+      ${item("More", "narrow-only", !ON_A_PHONE.includes(view))}
+    </nav>`;
+}
+
+const More = () => html`
+  <div class="card menu">${VIEWS.filter((name) => !ON_A_PHONE.includes(name)).map((name) => html`<a href=${hashOf(name)}>${name}</a>`)}</div>`;
+
+function Toast() {
+  const [shown, setShown] = useState(null);
+  useEvent("toast", (event) => setShown(event.detail));
+  useEffect(() => {
+    const timer = setTimeout(() => setShown(null), TOAST_MS);
+    return () => clearTimeout(timer);
+  }, [shown]);
+  const undo = () => change("POST", "undo", { ticket: shown.ticket }).then(() => toast("It is back."));
+  return html`
+    <div id="toast" role="status">${shown && html`
+      <p><span>${shown.text}</span>${shown.ticket && html`<${Button} text="Undo" act=${undo} />`}</p>`}
+    </div>`;
+}
+
+function Contained({ children }) {
+  const [error] = useErrorBoundary((cause) => reportError(cause));
+  return error ? html`<p class="problem">This part could not be shown. Load the page again.</p>` : children;
+}
+
+function Page() {
+  const [[hash, detail], setPlace] = useState(location.hash.split("/"));
+  const [link, main] = [useLive((now) => now.link), useRef()];
+  const view = [...VIEWS, "More"].find((name) => hashOf(name) === hash) ?? "Home";
+  useEvent("hashchange", () => {
+    setPlace(location.hash.split("/"));
+    main.current.scrollTop = 0;
+    main.current.focus();
+  });
+  const isIn = !["connecting", "locked"].includes(link);
+  const sections = view === "More" ? [{ Section: More }] : SECTIONS.filter((each) => each.view === view);
+  return html`
+    <${Header} link=${link} />
+    <aside aria-label="Notices">
+      <div role="status">${TROUBLES[link] && html`<p class="banner">${TROUBLES[link]}</p>`}</div>
+      ${isIn && SECTIONS.map(({ Banner }) => Banner && html`<${Banner} view=${view} />`)}
+    </aside>
+    ${isIn && html`<${Nav} view=${view} />`}
+    <main ref=${main} class=${view.toLowerCase()} tabindex="0">
+      <h1 class=${view === "Home" || !isIn ? "unseen" : ""}>${view}</h1>
+      ${link === "locked" && html`<${Login} />`}
+      ${isIn && sections.map(({ Section }, number) => html`
+        <${Contained} key="${view} ${number} ${detail}"><${Section} detail=${detail && decodeURIComponent(detail)} /><//>`)}
+    </main>
+    <${Toast} />`;
+}
+
+// After a deletion another row moves under the finger, so a second tap is ignored wherever it lands.
+let lastTap = { timeStamp: -Infinity };
+function ignoreSecondTap(event) {
+  const button = event.target.closest("button");
+  if (!event.detail || event.target.closest("#stop")) return;
+  const isNear = Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < DOUBLE_TAP_PIXELS;
+  if (isNear && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (button) {
+    lastTap = event;
+  }
+}
+
+window.addEventListener("click", ignoreSecondTap, true);
+window.addEventListener("keydown", (event) => event.key === "Escape" && !event.repeat && stop());
+window.addEventListener("unhandledrejection", (event) => {
+  if (!("field" in event.reason || event.reason.isAway)) return; // not a refusal, but a fault of the page
+  event.preventDefault();
+  toast(event.reason.message);
 });
-onSubmit(byId("login"), (given) => call("POST", "login", given).then(() => location.reload()));
-draw();
-// This call asks for the token, unless the browser has given it. After any other failure the page works in part.
-call("GET", "settings").then(goLive, () => byId("login").open || goLive());
+window.addEventListener("admitted", connect);
+render(html`<${Page} />`, document.body);
+connect();

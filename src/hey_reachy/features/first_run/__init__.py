@@ -1,0 +1,1 @@
+"""Set-up on the page, for an owner who has no terminal."""

@@ -1,0 +1,71 @@
+// Calls the assistant. The window's event "changed" has every view read its data again.
+
+import { useEffect, useLayoutEffect, useState } from "./vendor/preact.js";
+
+const KEY_NAME = "hey-reachy-key";
+const IS_FRAMED = window.top !== window;
+
+export const announce = (name, detail) => window.dispatchEvent(new CustomEvent(name, { detail }));
+
+export function useEvent(name, react) {
+  useLayoutEffect(() => {
+    window.addEventListener(name, react);
+    return () => window.removeEventListener(name, react);
+  });
+}
+
+// A dashboard's frame gets no cookies, so there the page keeps the key itself.
+let key = "";
+try {
+  key = (IS_FRAMED && localStorage.getItem(KEY_NAME)) || "";
+} catch (error) {
+  console.warn("This frame has no storage, so it must be let in each time.", error);
+}
+
+export function keepKey(given) {
+  key = IS_FRAMED ? given : "";
+  announce("admitted");
+  if (key) localStorage.setItem(KEY_NAME, key);
+}
+
+export const openSocket = (route) =>
+  new WebSocket(new URL(`api/${route}`, location.href).href.replace("http", "ws"), key ? ["reachy", key] : []);
+
+const failure = (message, more) => Object.assign(new Error(message), more);
+
+export async function fetched(method, route, body) {
+  const headers = { ...(body && { "Content-Type": "application/json" }), ...(key && { Authorization: `Bearer ${key}` }) };
+  const response = await fetch(`api/${route}`, { method, headers, body: body && JSON.stringify(body) }).catch(() => {
+    throw failure("The assistant does not answer. Try again when it is back.", { isAway: true });
+  });
+  if (response.ok) return response;
+  const isJson = response.headers.get("Content-Type")?.includes("json");
+  const { detail, field } = isJson ? await response.json() : { detail: "Something went wrong. The log has the details." };
+  throw failure(detail, { field, isLocked: response.status === 401 });
+}
+
+export const call = async (method, route, body) => (await fetched(method, route, body)).json();
+
+export const change = (method, route, body) => call(method, route, body).finally(() => announce("changed"));
+
+// Gives {data, error}. It has no data while a new route loads, and keeps the last while the assistant is away.
+export function useData(route, everyMs) {
+  const [state, setState] = useState({});
+  useEffect(() => {
+    let latest;
+    async function load() {
+      const mine = (latest = {});
+      const result = await call("GET", route).then((data) => ({ data }), (error) => ({ error }));
+      if (mine === latest && !result.error?.isAway) setState({ route, ...result });
+    }
+    load();
+    window.addEventListener("changed", load);
+    const timer = everyMs && setInterval(load, everyMs);
+    return () => {
+      latest = null;
+      window.removeEventListener("changed", load);
+      clearInterval(timer);
+    };
+  }, [route, everyMs]);
+  return state.route === route ? state : {};
+}

@@ -1,0 +1,1 @@
+"""Changing settings on the page."""

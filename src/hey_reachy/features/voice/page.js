@@ -1,0 +1,36 @@
+import { Button, Field, Loaded, call, change, fetched, html } from "../kit.js";
+import { Setting, SettingsForm, deviceOptions } from "../settings_kit.js";
+
+const ACCENTS = { en_US: "American", en_GB: "British" };
+
+function described([name, megabytes]) {
+  const [locale, speaker] = name.split("-");
+  return [name, `${speaker} (${ACCENTS[locale] ?? locale})${megabytes ? `, downloads ${megabytes} MB` : ""}`];
+}
+
+async function playSample({ target }) {
+  const response = await fetched("POST", "voice/sample", { name: target.form.PIPER_VOICE.value });
+  const sample = new Audio(URL.createObjectURL(await response.blob()));
+  sample.onended = () => URL.revokeObjectURL(sample.src);
+  await sample.play();
+}
+
+const Voice = () => html`
+  <${SettingsForm} title="Voice">${(all) => html`<${Loaded} route="voice">${({ megabytes }) => html`
+    <${Setting} all=${all} name="PIPER_VOICE" label="Speak with" options=${Object.entries(megabytes).map(described)}>
+      <${Button} text="Play a sample" act=${playSample} />
+    <//>`}<//>`}<//>`;
+
+const Speaker = () => html`
+  <${SettingsForm} title="Speaker">${(all) => html`<${Loaded} route="voice">${({ volume, speakers }) => html`
+    <${Field} type="range" label="Volume" min="0" max="100" step="5" value=${volume}
+      onChange=${(event) => change("PUT", "volume", { percent: Number(event.target.value) })} />
+    <${Setting} all=${all} name="AUDIO_OUT" label="Speak through" options=${deviceOptions(speakers)}>
+      <${Button} text="Test it" act=${() => call("POST", "speaker/test")} />
+    <//>`}<//>`}<//>`;
+
+export default [
+  { view: "Settings", order: 20, Section: Voice },
+  { view: "Settings", order: 25, Section: Speaker },
+  { view: "Set-up", order: 30, Section: Speaker },
+];
