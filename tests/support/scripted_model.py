@@ -82,6 +82,11 @@ class _Handler(BaseHTTPRequestHandler):
             model.primings.append(body)
             model.may_prime.wait(120)
             return self._answer(200, {"message": {"role": "assistant"}, "done": True})
+        if "Answer in character" in str(body.get("messages", [""])[-1]):
+            self.send_response(200)
+            self.end_headers()
+            dialect = _ollama if self.path == "/api/chat" else _openai
+            return self.wfile.writelines(dialect(says("Arr, matey.")))
         if refusal := model.refuses(body):
             kind = {"x-amzn-ErrorType": "ValidationException"}
             return self._answer(400, {"error": {"message": refusal}, "message": refusal}, kind)

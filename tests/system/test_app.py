@@ -43,7 +43,6 @@ def test_from_the_dashboards_link_to_a_spoken_answer(product, talk, browser, mon
             expect(inside.locator("#state")).to_have_count(0)
             push_an_antenna()
             expect(inside.locator("#glance")).to_contain_text("Hello Robot")
-            other.reload()
             expect(inside.get_by_role("log")).to_contain_text("jazz")
 
         [wake] = product.wakes("what do you remember?")

@@ -107,3 +107,12 @@ def test_profiles_of_a_checkout_and_of_older_releases_are_imported(product, mode
     assert cook.startswith("You have a dry wit.\nCook.")
     assert sorted(offered_in(model.chats[0])) == ["dance", "nod"]
     assert ("museum guide" in theirs, "museum guide" in ours) == (True, False)
+
+
+def test_a_small_model_learns_a_personalitys_manner_from_its_own_examples(product, model):
+    requests = ("Why is that?", "use the pirate profile", "Why is that?")
+    product.wakes(*requests, TOOL_CALLING="constrained")
+
+    plain, pirate = (str(model.chats[each]["messages"]) for each in (0, -1))
+    assert (plain.count("Arr, matey."), "Tokyo" in plain) == (0, True)
+    assert (pirate.count("Arr, matey."), "Tokyo" in pirate) == (4, False)

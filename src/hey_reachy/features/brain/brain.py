@@ -11,6 +11,7 @@ from hey_reachy.features.body.mover import Mover
 from hey_reachy.features.brain.agent import AgentSession
 from hey_reachy.features.brain.budget import ModelCallBudget
 from hey_reachy.features.brain.constrained import ConstrainedModel
+from hey_reachy.features.brain.examples import Examples
 from hey_reachy.features.brain.history import History
 from hey_reachy.features.brain.pacing import Pacing
 from hey_reachy.features.brain.settings import BrainSettings
@@ -45,6 +46,7 @@ class Brain:
     backends: Failover
     realtime: RealtimeServer
     personas: Personas
+    examples: Examples
     planner: Planner
     recall: Recall
     history: History
@@ -92,7 +94,8 @@ class Brain:
     ) -> AgentSession:
         limits, spending = self.limits, self.backends.spending
         daily_limit = partial(spending.limit_reached, backend)
-        model = ConstrainedModel(backend) if backend.is_constrained else backend.model
+        examples = partial(self.examples.for_model, backend, persona)
+        model = ConstrainedModel(backend, examples) if backend.is_constrained else backend.model
         return AgentSession(
             model=MeteredModel(model, backend, spending),
             system_prompt=persona.small_prompt if backend.is_constrained else persona.large_prompt,

@@ -4,34 +4,27 @@ Such a model never sees the provider's `tools` field. It writes one sentence, or
 question, in JSON that its server binds to a schema.
 """
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from typing import Any
 
 from strands.types.content import Messages
 from strands.types.streaming import StreamEvent
 from strands.types.tools import ToolSpec
 
-from hey_reachy.features.brain.history import said_by
 from hey_reachy.features.brain.length import SENTENCE
 from hey_reachy.features.models.backends import Backend
 from hey_reachy.features.models.providers import WrappedModel
-from hey_reachy.language.locale import table
 
 JSON_TOKENS = 160
 SCHEMA, TOKENS = "schema", "tokens"
 """Keys in the invocation's state."""
 
 
-def example_messages() -> Messages:
-    examples = table("prompts")["examples"]
-    turns = ((said_by("user", asked), said_by("assistant", reply)) for asked, reply in examples)
-    return [message for turn in turns for message in turn]
-
-
 class ConstrainedModel(WrappedModel):
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, examples: Callable[[], Awaitable[Messages]]) -> None:
         super().__init__(backend.model)
         self._backend = backend
+        self._examples = examples
 
     async def stream(
         self,
@@ -45,5 +38,5 @@ class ConstrainedModel(WrappedModel):
         state = invocation_state or {}
         tokens = JSON_TOKENS if SCHEMA in state else state.get(TOKENS, SENTENCE.most_tokens)
         model = self._backend.limited(tokens, state.get(SCHEMA))
-        async for event in model.stream([*example_messages(), *messages], None, system_prompt):
+        async for event in model.stream([*await self._examples(), *messages], None, system_prompt):
             yield event

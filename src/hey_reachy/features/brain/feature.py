@@ -7,6 +7,7 @@ from hey_reachy.core.lifetime import Lifetime
 from hey_reachy.core.mode import Mode
 from hey_reachy.features.body.mover import Mover
 from hey_reachy.features.brain.brain import Brain
+from hey_reachy.features.brain.examples import Examples
 from hey_reachy.features.brain.history import History
 from hey_reachy.features.brain.priming import Primer
 from hey_reachy.features.brain.settings import BrainSettings
@@ -67,6 +68,7 @@ class BrainFeature:
             backends=backends,
             realtime=realtime,
             personas=personas,
+            examples=life.keep(Examples()),
             planner=planner,
             recall=recall,
             history=history,
@@ -75,7 +77,7 @@ class BrainFeature:
         )
         for backend in backends.all:
             _warn_of_a_long_prompt(personas.current(), backend, models)
-        self.primer = life.keep(Primer(backends.first, personas))
+        self.primer = life.keep(Primer(backends.first, personas, self.brain.examples))
         life.subscribe(self.primer)
         if mode.is_live:
             life.repeat("The conversation", history.expire)

@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 from hey_reachy.core.deadline import run_until
 from hey_reachy.core.events import Event, Listening, ProfileChanged
 from hey_reachy.core.threads import unattended
-from hey_reachy.features.brain.constrained import example_messages
+from hey_reachy.features.brain.examples import Examples
 from hey_reachy.features.brain.history import said_by
 from hey_reachy.features.models.backends import Backend
 from hey_reachy.features.tools.persona import Personas
@@ -21,9 +21,10 @@ LONGEST_SECONDS = 300.0
 class Primer:
     """An event subscriber. The work is on a thread of its own, so that nothing waits for it."""
 
-    def __init__(self, backend: Backend, personas: Personas) -> None:
+    def __init__(self, backend: Backend, personas: Personas, examples: Examples) -> None:
         self._backend = backend
         self._personas = personas
+        self._examples = examples
         self._closing = threading.Event()
         self._priming: Future[None] | None = None
 
@@ -54,8 +55,9 @@ class Primer:
             log.debug("The model was not primed: %r", error)
 
     async def _ask_for_one_token(self) -> None:
-        is_constrained = self._backend.is_constrained
-        system, tools = self._personas.current().prefix(is_constrained=is_constrained)
-        messages = [*(example_messages() if is_constrained else ()), said_by("user", "Hi")]
+        is_constrained, persona = self._backend.is_constrained, self._personas.current()
+        system, tools = persona.prefix(is_constrained=is_constrained)
+        examples = await self._examples.for_model(self._backend, persona) if is_constrained else []
+        messages = [*examples, said_by("user", "Hi")]
         async for _ in self._backend.limited(1, None).stream(messages, tools, system):
             pass

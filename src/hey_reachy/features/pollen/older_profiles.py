@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from hey_reachy.features.profiles.profile import Profile
-from hey_reachy.features.profiles.shelf import OLDER_FILE, usual_tools
+from hey_reachy.features.profiles.shelf import OLDER_FILE, usual_profile
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,9 @@ def read_older_profile(folder: Path) -> Profile:
     return Profile(
         folder.name,
         re.sub(r"(?m)^ *\[([\w-]+(?:/[\w-]+)*)\] *$", included, text_of(OLDER_FILE)),
-        tuple(filter(None, lines)) if (folder / "tools.txt").is_file() else usual_tools(),
+        tuple(filter(None, lines))
+        if (folder / "tools.txt").is_file()
+        else usual_profile().default_tools,
         text_of("voice.txt"),
         text_of("greeting.txt"),
     )

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from hey_reachy.core.storage import Document
 from hey_reachy.features.folders import built_in_traits
 from hey_reachy.features.profiles.profile import DEFAULT, Profile
-from hey_reachy.features.profiles.shelf import plain_name, usual_tools
+from hey_reachy.features.profiles.shelf import plain_name, usual_profile
 
 TOOLSETS_FILE = "profile_toolsets.json"
 # Our name for an ability, then Pollen's. One switch governs both.
@@ -50,7 +50,7 @@ CurrentDefaults = Callable[[], Defaults]
 
 def switchable_names() -> list[str]:
     """The built-in skills that the default profile has without listing them."""
-    listed, built_in = usual_tools(), built_in_traits().items()
+    listed, built_in = usual_profile().default_tools, built_in_traits().items()
     return [name for name, traits in built_in if traits.has_a_switch and name not in listed]
 
 

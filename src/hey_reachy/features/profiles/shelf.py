@@ -35,9 +35,9 @@ def is_bundled(name: str) -> bool:
     return (_bundled_folder() / name / "profile.md").is_file()
 
 
-def usual_tools() -> tuple[str, ...]:
-    """The twelve, which our own default profile lists."""
-    return read_profile(_bundled_folder() / DEFAULT / "profile.md").default_tools
+def usual_profile() -> Profile:
+    """Our own default profile, which lists the twelve tools."""
+    return read_profile(_bundled_folder() / DEFAULT / "profile.md")
 
 
 def is_a_name(name: str) -> bool:

@@ -11,6 +11,7 @@ from hey_reachy.features.folders import built_in_traits
 from hey_reachy.features.profiles.access import Access, ToolAccess, twins_of
 from hey_reachy.features.profiles.choice import ProfileChoice
 from hey_reachy.features.profiles.profile import Profile
+from hey_reachy.features.profiles.shelf import usual_profile
 from hey_reachy.features.tools.registry import Registry
 from hey_reachy.language import prompt
 from hey_reachy.language.wording import some_of
@@ -28,6 +29,7 @@ class Persona:
     large_prompt: str
     small_prompt: str
     most_shown: int
+    has_own_manner: bool
 
     def name_for(self, tool: str) -> str | None:
         """The tool itself or its twin, if the profile permits one."""
@@ -86,6 +88,7 @@ class Personas:
             prompt.system_prompt(profile.instructions, listed, self.emotions, is_small=False),
             prompt.system_prompt(profile.instructions, listed, self.emotions, is_small=True),
             self.registry.settings.max_offered_tools,
+            has_own_manner=profile.instructions != usual_profile().instructions,
         )
         self._last = (key, persona)
         return persona

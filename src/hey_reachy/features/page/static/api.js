@@ -15,9 +15,10 @@ export function useEvent(name, react) {
 }
 
 // A dashboard's frame gets no cookies, so there the page keeps the key itself.
-let key = "";
+let [key, storage] = ["", null];
 try {
-  key = (IS_FRAMED && localStorage.getItem(KEY_NAME)) || "";
+  storage = IS_FRAMED ? localStorage : null;
+  key = storage?.getItem(KEY_NAME) || "";
 } catch (error) {
   console.warn("This frame has no storage, so it must be let in each time.", error);
 }
@@ -25,7 +26,7 @@ try {
 export function keepKey(given) {
   key = IS_FRAMED ? given : "";
   announce("admitted");
-  if (key) localStorage.setItem(KEY_NAME, key);
+  storage?.setItem(KEY_NAME, key);
 }
 
 export const openSocket = (route) =>
