@@ -238,6 +238,7 @@ def test_a_correction_amends_the_last_plan(planning):
         "What is Leo allergic to?",
         "What's the weather like outside?",
         "How many days until the election?",
+        "What is the price of bitcoin?",
     ],
 )
 def test_what_only_a_tool_could_know_is_not_left_to_the_model(planning, words):
@@ -246,6 +247,11 @@ def test_what_only_a_tool_could_know_is_not_left_to_the_model(planning, words):
     assert described(planning.plan(words).steps, words) == [Say("Sorry, I don't know that.")]
     assert isinstance(for_a_large_model, Converse)
     assert for_a_large_model.unless_a_tool_ran
+
+
+@pytest.mark.parametrize("words", ["What is the speed of light?", "What is the tallest mountain?"])
+def test_a_thing_that_the_words_single_out_is_general_knowledge(planning, words):
+    assert described(planning.plan(words).steps, words) == [Talk(words)]
 
 
 @pytest.mark.parametrize(

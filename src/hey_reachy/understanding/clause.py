@@ -59,9 +59,14 @@ class Clause:
     @property
     def is_particular(self) -> bool:
         """Whether it is about this household or this moment."""
-        return phrases("particular").found_in(
-            phrases("how_to").removed_from(plain_words(self.text))
+        words = phrases("how_to").removed_from(plain_words(self.text))
+        is_singled_out = (
+            phrases("question_words").opens(words)
+            and phrases("singling_out").found_in(words)
+            and not phrases("not_singling_out").found_in(words)
         )
+        points = phrases("pointing").found_in(words) and not is_singled_out
+        return points or phrases("particular").found_in(words)
 
     @property
     def may_be_general(self) -> bool:
