@@ -100,7 +100,7 @@ def test_the_chat_follows_and_outlasts_a_restart(product, page):
     page.mouse.wheel(0, -5000)
     expect(chat.get_by_text("What is 1 plus 1?")).to_be_in_viewport()
     running.ask("What is 50 plus 1?")
-    expect(chat.get_by_text("What is 50 plus 1?")).to_be_attached()
+    expect(chat.locator("details")).to_have_count(14)
     expect(chat.get_by_text("What is 1 plus 1?")).to_be_in_viewport()
 
     running.interrupt()
