@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -169,9 +170,12 @@ def test_a_phone_edits_facts_lists_and_alarms_and_no_tap_counts_twice(product, b
         page.get_by_role("link", name="Memory").tap()
 
         first = page.get_by_role("button", name="Delete").first.bounding_box()
-        for _ in range(2):
-            page.touchscreen.tap(first["x"] + 20, first["y"] + 8)
-            page.wait_for_timeout(120)
+        spot = {"x": first["x"] + 20, "y": first["y"] + 8, "button": "left", "clickCount": 1}
+        finger, now = page.context.new_cdp_session(page), time.time()
+        for moment in (now, now + 0.15):  # as stamped, however slow the machine is
+            for kind in ("mousePressed", "mouseReleased"):
+                finger.send("Input.dispatchMouseEvent", spot | {"type": kind, "timestamp": moment})
+            expect(page.get_by_role("listitem")).to_have_count(1)
         expect(page.locator("#toast")).to_contain_text(f"Deleted: {MARKUP} is my code")
         assert product.stored("memory.v1.json")["facts"] == facts[1:]
         press(page, "Undo")

@@ -102,10 +102,11 @@ def test_its_tool_calls_are_confirmed_and_counted_and_it_sees(product, relay, re
     )
     assert "Shook the head" in remote.chats[1]["messages"][-1]["content"]
 
-    remote.script(calls("look_and_describe"), says("I see 2 walls."))
+    # The server may start to answer the result, and start again when the picture comes.
+    remote.script(calls("look_and_describe"), *[says("I see 2 walls.")] * 2)
     assert running.ask("What do you see?")["reply"] == "I see 2 walls."
     assert "/look" not in remote.requests
-    assert "data:image/jpeg;base64," in json.dumps(remote.chats[-1]["messages"][-1])
+    assert "data:image/jpeg;base64," in json.dumps(list(remote.chats)[-2:])
 
     remote.script(calls("wipe_board"))
     wake = running.ask("Get that whiteboard wiped for me.")
