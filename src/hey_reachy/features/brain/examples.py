@@ -34,7 +34,7 @@ class Examples:
     """Any thread may ask. The answers are made once, on a thread of their own."""
 
     def __init__(self) -> None:
-        self._in_character: dict[tuple[str, str], Future[Pairs]] = {}
+        self._kept: dict[tuple[str, str], Future[Pairs]] = {}
         self._lock = threading.Lock()
         self._closing = threading.Event()
 
@@ -55,7 +55,7 @@ class Examples:
         self._closing.set()
 
     def _started(self, backend: Backend, persona: Persona) -> Future[Pairs]:
-        key, kept = (backend.name, persona.small_prompt), self._in_character
+        key, kept = (backend.name, persona.small_prompt), self._kept
         with self._lock:
             work = kept.pop(key, None)
             if not work or (work.done() and work.exception()):
@@ -66,19 +66,18 @@ class Examples:
             return work
 
     def _answer_all(self, backend: Backend, system_prompt: str) -> Pairs:
-        pairs: Pairs = []
+        deadline = time.monotonic() + LONGEST_SECONDS
+        answering = _in_character(backend, system_prompt)
+        return run_until(answering, deadline, self._closing, threading.Event())
 
-        async def answer_each() -> None:
-            model = backend.limited(SENTENCE.most_tokens, None)
-            for asked, plain in table("prompts")["talk_examples"]:
-                messages = [said_by("user", told("in_character", words=asked))]
-                words = [
-                    event.get("contentBlockDelta", {}).get("delta", {}).get("text", "")
-                    async for event in model.stream(messages, None, system_prompt)
-                ]
-                pairs.append((asked, clean_reply("".join(words)).strip('"') or plain))
 
-        run_until(
-            answer_each(), time.monotonic() + LONGEST_SECONDS, self._closing, threading.Event()
-        )
-        return pairs
+async def _in_character(backend: Backend, system_prompt: str) -> Pairs:
+    model, pairs = backend.limited(SENTENCE.most_tokens, None), []
+    for asked, plain in table("prompts")["talk_examples"]:
+        messages = [said_by("user", told("in_character", words=asked))]
+        words = [
+            event.get("contentBlockDelta", {}).get("delta", {}).get("text", "")
+            async for event in model.stream(messages, None, system_prompt)
+        ]
+        pairs.append((asked, clean_reply("".join(words)).strip('"') or plain))
+    return pairs
