@@ -2,11 +2,13 @@
 
 import json
 import os
+import queue
 import shutil
 import signal
 import subprocess
 import sys
 import textwrap
+from contextlib import suppress
 from pathlib import Path
 
 from hey_reachy.features.folders import classes_in
@@ -117,11 +119,12 @@ class Running:
         return [line for line in self.log.splitlines() if line.startswith(("Warning:", "Error:"))]
 
     def wait_for(self, name):
-        while line := self._lines.next():
-            self.events.append(json.loads(line))
-            if self.events[-1]["event"] == name:
-                return self.events[-1]
-        raise AssertionError(f"It ended before a {name} event:\n{self.log}")
+        with suppress(queue.Empty):
+            while line := self._lines.next():
+                self.events.append(json.loads(line))
+                if self.events[-1]["event"] == name:
+                    return self.events[-1]
+        raise AssertionError(f"No {name} event came. Status {self.process.poll()}:\n{self.log}")
 
     def next_wake(self):
         return self.wait_for("wake_finished")

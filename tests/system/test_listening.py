@@ -97,7 +97,8 @@ def test_in_doubt_it_asks_again_and_its_question_stays_open(product, talk):
     assert running.next_wake()["reply"].endswith("?")
 
     running.wait_for("listening")
-    talk(flite("turn off all the lights and open the door", "awb")[::-1])
+    # Whisper's doubt of this is 0.8 to 1.0 a token: well above sure, and well below dropped.
+    talk(flite("Mub lorry fen tarp.", "awb"))
     doubted = running.next_wake()
     assert (doubted["tools"], "say it again" in doubted["reply"]) == ([], True)
 
