@@ -76,6 +76,51 @@ def test_names_and_units_in_more_header_rows_and_a_sum_below(put, rows):
     assert rows()[0] == {"Date": "2026-01-06", "Heat [C]": 21, "Rain [mm]": 2}
 
 
+def put_column(put, cells, name="heat"):
+    lines = (f"2026-01-05 10:00:00;{cell}\n" for cell in cells)
+    put("".join([f"time;{name}\n", *lines]))
+
+
+@pytest.mark.parametrize(
+    ("cells", "column", "total", "is_warned"),
+    [
+        (["10,5", "22", "ERR", "11,5"], "heat", 44, True),
+        (["10,5", "22", "off", "off", "off"], "heat", 32.5, False),
+        (["1,021.5", "22", "about 7"], "heat", 1043.5, True),
+        (["1,5"] * 5000 + ["ERR"], "heat", 7500, True),
+        (["12.5 °C", "", "-2 °C"], "heat °C", 10.5, False),
+        (["40,5%", "50%", "ERR"], "heat %", 90.5, True),
+        (["950 W", "1.25 kW", "0", "5W"], "heat W", 2205, False),
+        (["20 °C", "68 °F"], "heat", None, True),
+        (["2 kWh", "3 guessed"], "heat", None, True),
+    ],
+)
+def test_every_number_counts_or_the_import_says_so(
+    put, rows, caplog, cells, column, total, is_warned
+):
+    put_column(put, cells)
+
+    assert [*rows()[0]] == ["time", column]
+    assert rows(aggregate="sum", column=column)[0]["sum"] == total
+    assert ("figures will leave them out" in caplog.text) == is_warned
+
+
+@pytest.mark.parametrize("cells", [["1st", "1st"], ["1.10", "1.2", "beta"], ["101", "102", "hall"]])
+def test_labels_that_look_like_numbers_stay_as_written(put, rows, cells):
+    put_column(put, cells)
+
+    assert sorted(row["heat"] for row in rows()) == sorted(cells)
+
+
+@pytest.mark.parametrize(
+    "text", ["day,use_kwh\n,kWh\n{},2\n{},3", "day,use_kwh\n{},2 kWh\n{},3 kWh"]
+)
+def test_a_name_does_not_get_its_unit_twice(put, rows, text):
+    put(text.format("2026-01-05", "2026-01-06"))
+
+    assert rows()[0] == {"day": "2026-01-06", "use_kwh": 3}
+
+
 def test_a_workbook_that_is_none_is_refused(put):
     with pytest.raises(LakeError, match="Save it as CSV"):
         put(CLEAN, "rows.xlsx")

@@ -7,6 +7,7 @@ import logging
 import re
 from dataclasses import dataclass, replace
 
+from hey_reachy.features.lake.cell_units import unit_in_cells, with_unit
 from hey_reachy.features.lake.database import Connection, LakeError, literal, quoted
 
 log = logging.getLogger(__name__)
@@ -31,6 +32,7 @@ NO_VALUE = (
 )
 _TIME_NAME = re.compile(r"(?i)time|date|epoch|unix|^ts$|_ts$|_at$|^last_|^created|^when$")
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%g", " %I:%M %p", " %I:%M:%S %p")
+_NUMBERS = ("whole", "point", "comma")
 _ISO_DAY = r"\d{4}[-/]\d\d?[-/]\d\d?"
 
 
@@ -43,45 +45,89 @@ class Hints:
     times_are_utc: bool = False
 
 
+@dataclass(frozen=True)
+class _Tally:
+    """It counts the cells of one column."""
+
+    values: int
+    with_digits: int
+    read: dict[str, int]
+
+    @property
+    def numbers(self) -> int:
+        return max(self.read.get(kind, 0) for kind in _NUMBERS)
+
+    def fits(self, kind: str) -> bool:
+        """A word such as ERR among numbers does not rule out the way that they are written."""
+        is_best = kind in _NUMBERS and self.read[kind] == self.numbers > self.with_digits / 2
+        return is_best or self.read[kind] == self.values
+
+
 def typed_select(lake: Connection, source: str, hints: Hints) -> str:
     """SQL for the rows of the view or table `source`."""
     types = {name: kind for name, kind, *_ in lake.execute(f"DESCRIBE {source}").fetchall()}
+    sample = f"(FROM {source} LIMIT {SAMPLE_ROWS})"
     texts = {name: _text(name) for name, kind in types.items() if kind == "VARCHAR"}
+    units = {n: u for n in texts if (u := unit_in_cells(lake, sample, source, n, texts[n]))}
+    texts |= {name: unit.number for name, unit in units.items()}
     readings = {
         name: _readings(text, replace(hints, times_are_utc=hints.times_are_utc or "UTC" in name))
         for name, text in texts.items()
     }
     # The first rows rule out most readings, so that the whole file is tried on few.
-    for rows in (f"(FROM {source} LIMIT {SAMPLE_ROWS})", source):
-        tests = [
-            f"count({sql})" for name in texts for sql in (texts[name], *readings[name].values())
-        ]
-        counts = iter(lake.execute(f"SELECT 1, {', '.join(tests)} FROM {rows}").fetchall()[0][1:])
-        for name in texts:
-            values = next(counts)
-            read = {kind: next(counts) for kind in readings[name]}
-            _refuse_odd_time(lake, rows, name, readings[name], read, values)
-            if rows != source and values / 2 < read.get("point", 0) < values:
-                log.warning(
-                    "Some values of %r are no numbers, and figures will leave them out.", name
-                )
-            fits = values > 0 or rows != source
-            readings[name] = {
-                k: sql for k, sql in readings[name].items() if fits and read[k] == values
-            }
-    columns = {name: quoted(name) for name in types}
+    for rows in (sample, source):
+        tallies = _tallies(lake, rows, texts, readings)
+        for name, tally in tallies.items():
+            _refuse_odd_time(lake, rows, name, readings[name], tally.read, tally.values)
+            fits = tally.values > 0 or rows == sample
+            readings[name] = {k: sql for k, sql in readings[name].items() if fits and tally.fits(k)}
     for name in (each for each in texts if _reads_two_ways(readings[each])):
         mark = _decimal_mark(lake, source, name, readings, hints)
         readings[name] = {mark: readings[name][mark]}
-    columns |= {name: _choose(name, texts[name], readings[name]) for name in texts}
+    columns = {name: quoted(name) for name in types}
+    for name, text in texts.items():
+        columns[name] = _choose(name, text, readings[name])
+        if name in units and units[name].factor and readings[name]:
+            columns[name] = f"round(({columns[name]}) * {units[name].factor}, 9)"
+        if readings[name] and max(tallies[name].read.values()) < tallies[name].values:
+            columns[name] = _among_words(name, text, columns[name], tallies[name])
+            readings[name] = {}
     _join_date_and_time(columns, readings)
     for name in filter(_TIME_NAME.search, types):
         if types[name] in ("BIGINT", "UBIGINT", "DOUBLE") or {"whole", "point"} & {
             *readings.get(name, ())
         }:
             columns[name] = _from_epoch(lake, source, name, columns[name])
-    selected = ", ".join(f"{sql} AS {quoted(name)}" for name, sql in columns.items())
+    names = {name: with_unit(name, units[name].unit) if name in units else name for name in columns}
+    selected = ", ".join(f"{sql} AS {quoted(names[name])}" for name, sql in columns.items())
     return f"SELECT {selected} FROM {source}"
+
+
+def _tallies(
+    lake: Connection, rows: str, texts: dict[str, str], readings: dict[str, dict[str, str]]
+) -> dict[str, _Tally]:
+    tests = [
+        f"count({sql})"
+        for name, text in texts.items()
+        for sql in (
+            text,
+            f"nullif(regexp_matches({text}, '[0-9]'), false)",
+            *readings[name].values(),
+        )
+    ]
+    counts = iter(lake.execute(f"SELECT 1, {', '.join(tests)} FROM {rows}").fetchall()[0][1:])
+    return {
+        name: _Tally(next(counts), next(counts), {kind: next(counts) for kind in readings[name]})
+        for name in texts
+    }
+
+
+def _among_words(name: str, text: str, number: str, tally: _Tally) -> str:
+    """The column stays text, to keep its words. Its numbers are written as a query reads them."""
+    if tally.numbers > tally.values / 2:
+        log.warning("Some values of %r are no numbers, and figures will leave them out.", name)
+    rewritten = f"nullif({number}, TRY_CAST({text} AS DOUBLE))::VARCHAR"
+    return f"coalesce({rewritten}, nfc_normalize({text}))"
 
 
 def _text(name: str) -> str:

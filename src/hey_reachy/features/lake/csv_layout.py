@@ -6,10 +6,12 @@ DuckDB's own sniffer misreads 6 of our 10 test files, such as one with a title a
 import csv
 import re
 from dataclasses import dataclass
+from functools import reduce
 from itertools import islice, takewhile
 from pathlib import Path
 from statistics import mode
 
+from hey_reachy.features.lake.cell_units import with_unit
 from hey_reachy.features.lake.column_types import NO_VALUE
 from hey_reachy.features.lake.database import LakeError, literal
 
@@ -102,4 +104,4 @@ def _joined(headings: list[list[str]], width: int) -> list[str]:
     rows = [row for row in headings if len(row) == width]
     telling = [row for row in rows if len({*row[1:]}) > 1 or row is rows[-1] or width <= 2]
     telling = telling if len(rows) > 2 else rows
-    return [" ".join(filter(None, cells)) for cells in zip(*telling, strict=True)]
+    return [reduce(with_unit, filter(None, cells), "") for cells in zip(*telling, strict=True)]
