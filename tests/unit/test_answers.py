@@ -26,6 +26,24 @@ def planning(tmp_path_factory):
         ("ten minus four times two", "That's 2."),
         ("what is 15% of 80", "That's 12."),
         ("the square root of 81 plus 3 squared", "That's 18."),
+        ("what's 144/12", "That's 12."),
+        ("three quarters of 80", "That's 60."),
+        ("7/8 of 64", "That's 56."),
+        ("three and a half times 4", "That's 14."),
+        ("10 minus 1 1/4", "That's 8.75."),
+        ("\u00bd times 4", "That's 2."),
+        (".5 times 1\u00bc", "That's 0.625."),
+        ("6 divided by half of 4", "That's 3."),
+        ("6 divided by 50 percent of 4", "That's 3."),
+        ("what is 20 percent off 45", "That's 36."),
+        ("80 minus 15%", "That's 68."),
+        ("what's a 15% tip on $80", "That's 12."),
+        ("split 90 between 4", "That's 22.5."),
+        ("what's the average of 3, 8 and 10", "That's 7."),
+        ("convert 2 1/2 feet to inches", "2.5 feet is 30 inches."),
+        ("how many inches in two thirds of a foot", "0.667 feet is 8 inches."),
+        ("set the volume to three quarters", "The volume is 75 percent."),
+        ("set the volume to 1/2", "The volume is 50 percent."),
         ("1 divided by 0", "Nothing can be divided by zero."),
         ("9 to the power of 999999", "That has no answer that I can give."),
         ("the square root of minus 4", "That has no answer that I can give."),
@@ -47,6 +65,11 @@ def test_what_code_works_out(planning, asked, said):
     assert planning.reply(asked) == said
 
 
+@pytest.mark.parametrize("asked", ["What is 9/11?", "What is a third?", "What is half of it?"])
+def test_what_is_no_sum(planning, asked):
+    assert planning.calls(asked) == []
+
+
 def test_the_weekday_of_a_date(planning):
     said = planning.reply("What day of the week was the twentieth of July nineteen sixty nine?")
 
@@ -62,6 +85,14 @@ def test_the_weekday_of_a_date(planning):
         ("February 29", False, "2028-02-29"),
         ("March 4th", False, "2026-03-04"),
         ("the 31st of June", False, "None"),
+        *(
+            (each, False, "2027-05-13")
+            for each in ("13/5/27", "5/13/2027", "13.5.2027", "2027-05-13")
+        ),
+        ("12/25", False, "2026-12-25"),
+        ("5/5", False, "2026-05-05"),
+        ("3/5", False, "None"),
+        ("13/13/2027", False, "None"),
     ],
 )
 def test_dates(words, is_past, day):

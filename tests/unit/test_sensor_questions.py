@@ -29,6 +29,10 @@ def in_berlin(monkeypatch):
         ("on Friday evening", "03-27 17:00", 6),
         ("on the third of March", "03-02 23:00", 24),
         ("March 21st, 2026", "03-20 23:00", 24),
+        ("on 2026-03-21", "03-20 23:00", 24),
+        ("from 2026-03-01 to 2026-03-02", "02-28 23:00", 48),
+        ("since 27/3", "03-26 23:00", 71),
+        ("on 21.3.2026", "03-20 23:00", 24),
         ("in February", "01-31 23:00", 672),
         ("since Friday", "03-26 23:00", 71),
         ("between 2 pm and 5 pm yesterday", "03-28 13:00", 3),
@@ -40,6 +44,11 @@ def test_periods_on_the_day_that_the_clocks_go_forward(in_berlin, words, start, 
     assert f"{period.start.astimezone(UTC):%m-%d %H:%M}" == start
     assert (period.end - period.start) // timedelta(hours=1) == hours
     assert find_period(period.words, datetime(2026, 3, 29, 12)) == period
+
+
+def test_a_date_that_reads_two_ways_is_no_period():
+    with pytest.raises(ValueError, match="month by its name"):
+        find_period("on 3/2")
 
 
 @pytest.mark.parametrize(

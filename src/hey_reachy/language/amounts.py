@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hey_reachy.language.fractions import fraction_of
 from hey_reachy.language.locale import Phrases, phrases, table
 from hey_reachy.language.wording import number_of
 
@@ -27,6 +28,10 @@ def amounts_in(words: Sequence[str]) -> list[Amount]:
         length = names.length_at(words, index) or 1
         said, before = " ".join(words[index : index + length]), "".join(words[index - 1 : index])
         value = named.get(said, number_of(said))
+        pair = " ".join(words[index : index + 2])
+        is_counted = said == "1" or (said.isdigit() and pair.endswith("s"))  # not "twenty fifth"
+        if is_counted and (fraction := fraction_of(pair)):
+            value, length, said = fraction, 2, pair
         if value is not None and (half := phrases("and_a_half").length_at(words, index + length)):
             value, length = value + 0.5, length + half
         index += length

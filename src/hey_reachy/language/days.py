@@ -11,6 +11,7 @@ from hey_reachy.language.wording import plain
 
 NIGHT_ENDS_AT = 4  # before this hour, people have not slept yet, and "tomorrow" is the coming day
 DAYS_AHEAD = 367
+LAST_DAY = 31
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 MONTHS = "january february march april may june july august september october november december"
 WEEKDAY, _MONTH = (f"(?:{names.replace(' ', '|')})" for names in (WEEKDAYS, MONTHS))
@@ -27,6 +28,11 @@ DAY = re.compile(
     rf"|in (?:a|\d{{1,3}}) (?:day|week|month|year)s?|{_DATE})(?:'s)?\b"
 )
 SPAN = re.compile(r"\b(?:of |on |at )?((?:next|this|the) (?:weekend|week|month))(?:'s)?\b")
+# With no year, only the word before it tells a date from a fraction.
+_IN_FIGURES = re.compile(
+    r"\b(?:20\d\d [01]\d [0-3]\d|\d+([-/.])\d\d?\1\d+"
+    r"|(?:^|(?<=\bon )|(?<=\bfor )|(?<=day )|(?<=\bsince )|(?<=\buntil ))\d\d?/\d\d?)(?!\S)"
+)
 _SHORT_NAMES = {
     **{name[:size]: name for name in WEEKDAYS.split()[:5] for size in (3, 4, 5)},
     **{name[:3]: name for name in MONTHS.split()},
@@ -42,6 +48,7 @@ def _days_by_name() -> dict[str, int]:
 def with_numbered_days(words: str) -> str:
     """ "The twenty first of May" becomes "the 21st of May". Plain words have "20 first"."""
     words = " ".join(_SHORT_NAMES.get(word, word) for word in words.split())
+    words = with_named_months(words)
     if not re.search(rf"{_MONTH}|month|day the |on the ", words):
         return words
     days = _days_by_name()
@@ -51,6 +58,29 @@ def with_numbered_days(words: str) -> str:
         rf"|\b({named})(?= (?:of )?{_MONTH}| of (?:every|each|next|this|the) month)"
     )
     return re.sub(in_a_date, lambda m: f"{m[1] or ''}{days[m[2] or m[3]]}th", words)
+
+
+def with_named_months(words: str) -> str:
+    """13/5/27 becomes "may 13 2027"."""
+    return _IN_FIGURES.sub(_named_date, words)
+
+
+def has_a_date_in_figures(words: str) -> bool:
+    """After `with_named_months`, it is one that could not be read."""
+    return bool(_IN_FIGURES.search(words) or re.search(r"\bon \d\d?[ .]\d\d?\b", words))
+
+
+def _named_date(found: re.Match[str]) -> str:
+    """3/5 stays as it is, since it is in May for some people and in March for others."""
+    numbers = [int(each) for each in re.findall(r"\d+", found[0])]
+    if numbers[0] > LAST_DAY:
+        year, readings = numbers[:1], {tuple(numbers[1:])}
+    else:
+        year, readings = numbers[2:], {(numbers[0], numbers[1]), (numbers[1], numbers[0])}
+    months = dict(enumerate(MONTHS.split(), start=1))
+    named = [f"{months[each[0]]} {each[1]}" for each in readings if each[1:] and each[0] in months]
+    years = (f"20{each:02}"[-4:] for each in year)
+    return " ".join([*named, *years]) if len(named) == 1 else found[0]
 
 
 def dates_for(day: str, span: str, now: datetime) -> list[date]:

@@ -2,6 +2,7 @@
 
 import re
 
+from hey_reachy.language.fractions import fraction_of
 from hey_reachy.language.wording import listed
 
 LONGEST_SECONDS = 366 * 86_400
@@ -16,8 +17,9 @@ _AMOUNTS = {
     r"an?|another": 1,
 }
 
+_IN_FIGURES = re.compile(r"(?<!\S)((?:\d+ )?\d/\d)(?: of)?(?: an?)?(?= )")
 _PART = re.compile(
-    rf"(?:and )?(?:(\d{{1,3}}(?:\.\d{{1,3}})?|\d{{4,6}}(?= ?[sm]))( and a half)?"
+    rf"(?:and )?(?:(\d{{1,3}}(?:\.\d{{1,6}})?|\d{{4,6}}(?= ?[sm]))( and a half)?"
     rf"|({'|'.join(_AMOUNTS)}))(?: more)? ?(?<=[\d ])({_UNIT})(?![a-z])"
     r"(?: and a (half|quarter)\b)? ?"
 )
@@ -26,6 +28,7 @@ _PART = re.compile(
 def length_in(words: str) -> float | None:
     """In seconds, of plain words such as "an hour and a half"."""
     seconds, position, unit_seconds = 0.0, 0, 0
+    words = _IN_FIGURES.sub(lambda found: f"{fraction_of(found[1]) or 0:.6f}", words)
     while part := _PART.match(words, position):
         digits, and_half, in_words, unit, share = part.groups()
         amounts = (value for form, value in _AMOUNTS.items() if re.fullmatch(form, in_words))

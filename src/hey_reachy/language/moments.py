@@ -106,6 +106,8 @@ class TimeWords:
         if self.length and later.is_a_bare_number:
             unit = self.length.split()[-1].removesuffix("s")
             return TimeWords(length=f"{later.clock} {unit}s")
+        if self.clock and DAY.fullmatch(f"in {later.length}"):  # "in 3 days" keeps the hour
+            later = TimeWords(day=f"in {later.length}")
         if self.length or later.length:
             return later
         kept = self
@@ -130,7 +132,7 @@ def time_words(text: str) -> TimeWords | None:
             return TimeWords(
                 day=f"{at:%B %d %Y}".lower(), clock=f"{at:%I %M}", half=f"{at:%p}".lower()
             )
-    words = plain(re.sub(r"(?<![\w.])\.(?=\d)", "0.", text.replace("1/2", "half")))
+    words = plain(text)
     words = " ".join(re.sub(rf"{_FILLER}| from now$|'? time$", "", words).split())
     length = re.sub(r"^((?:in|after) \d\d?)$", r"\1 minutes", words)
     length = re.sub(r"^(?:(?:in|for|after|of|to|from) )+", "", length)
@@ -146,6 +148,8 @@ def time_words(text: str) -> TimeWords | None:
     for name, pattern in patterns.items():
         if part := pattern.search(words):
             found[name], words = part[1], f"{words[: part.start()]} {words[part.end() :]}"
+    if re.fullmatch(r" *on \d+( \d+)? *", words) and not found:  # the start of a date
+        return None
     clock = re.sub(rf"^(?:{_LEADS}\b ?)+|(?: {_LEADS})+$", "", " ".join(words.split()))
     clock = re.sub(r"^half (?=\d)", "half past ", clock)
     when = TimeWords(

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
+from hey_reachy.language.days import has_a_date_in_figures, with_named_months
 from hey_reachy.language.locale import phrases
 from hey_reachy.language.moments import time_words
 from hey_reachy.language.wording import plain
@@ -54,10 +55,13 @@ class Period:
 
 
 def find_period(text: str, now: datetime | None = None) -> Period | None:
-    """Raises ValueError for a day that does not exist."""
+    """Raises ValueError for a day that does not exist, or that reads two ways."""
     now = (now or datetime.now()).astimezone()
+    words = with_named_months(plain(text))
+    if has_a_date_in_figures(words):
+        raise ValueError("say the month by its name")
     try:
-        return _Finder(now).period(plain(text))
+        return _Finder(now).period(words)
     except OverflowError as error:
         raise ValueError("that is too long ago") from error
 
@@ -161,7 +165,6 @@ class _Finder:
         today = self._today
         monday = today - today.weekday() * DAY
         rules: dict[str, Callable[[re.Match[str]], Span]] = {
-            r"(?P<year>(?:19|20)\d\d) (?P<month>\d\d) (?P<day>\d\d)": self._date,
             rf"(?:the )?(?P<day>{_NTH})(?: of)? (?P<month>{_MONTH}){_YEAR}": self._date,
             rf"(?P<month>{_MONTH}) (?:the )?(?P<day>{_NTH}){_YEAR}": self._date,
             r"on the (?P<day>\d{1,2}(?:st|nd|rd|th))": self._date,
@@ -241,9 +244,7 @@ def _duration(found: re.Match[str]) -> timedelta:
 
 
 def _month_number(word: str) -> int:
-    return (
-        int(word) if word.isdigit() else [name[:3] for name in _MONTHS.split()].index(word[:3]) + 1
-    )
+    return [name[:3] for name in _MONTHS.split()].index(word[:3]) + 1
 
 
 def _month_of(day: date) -> Span:

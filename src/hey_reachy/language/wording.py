@@ -13,9 +13,12 @@ from text_to_num import find_numbers
 from hey_reachy.language.locale import LANGUAGE, Phrases, phrases, reply, table
 
 _WORD = re.compile(
-    r"(?:(?<!\w)-)?\d+(?:,\d{3}\b)*(?:\.\d+)?(?!\w)|\w+(?:'\w+)*|[°&%]"
+    # 3/4 and 13.5.2027 are one word each, so that no part of them passes for a number.
+    r"(?:\d\d?([-.])\d\d?\1\d{4}|(?:(?<!\w)-)?[\d.]*\d(?:/[\d.]*\d)+)(?!\w)"
+    r"|(?:(?<!\w)-)?\d+(?:,\d{3}\b)*(?:\.\d+)?(?!\w)|\w+(?:'\w+)*|[°&%]"
     r"|(?<=\d)[+*\u00d7\u00f7](?= ?\d)|(?<=\d )[-+*/\u00d7\u00f7](?= \d)"  # the signs of a sum
 )
+_FRACTION_SIGN = re.compile(r"(?:(\d{1,4}) ?)?([\u00bc-\u00be\u2150-\u215e])")
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 
 
@@ -27,11 +30,9 @@ class Word(NamedTuple):
 
 
 def tidied(text: str) -> str:
-    return " ".join(
-        unicodedata.normalize("NFKC", text.replace("\u00bd", ".5").replace(" .5", " 0.5"))
-        .replace("\u2019", "'")
-        .split()
-    )
+    text = _FRACTION_SIGN.sub(lambda m: f"{int(m[1] or 0) + unicodedata.numeric(m[2]):g}", text)
+    text = re.sub(r"(?<!\S)\.(?=\d)", "0.", unicodedata.normalize("NFKC", text))
+    return " ".join(text.replace("\u2019", "'").split())
 
 
 def words_in(text: str) -> list[Word]:

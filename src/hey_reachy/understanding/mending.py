@@ -30,10 +30,10 @@ def with_time_mended(request: str) -> str:
         if last < marker and not (pauses_before(marker) and pauses_before(end)):
             continue  # "tell Sam at five that no two are alike"
         lead = f"{said[first]} " * (said[first] in phrases("time_openers"))
-        mended = str(wrong.amended_by(right))
+        mended = str(amended := wrong.amended_by(right))
         if wrong.is_a_bare_number and right.is_a_bare_number:
             mended = lead + right.clock
-        elif right.length or (wrong.length and right.is_a_bare_number):
+        elif amended.length:
             mended = (lead if lead == "for " or wrong.length else "in ") + mended
         between = text[words[last - 1].end : words[marker - 1].end]
         whole = f"{text[: words[first].start]}{mended}{between}{text[words[end - 1].end :]}"

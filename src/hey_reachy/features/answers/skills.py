@@ -19,9 +19,9 @@ from hey_reachy.features.answers.results import (
     Sum,
     TimeThere,
 )
-from hey_reachy.features.answers.sums import formula_in, worked_out
-from hey_reachy.language.locale import phrases, result_words, skill_table
-from hey_reachy.language.wording import number_of, plain
+from hey_reachy.features.answers.sums import amount_of, formula_in, worked_out
+from hey_reachy.language.locale import phrases, result_words
+from hey_reachy.language.wording import plain
 from hey_reachy.skills.result import Result, Sentence
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.toolbox import built_in
@@ -42,7 +42,7 @@ class AnswerSkills:
             "place": where(lambda text: text in zones_by_place()),
             "date": where(lambda text: date_in(text, date.today())),
             "word": where(lambda text: text.isalpha() and text not in phrases("pronouns", "vague")),
-            "amount": lambda text: skill_table("answers")["amounts"].get(text, number_of(text)),
+            "amount": amount_of,
         }
 
     @built_in(effect="reads", is_always_on=True)

@@ -14,7 +14,7 @@ def span_of(period: str) -> tuple[datetime, datetime] | None:
     try:
         found = find_period(period)
     except ValueError as error:
-        raise LakeError(f"The period {period[:60]!r} does not exist: {error}.") from error
+        raise LakeError(f"The period {period[:60]!r} cannot be used: {error}.") from error
     if found is None:
         raise LakeError(
             f"The period {period[:60]!r} is unknown. Try: today, last "

@@ -7,7 +7,7 @@ from datetime import datetime, time, timedelta
 from hey_reachy.features.timers.repeats import Repeat
 from hey_reachy.features.timers.store import Timer
 from hey_reachy.features.timers.words import words_for
-from hey_reachy.language.days import DAY, SPAN, with_numbered_days
+from hey_reachy.language.days import DAY, SPAN, has_a_date_in_figures, with_numbered_days
 from hey_reachy.language.locale import result_words
 from hey_reachy.language.moments import TimeWords, spoken_day, time_words
 from hey_reachy.language.wording import plain, plain_words
@@ -96,6 +96,8 @@ def _end(words: str, first: datetime, now: datetime) -> datetime:
 def _with_the_day_in(reminder: str, when: TimeWords) -> TimeWords:
     """As in "about Friday's meeting". But to "pack for Friday" is for earlier."""
     words, found = with_numbered_days(plain(reminder)), {}
+    if has_a_date_in_figures(words):
+        raise Unclear(result_words("which_day"))
     for name, pattern in (("day", DAY), ("span", SPAN)):
         for day in pattern.finditer(words):
             is_aimed_at = words_for("aiming_at").found_in(words[: day.start()].split()[1:][-1:])

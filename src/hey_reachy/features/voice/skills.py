@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from hey_reachy.features.voice.volume import Volume
 from hey_reachy.language.amounts import amounts_in
+from hey_reachy.language.fractions import shares_in
 from hey_reachy.language.locale import phrases, table
 from hey_reachy.language.wording import plain_words
 from hey_reachy.skills.plan import Call, Steps, Wording
@@ -26,6 +27,7 @@ class VoiceSkills:
         words = plain_words(wording.attempts[-1])
         levels = [each.value for each in amounts_in(words)]
         levels += [level for name, level in table("words")["percentages"].items() if name in words]
+        levels += [100 * share for share in shares_in(words)]
         is_quieter = phrases("quieter").found_in(words)
         way = -1 if is_quieter else int(phrases("louder").found_in(words))
         arguments = {"change": way * VOLUME_STEP} if way else {}

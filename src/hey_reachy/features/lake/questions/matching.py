@@ -143,7 +143,7 @@ class SensorMatcher:
         try:
             return read_question(attempts, self.vocabulary)
         except ValueError as error:
-            raise LakeError(f"That date does not exist: {error}.") from error
+            raise LakeError(f"That date cannot be used: {error}.") from error
 
     def _names_a_sensor(
         self, term: str, words: str, series: Sequence[Series], finder: SeriesFinder

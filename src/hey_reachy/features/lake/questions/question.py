@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from hey_reachy.features.lake.questions.vocabulary import Vocabulary
+from hey_reachy.language.days import with_named_months
 from hey_reachy.language.periods import Period, find_period
 from hey_reachy.language.wording import plain
 
@@ -51,7 +52,7 @@ def read_question(attempts: Sequence[str], vocabulary: Vocabulary) -> Question:
 
 
 def _read(words: str, vocabulary: Vocabulary) -> Question:
-    text = plain(words)
+    text = with_named_months(plain(words))
     if re.search(r"\b(?:water sensor|leak|flood)", text):  # then "dry" is no matter of humidity
         text = re.sub(r"\bdry\b", "off", text)
     period = find_period(text)
