@@ -56,7 +56,8 @@ def settled(steps, server):
         if not isinstance(step, Describe):
             yield step
             continue
-        turns = [*table("prompts")["examples"], [told("describe", words=step.words)]]
+        examples = [*table("prompts")["task_examples"], *table("prompts")["talk_examples"]]
+        turns = [*examples, [told("describe", words=step.words)]]
         roles = ("user", "assistant")
         messages = [
             {"role": r, "content": text}
