@@ -60,8 +60,11 @@ def refusal_for(reading: Reading) -> str:
     if clause.mood == Mood.ORDER and not may_read(clause):
         is_a_promise = phrases("for_good").found_in(words)
         return reply("cannot") if is_a_promise or needs_a_tool >= SURE else ""
-    is_open = clause.mood == Mood.QUESTION and not phrases("generalising").found_in(words)
-    least = 1 - CERTAIN if clause.is_particular else LIKELY if is_open else CERTAIN
+    # "The price of gold" may be a thing of this moment, though no word says so.
+    is_definite = phrases("definite").found_in(phrases("how_to").removed_from(words))
+    is_definite &= clause.mood == Mood.QUESTION
+    may_be_live = is_definite and not phrases("generalising").found_in(words)
+    least = 1 - CERTAIN if clause.is_particular else LIKELY if may_be_live else CERTAIN
     is_question = clause.mood == Mood.QUESTION or phrases("telling_verbs").opens(clause.core)
     return reply("unknown" if is_question else "cannot") if needs_a_tool >= least else ""
 
