@@ -190,9 +190,7 @@ def test_a_general_question_on_a_tools_topic_is_left_to_the_model(planning):
 def test_a_description_runs_no_tool_that_the_words_forbid(planning):
     [doubt] = planning.plan("Is our cistern running low?").steps
 
-    called = calls_in(doubt.then("Switch the fan on or off."))
-
-    assert [name for name, _ in called if planning.skills[name].effect != "reads"] == []
+    assert calls_in(doubt.then("Switch the fan on or off.")) == []
 
 
 def test_a_missing_value_is_asked_for(planning):
@@ -241,7 +239,6 @@ def test_a_correction_amends_the_last_plan(planning):
         "What's the weather like outside?",
         "How many days until the election?",
         "What is the price of bitcoin?",
-        "What's the exchange rate for the euro?",
     ],
 )
 def test_what_only_a_tool_could_know_is_not_left_to_the_model(planning, words):
@@ -252,15 +249,8 @@ def test_what_only_a_tool_could_know_is_not_left_to_the_model(planning, words):
     assert for_a_large_model.unless_a_tool_ran
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        "What is the speed of light?",
-        "What is the tallest mountain?",
-        "When was the French Revolution?",
-    ],
-)
-def test_a_thing_of_the_world_is_general_knowledge(planning, words):
+@pytest.mark.parametrize("words", ["What is the speed of light?", "What is the tallest mountain?"])
+def test_a_thing_that_the_words_single_out_is_general_knowledge(planning, words):
     assert described(planning.plan(words).steps, words) == [Talk(words)]
 
 

@@ -9,7 +9,7 @@ from hey_reachy.skills.skill import Skill
 from hey_reachy.understanding.clause import Clause
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.questions import CONFIRM, CONFIRM_NOW
-from hey_reachy.understanding.readings import CERTAIN, LIKELY, SURE, Reading
+from hey_reachy.understanding.readings import CERTAIN, SURE, Reading
 from hey_reachy.understanding.shortlist import OTHER, TALK, may_read
 from hey_reachy.understanding.values import named_values
 
@@ -60,11 +60,7 @@ def refusal_for(reading: Reading) -> str:
     if clause.mood == Mood.ORDER and not may_read(clause):
         is_a_promise = phrases("for_good").found_in(words)
         return reply("cannot") if is_a_promise or needs_a_tool >= SURE else ""
-    # "The price of gold" may be a thing of this moment, though no word says so.
-    is_definite = phrases("definite").found_in(phrases("how_to").removed_from(words))
-    is_definite &= clause.mood == Mood.QUESTION
-    may_be_live = is_definite and not phrases("generalising").found_in(words)
-    least = 1 - CERTAIN if clause.is_particular else LIKELY if may_be_live else CERTAIN
+    least = 1 - CERTAIN if clause.is_particular else CERTAIN
     is_question = clause.mood == Mood.QUESTION or phrases("telling_verbs").opens(clause.core)
     return reply("unknown" if is_question else "cannot") if needs_a_tool >= least else ""
 
