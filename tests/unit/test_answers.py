@@ -41,6 +41,7 @@ def planning(tmp_path_factory):
         ("split 90 between 4", "That's 22.5."),
         ("what's the average of 3, 8 and 10", "That's 7."),
         ("convert 2 1/2 feet to inches", "2.5 feet is 30 inches."),
+        ("convert -12.25 feet to inches", "-12.25 feet is -147 inches."),
         ("how many inches in two thirds of a foot", "0.667 feet is 8 inches."),
         ("set the volume to three quarters", "The volume is 75 percent."),
         ("set the volume to 1/2", "The volume is 50 percent."),

@@ -36,7 +36,7 @@ class Conversion(Result):
 
     @property
     def text(self) -> str:
-        amount = self.amount if self.amount >= 1 else float(f"{self.amount:.3g}")
+        amount = self.amount if abs(self.amount) >= 1 else float(f"{self.amount:.3g}")
         given = f"{amount:g} {spoken_unit(self.unit, self.amount)}"
         found = f"{_figure(self.value, 2)} {spoken_unit(self.to, round(self.value, 2))}"
         return result_words("conversion", given=given, found=found)
