@@ -11,6 +11,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import httpx
 import typer
 
 from hey_reachy import cli
@@ -19,8 +20,9 @@ from hey_reachy.features.folders import classes_in
 from hey_reachy.features.mqtt.home_assistant import discovery_messages
 from hey_reachy.features.mqtt.settings import MqttSettings
 from tests.support.planning import default_settings
-from tests.support.processes import wait_for
+from tests.support.processes import free_port, wait_for
 from tests.support.product import Product
+from tests.support.recordings import record
 from tests.support.scripted_model import MODEL, ScriptedModel
 from tests.support.services import Mosquitto, Simulator
 
@@ -70,7 +72,19 @@ def fill_data_folder(product, model, broker):
     product.command("lake", "import", "rain.csv", "--table", "rain")
     paid = {"LLM_BACKEND": "openai", "OPENAI_BASE_URL": model.url, "OPENAI_MODEL": "m"}
     paid |= {"PRICE_IN_PER_M": 1000, "DAILY_SPEND_LIMIT_USD": 9}
-    running = product.start(MQTT_URL=broker.url, SENSOR_TOPICS="home/+", **paid)
+    lesson = [record(product.folder / f"{n}.wav", "Hey zorblax", 0.5) for n in range(3)]
+    product.command("teach", *lesson, WAKE_PHRASE="hey zorblax")
+    running = product.start(
+        "--ui", UI_PORT=(port := free_port()), MQTT_URL=broker.url, SENSOR_TOPICS="home/+", **paid
+    )
+    token = {"Authorization": f"Bearer {product.stored('page_token.json')['token']}"}
+    with httpx.Client(base_url=f"http://127.0.0.1:{port}/api", headers=token, timeout=60) as page:
+        for route, body in (
+            ("lists", {"name": "camping", "text": "pegs, rope"}),
+            ("alarms", {"clock": "06:45", "label": "gym", "weekdays": [0, 3]}),
+            ("settings", {"values": {"EMOTION_PREFIX": "act out"}}),
+        ):
+            page.request("POST" if route == "lists" else "PUT", route, json=body).raise_for_status()
     for request in (
         "remember that I like jazz",
         "set a pasta timer for 200 days",
