@@ -14,7 +14,7 @@ from hey_reachy.features.profiles.profile import BadProfile, parse_profile
 from hey_reachy.features.voice.pronunciation import pronounce
 from hey_reachy.language.lengths import spoken_length
 from hey_reachy.language.moments import spoken_clock, time_words
-from hey_reachy.language.periods import find_period
+from hey_reachy.language.periods import NoSuchPeriod, find_period
 from hey_reachy.language.prose import LONGEST_REPLY_CHARS, clean_reply
 from tests.support.planning import Planning
 
@@ -105,17 +105,33 @@ TIME_WORDS = (
 
 
 @seeded
-@example("2027 since 2027", datetime(2026, 1, 1))
 @given(sentences(f"{TIME_WORDS}|last|since|between|and|ago|yesterday|week|2026-02-30"), MOMENTS)
-def test_time_words_give_a_time_that_makes_sense_or_none(words, now):
+def test_a_time_to_come_is_to_come(words, now):
     readings = when.readings(now) if (when := time_words(words)) else []
-    try:
-        period = find_period(words, now)
-    except ValueError:  # a date that does not exist, which the tool reports
-        period = None
 
     assert all(now < at for at in readings)
-    assert period is None or period.start <= period.end
+
+
+PAST = "yesterday|today|last week|the past 2 hours|3 days ago|last night|monday|march 3|this month"
+PAST_FRAMES = "{}|since {}|between {} and {}|from {} to {}|{} at noon|before 9 am {}|after 5 pm {}"
+
+
+@seeded
+@example("since {}", "the past 2 hours", "", datetime(2026, 1, 1))
+@example("from {} to {}", "today", "last week", datetime(2026, 1, 1))
+@given(*(st.sampled_from(each.split("|")) for each in (PAST_FRAMES, PAST, PAST)), MOMENTS)
+def test_words_for_the_past_give_a_period_that_runs_forwards(frame, first, second, now):
+    period = find_period(frame.format(first, second), now)
+
+    assert period.start <= period.end
+
+
+@pytest.mark.parametrize(
+    "words", ["2026-02-30", "on the 31st of June", "at 33 34", "2027 since 2027"]
+)
+def test_a_period_that_cannot_be_is_refused(words):
+    with pytest.raises(NoSuchPeriod):
+        find_period(words, datetime(2026, 1, 1))
 
 
 @briefly

@@ -4,6 +4,7 @@ Calendar words are worked out on the wall clock and durations in real time, so b
 the days when the clocks change.
 """
 
+import calendar
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -54,16 +55,20 @@ class Period:
     """As in "at noon": what is wanted is the last reading before the end."""
 
 
+class NoSuchPeriod(ValueError):
+    pass
+
+
 def find_period(text: str, now: datetime | None = None) -> Period | None:
-    """Raises ValueError for a day that does not exist, or that reads two ways."""
+    """Raises NoSuchPeriod for a day that does not exist, or that reads two ways."""
     now = (now or datetime.now()).astimezone()
     words = with_named_months(plain(text))
     if has_a_date_in_figures(words):
-        raise ValueError("say the month by its name")
+        raise NoSuchPeriod("say the month by its name")
     try:
         return _Finder(now).period(words)
     except OverflowError as error:
-        raise ValueError("that is too long ago") from error
+        raise NoSuchPeriod("that is too long ago") from error
 
 
 def time_words_in(words: Sequence[str]) -> str | None:
@@ -115,7 +120,7 @@ class _Finder:
             start, end = (start + timedelta(hours=hour) for hour in _PARTS[part[1]])
             words = f"{words} {part[0]}".strip()
         if clock := re.search(rf"\b(at|around|since|after|before) ({_CLOCK})\b", text):
-            moment = self._at(clock[2], start, named_day=bool(words))
+            moment = self._at(clock[2], start, named_day=bool(words) or clock[1] == "before")
             spans = {
                 "since": (moment, self._wall),
                 "after": (moment, max(end, moment)),
@@ -128,8 +133,8 @@ class _Finder:
             words = f"{words} {clock[0]}".strip()
         elif words and re.search(rf"\bsince (?:the )?{re.escape(words)}", text):
             end, words, is_moment = self._today + DAY, f"since {words}", False
-        if start > end:
-            raise ValueError("it begins in the future")
+        if start.astimezone() > end.astimezone():
+            raise NoSuchPeriod("it begins in the future")
         return Period(start.astimezone(), end.astimezone(), words, is_moment) if words else None
 
     def _between(self, found: re.Match[str]) -> Period | None:
@@ -145,9 +150,8 @@ class _Finder:
                 start.astimezone(), (end if end > start else end + DAY).astimezone(), words
             )
         if first and last:
-            return Period(
-                first[0][0].astimezone(), last[0][1].astimezone(), f"from {first[1]} to {last[1]}"
-            )
+            start, end = min(first[0][0], last[0][0]), max(first[0][1], last[0][1])
+            return Period(start.astimezone(), end.astimezone(), f"from {first[1]} to {last[1]}")
         return None
 
     def _at(self, clock: str, start: datetime, *, named_day: bool) -> datetime:
@@ -156,6 +160,8 @@ class _Finder:
             hour = 12
         elif half := re.search(r"([ap]) ?m$", clock):
             hour = hour % 12 + 12 * (half[1] == "p")
+        if hour > 23 or minute > 59:
+            raise NoSuchPeriod("there is no such time of day")
         moment = start.replace(hour=hour, minute=minute, second=0, microsecond=0, tzinfo=None)
         if moment.hour < start.hour:  # "last night at 2 am", or "this evening at 7 o'clock"
             return moment + (DAY if start.hour >= 18 and hour <= 6 else DAY / 2)
@@ -201,14 +207,14 @@ class _Finder:
         ordinals = {word: n for n, word in enumerate(_ORDINALS.split(), 1)} | {"thirtieth": 30}
         day = sum(ordinals.get(word) or int(word.rstrip("stndrh")) for word in parts["day"].split())
         if "month" not in parts:
-            start = (today if day <= today.day else today.replace(day=1) - DAY).replace(day=day)
+            latest = today if day <= today.day else today.replace(day=1) - DAY
+            year, month = latest.year, latest.month
         else:
             month = _month_number(parts["month"])
-            start = datetime(
-                int(parts["year"] or today.year - ((month, day) > (today.month, today.day))),
-                month,
-                day,
-            )
+            year = int(parts["year"] or today.year - ((month, day) > (today.month, today.day)))
+        if not 1 <= day <= calendar.monthrange(year, month)[1]:
+            raise NoSuchPeriod("day is out of range for month")
+        start = datetime(year, month, day)
         return start, start + DAY
 
     def _month(self, found: re.Match[str]) -> Span:
@@ -228,12 +234,16 @@ class _Finder:
         return start, start + 2 * DAY
 
     def _until_now(self, found: re.Match[str]) -> Span:
-        return self._now - _duration(found), self._now + timedelta(minutes=1)
+        return self._wall_at(-_duration(found)), self._wall_at(timedelta(minutes=1))
+
+    def _wall_at(self, from_now: timedelta) -> datetime:
+        """Summer time does not stretch a length."""
+        return datetime.fromtimestamp((self._now + from_now).timestamp())
 
     def _ago(self, found: re.Match[str]) -> Span:
         ago = _duration(found)
         if ago < DAY:
-            return self._now - ago - timedelta(hours=3), self._now - ago
+            return self._wall_at(-ago - timedelta(hours=3)), self._wall_at(-ago)
         return self._today - ago.days * DAY, self._today - (ago.days - 1) * DAY
 
 
