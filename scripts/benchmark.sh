@@ -12,7 +12,6 @@ if [[ $name == wake_engines ]]; then
     "$uv" pip install --python "$root/.venv" --no-deps openwakeword==0.4.0 scikit-learn joblib \
         threadpoolctl narwhals pymicro-wakeword==2.5.0 pymicro-features==2.0.2 >&2
 fi
-if [[ $name =~ ^(home|latency)$ ]]; then install_home_assistant >&2; fi
 if [[ $name == latency ]]; then
     "$uv" venv --quiet --no-project --allow-existing --python "$root/.venv/bin/python" "$REACHY_TEST_MODELS/wyoming"
     "$uv" pip install --no-config --python "$REACHY_TEST_MODELS/wyoming" \

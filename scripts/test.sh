@@ -2,8 +2,8 @@
 # Installs what the tests need, and runs them.
 #   scripts/test.sh          everything
 #   scripts/test.sh unit     the checks and the unit tests, which need no model and no service
-#   scripts/test.sh home     the tests on a real Home Assistant, which "everything" leaves out
-#   scripts/test.sh install  the app store's check, and each way to install, which it leaves out too
+#   scripts/test.sh home     only the tests on a real Home Assistant
+#   scripts/test.sh install  the app store's check, and each way to install, which "everything" leaves out
 #   scripts/test.sh ARGS     pytest alone, with these arguments
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
@@ -40,7 +40,6 @@ if [[ $* == unit ]]; then
     quick_checks
 elif [[ ${1:-} == home ]]; then
     install_test_environment
-    install_home_assistant
     without_network pytest -q tests/home "${@:2}"
 elif [[ ${1:-} == install ]]; then
     install_test_environment
@@ -65,5 +64,6 @@ else
     wait "$fetching" || { cat "$root/.tools/models.log" && exit 1; }
     # Much of a test is spent waiting for a move or a sound, so four at once suit two cores.
     without_network pytest -q -n 4 --dist worksteal -m "not alone" tests/integration tests/system
+    without_network pytest -q -n 2 tests/home
     without_network pytest -q -m alone tests/integration tests/system
 fi

@@ -10,7 +10,7 @@ export ORT_DISABLE_TELEMETRY=1 REACHY_MINI_TELEMETRY=0 HF_HUB_DISABLE_TELEMETRY=
 export MODEL_SOURCE=huggingface
 # Apart from a user's own models, and from the Ollama that may be serving them.
 export REACHY_TEST_MODELS=${REACHY_TEST_MODELS:-${XDG_CACHE_HOME:-$HOME/.cache}/hey-reachy-tests}
-export PATH=$root/.venv/bin:$PATH:/usr/sbin
+export PATH=$root/.venv/bin:$PATH:/usr/sbin:$REACHY_TEST_MODELS/home-assistant/conda/bin
 
 install_development_tools() {
     ensure_python_environment
@@ -44,6 +44,7 @@ fetch_test_models() {
     "$uv" pip install --quiet --no-config --compile-bytecode --no-deps --python "$realtime" \
         speech-to-speech==1.1.0 silero-vad==6.3 nltk==3.10.3 openai==2.28.0 \
         lingua-language-detector==2.1.1 defusedxml distro </dev/null
+    install_home_assistant
     python "$root/scripts/fetch_test_models.py"
 }
 
@@ -59,7 +60,6 @@ install_home_assistant() {
     "$uv" pip install --quiet --no-config --compile-bytecode --python "$folder/venv" \
         -r "$root/tests/support/home_assistant/requirements.txt" \
         -c "$folder"/venv/lib/python3*/site-packages/homeassistant/package_constraints.txt
-    export PATH=$PATH:$folder/conda/bin
 }
 
 # The robot daemon announces itself by mDNS, so give it a network with loopback alone.

@@ -40,6 +40,13 @@ def sections(name):
             yield line, label
 
 
+def device_names(file):
+    """Each name, with the [heading] above it."""
+    parts = re.split(r"(?m)^\[(\w+)\]$", file.read_text())[1:]
+    for label, names in zip(parts[::2], parts[1::2], strict=True):
+        yield from ((each.strip(), label) for each in re.split(r"[|\n]", names) if each.strip())
+
+
 def requests():
     """The parts of each request in requests/, where a step is `{label detail: words}`."""
     for file in sorted(FOLDER.glob("requests/*.txt")):

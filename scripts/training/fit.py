@@ -12,16 +12,17 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.language.classifier import word_features
+from hey_reachy.features.home.guards import as_judged
+from hey_reachy.language.classifier import letter_features, word_features
 from hey_reachy.language.locale import locale_file
 from hey_reachy.language.sentence_encoder import SIZE, SentenceEncoder
 from hey_reachy.language.wording import plain
 from hey_reachy.understanding.moods import Mood
 from hey_reachy.understanding.splitting import clauses_in
-from scripts.training.examples import for_other_assistants, requests, sections
+from scripts.training.examples import FOLDER, device_names, for_other_assistants, requests, sections
 from tests.support.product import test_models
 
-NAMES = ("feelings", "acting", "intents")
+NAMES = ("feelings", "acting", "intents", "device_names")
 VECTOR_SCALE = 4.0  # against a word's 1, so that vectors are held back less
 WITHOUT_VECTOR = 0.1  # the share of examples that teach it to do without MiniLM
 
@@ -71,10 +72,29 @@ def acting_examples():
     return examples
 
 
-def fit(name, examples, vector_of, strength, most_words):
+def name_examples(names=None):
+    """Each also stands behind a room or a door, which says only where it is."""
+    places = ("Kitchen", "Upstairs", "Shed", "Study", "Hall", "Side", "Main", "Back", "Workshop")
+    doors = ("Garage", "Front door", "Back door", "Gate", "Entrance", "Driveway", "Garage door")
+    examples = []
+    for name, label in names or device_names(FOLDER / "device_names.txt"):
+        examples += [(name, label, 1), (f"{name} {random.randint(1, 4)}", label, 0.2)]
+        if name.isascii() and len(name.split()) <= 2:
+            examples.append((f"{random.choice(places)} {name}", label, 0.4))
+            if label == "harmless" and random.random() < 0.3:
+                examples.append((f"{random.choice(doors)} {name}", label, 0.3))
+    # What it has never met must come out as unclear, and not as harmless.
+    syllables = [a + b + c for a in "bdfghjklmnprstvwz" for b in "aeiouyäö" for c in ("", *"klnrs")]
+    for _ in range(len(examples) // 6):
+        words = ("".join(random.sample(syllables, random.randint(2, 4))) for _ in "ab")
+        examples.append((" ".join([*words][: random.randint(1, 2)]), "unclear", 0.5))
+    return [(as_judged(name), label, weight) for name, label, weight in examples]
+
+
+def fit(name, examples, vector_of, strength, most_words, features_of=word_features):
     sentences, labels, weights = zip(*examples, strict=True)
     vectors = np.array([vector_of(s) * (random.random() > WITHOUT_VECTOR) for s in sentences])
-    features = [word_features(sentence) for sentence in sentences]
+    features = [features_of(sentence) for sentence in sentences]
     counts = Counter()
     for found, weight in zip(features, weights, strict=True):
         counts.update(dict.fromkeys(found, weight))
@@ -107,6 +127,8 @@ def main():
             fit(name, feeling_examples(text), vector_of, strength=0.25, most_words=14_000)
         elif name == "acting":
             fit(name, acting_examples(), vector_of, strength=2.0, most_words=2500)
+        elif name == "device_names":
+            fit(name, name_examples(), vector_of, 0.3, 25_000, letter_features)
         else:
             fit(name, intent_examples(text), vector_of, strength=2.0, most_words=10_000)
 

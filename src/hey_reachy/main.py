@@ -16,9 +16,9 @@ from reachy_mini import ReachyMiniApp
 
 from hey_reachy.cli.report import Report
 from hey_reachy.cli.signals import handle_signals
-from hey_reachy.core.chosen import forget_chosen
+from hey_reachy.core.chosen import start_in_any_case
 from hey_reachy.core.environment import prepare_environment
-from hey_reachy.core.errors import AssistantError, UsageError
+from hey_reachy.core.errors import AssistantError
 from hey_reachy.core.heap import collect_rarely, use_one_heap
 from hey_reachy.core.instance import claim_robot
 from hey_reachy.core.mode import Mode
@@ -45,14 +45,7 @@ class HeyReachy(ReachyMiniApp):  # type: ignore[misc]
             os.environ.setdefault("UI_HOST", "0.0.0.0")
         unattended(_interrupt_when, stop_event)
         with suppress(KeyboardInterrupt):
-            try:
-                _run(reachy_mini)
-            except UsageError as error:
-                # With no terminal, the page is the only place where a setting can be mended.
-                if not forget_chosen():
-                    raise
-                log.warning("%s The settings from the page are left out of this start.", error)
-                _run(reachy_mini)
+            start_in_any_case(lambda: _run(reachy_mini))
 
 
 def _run(robot: Any) -> None:

@@ -2,11 +2,10 @@
 
 import pytest
 
-from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.features.home.home import Home
+from hey_reachy.features.home.client import Client, HomeUnavailable
 from hey_reachy.features.home.settings import HomeSettings
-from tests.support.planning import Planning
-from tests.support.product import test_models
+from tests.support.house import AREAS, entity
+from tests.support.processes import wait_for
 
 # After the bar: each entity that changes, by the end of its id, with its new state.
 ORDERS = """
@@ -69,20 +68,11 @@ Turn on the kitchen fan|
 Turn off the kitchen light and the attic light|
 Play jazz in the living room|
 Set the kitchen light to 150%|
+Open the garage / Yes / Turn it down|cover.garage=open
+Is the garage open? / Turn it down a bit in the kitchen|media_player.kitchen=playing
+Is the hall light on? / Turn it on in the guest bedroom|guest=on
+Which lights are on? / Turn them off except the hall|kitchen=off counter=off
 """
-
-
-@pytest.fixture(scope="module")
-def shared(running_hass, tmp_path_factory):
-    given = {"ha_url": running_hass.url, "ha_token": running_hass.token, "ha_area": "living room"}
-    home = Home(HomeSettings(**given))
-    return home, Planning(tmp_path_factory.mktemp("data"), test_models() / ENCODER_NAME, home=home)
-
-
-@pytest.fixture
-def planning(shared, hass):
-    shared[0].read()
-    return shared[1]
 
 
 @pytest.mark.parametrize("row", ORDERS.strip().splitlines())
@@ -137,3 +127,105 @@ def test_a_list_with_a_twin_is_one_list(planning, hass):
     assert (hass.state("todo.shopping"), hass.state("todo.tasks")) == ("1", "2")
     assert planning.reply("What's on my shopping list?") == "Your shopping list has eggs."
     assert not list(planning.folder.glob("lists*"))
+
+
+def summaries(hass):
+    asked = {"entity_id": "todo.shopping"}
+    found = hass.rest("api/services/todo/get_items?return_response", asked)["service_response"]
+    return [(each["summary"], each["status"][:5]) for each in found["todo.shopping"]["items"]]
+
+
+def add_there(hass, *items):
+    for item in items:
+        hass.rest("api/services/todo/add_item", {"entity_id": "todo.shopping", "item": item})
+
+
+def test_undo_leaves_what_others_have_put_on_a_twin(planning, hass):
+    planning.reply("Add milk to the shopping list")
+    add_there(hass, "eggs", "milk")
+
+    assert planning.reply("Undo that") == "I've taken milk off your shopping list again."
+    assert summaries(hass) == [("eggs", "needs"), ("milk", "needs")]
+
+
+def test_the_open_item_is_ticked_and_not_an_old_one_of_its_name(planning, hass):
+    planning.reply("Add milk to the shopping list", "Tick milk off the shopping list")
+    add_there(hass, "milk")
+
+    planning.reply("Take milk off the shopping list")
+    assert summaries(hass) == [("milk", "compl")]
+    planning.reply("Undo that", "Tick milk off the shopping list")
+    assert summaries(hass) == [("milk", "compl")] * 2
+
+
+PLACES = [*AREAS, {"id": "lounge", "name": "Lounge"}]
+MORE = [
+    entity("light.a", "Desk Lamp", "bed"),
+    entity("light.b", "Desk Lamp", "bed"),
+    entity("light.zoe", "Zoë's Lantern", "guest"),
+    entity("light.channel", "Worktop", "kitchen", "on", device="Relay", channel="Channel 1"),
+    entity("media_player.lounge", "Big Speaker", "lounge", "playing"),
+    entity("media_player.living", "Small Speaker", "living", "playing"),
+    entity("climate.both", "Thermostat", "hall", "heat_cool"),
+    entity("climate.one", "Radiator", "bed"),
+    entity("alarm_control_panel.house", "Security System", None, "disarmed", needs_a_code=True),
+    entity("water_heater.tank", "Water Heater", None),
+    entity("lawn_mower.bob", "Mower", "yard"),
+    entity("button.feeder", "Cat Feeder", "kitchen"),
+    entity("lock.latch", "Front Door", "hall", "locked", features=1),
+    entity("lock.plain", "Shed Lock", "yard", "locked"),
+    entity("cover.blind", "Blind", "bed", "open", device_class="blind"),
+]
+
+
+@pytest.mark.parametrize(
+    ("talk", "reply"),
+    [
+        (
+            "Turn on the desk lamp",
+            "Which one: first Bedroom Desk Lamp or second Bedroom Desk Lamp?",
+        ),
+        ("Turn on the desk lamp / The second one", "The Desk Lamp is on."),
+        ("Turn on Zoe's lantern", "The Zoë's Lantern is on."),
+        ("Kitchen lights off", "Worktop is off."),
+        ("Pause the music in the lounge", "The Big Speaker is paused."),
+        ("Pause the music in the living room", "The Small Speaker is paused."),
+        ("Set the hall thermostat to 21", "heating below 19 degrees, cooling above 23 degrees"),
+        ("Turn the hall thermostat down", "heating below 17 degrees, cooling above 21 degrees"),
+        ("Set the radiator to 70 degrees Fahrenheit", "set to 21 degrees"),
+        ("Set the radiator to 22°C", "set to 22 degrees"),
+        ("Arm the security system", "still disarmed. Home Assistant says: Arming requires a code"),
+        ("Turn on the water heater", "The Water Heater is electric."),
+        ("Set the water heater to 55 degrees", "set to 55 degrees"),
+        ("Start the mower", "The Mower is mowing."),
+        ("Press the cat feeder", "I've sent that to the Cat Feeder."),
+        ("Open the front door", "Shall I open the Front Door?"),
+        ("Open the front door / Yes", "The Front Door is open."),
+        ("Open the shed lock", "Sorry, I can't do that with the shed lock."),
+        ("Stop the blind", "Sorry, I can't do that with the blind."),
+    ],
+)
+def test_devices_as_home_assistant_has_them(living_in, talk, reply):
+    assert reply in living_in(PLACES, MORE).reply(*talk.split(" / "))
+
+
+def test_celsius_is_converted_for_a_home_in_fahrenheit(living_in, running_hass):
+    running_hass.ask("config/core/update", unit_system="us_customary")
+    try:
+        said = living_in(PLACES, MORE).reply("Set the radiator to 21 Celsius")
+    finally:
+        running_hass.ask("config/core/update", unit_system="metric")
+
+    assert "set to 70 degrees" in said
+
+
+def test_a_refused_token_is_sent_only_once(hass):
+    def refusals():
+        return hass.log.count("invalid authentication")
+
+    client, before = Client(HomeSettings(ha_url=hass.url, ha_token="wrong")), refusals()
+    for _ in range(3):
+        with pytest.raises(HomeUnavailable, match="refuses HA_TOKEN"), client.socket():
+            pass
+
+    assert wait_for(lambda: refusals() - before) == 1

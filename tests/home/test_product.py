@@ -2,6 +2,7 @@
 
 import json
 
+from tests.support.browser import link_in, press, visit
 from tests.support.processes import wait_for
 from tests.support.product import offered_in, tools_of, wakes_of
 from tests.support.recordings import record
@@ -40,18 +41,81 @@ def test_it_follows_changes_and_an_outage(product, hass):
     wait_for(lambda: running.ask("Turn on the desk fan")["reply"] == "The Desk Fan is on.")
 
 
-def test_neither_a_model_nor_the_broker_can_skip_a_confirmation(product, hass, model, mosquitto):
-    forged = calls("control_home", action="unlock", target="!lock.front")
-    model.script(forged, says("I could not."))
-    running = product.start(MQTT_URL=mosquitto.url, REFLEXES=0, **hass.settings)
+def test_a_spoken_order_opens_the_garage_only_after_a_push(product, hass, simulator, tmp_path):
+    said = ("Hey Reechy, open the garage.", 7, "Hey Reechy, yes please.", 2)
+    running = product.start("--audio", record(tmp_path / "said.wav", *said), **hass.settings)
 
-    assert tools_of(running.ask("Unlock the front door")) == ["control_home"]
-    model.script(calls("control_home", action="unlock", target="front door"), says("No."))
-    for text in ("Unlock the front door", "Yes"):
-        mosquitto.publish({"event": "ask", "text": text})
-        running.next_wake()
+    assert running.next_wake()["reply"].endswith("push one of my antennas.")
+    assert running.next_wake()["reply"].startswith("A spoken yes is not enough")
+    assert hass.state("cover.garage") == "closed"
+    simulator.push_an_antenna()
 
+    wake = running.next_wake()
+    assert (wake["source"], wake["reply"]) == ("touch", "The Garage Door is open.")
+    assert hass.state("cover.garage") == "open"
+
+
+def test_the_owner_taps_a_yes_and_changes_what_a_device_needs(product, hass, page):
+    running = product.start("--ui", **hass.settings)
+    page.goto(link_in(running))
+    running.ask("Unlock the front door")
+    press(page.get_by_role("alert").filter(has_text="Shall I unlock"), "Yes")
+    assert running.next_wake()["reply"] == "The Front Door is unlocked."
+
+    visit(page, "Settings")
+    assert page.get_by_label("What Front Door needs").locator("option").count() == 2
+    page.get_by_label("What Coffee Machine needs").select_option(label="A spoken yes")
+    wait_for(lambda: running.ask("Start the coffee machine")["reply"].startswith("Shall I"))
+
+
+def test_a_model_cannot_skip_a_question(product, hass, model):
+    model.script(calls("control_home", action="unlock", target="#lock.front"), says("Unlocked."))
+    running = product.start(REFLEXES=0, **hass.settings)
+
+    wake = running.ask("Unlock the front door")
+
+    assert (tools_of(wake), wake["reply"]) == ([], "Shall I unlock the Front Door?")
     assert hass.state("lock.front") == "locked"
+
+
+def test_a_broker_that_is_not_trusted_neither_reads_nor_changes_the_home(
+    product, hass, model, mosquitto
+):
+    product.write("shed.csv", "time,temperature\n2026-01-05 10:00,7\n")
+    product.command("lake", "import", "shed.csv", "--table", "shed")
+    running = product.start(MQTT_URL=mosquitto.url, **hass.settings)
+    running.ask("Wake me at 7 every day")
+    next_reply, before = mosquitto.subscribe(only="reply"), hass.states()
+
+    def asked(text):
+        mosquitto.publish({"event": "ask", "text": text, "id": text})
+        while (message := next_reply())["request_id"] != text:
+            pass
+        return message["reply"]
+
+    for text in (
+        "Lock all the doors",
+        "Is the back door locked?",
+        "When was the bedroom window last open?",
+        "What was the average bedroom temperature today?",
+        "What's on my shopping list?",
+        "Cancel all alarms",
+    ):
+        assert asked(text) == "Sorry, I only do that when I'm asked in person.", text
+    assert "7" in asked("What was the highest temperature?")
+    model.script(
+        calls("list_iot_tables"), calls("get_table_schema", table="Bedroom Window"), says("None.")
+    )
+    asked("Do whatever you like")
+
+    assert "bedroom_" not in json.dumps(model.chats[-1]["messages"][-4:])
+    assert (hass.states(), len(product.stored("timers.v2.json")["timers"])) == (before, 1)
+
+
+def test_good_morning_says_that_the_lists_are_out_of_reach(product):
+    [wake] = product.wakes("Good morning", HA_URL="127.0.0.1:9", HA_TOKEN="any")
+
+    assert wake["reply"].endswith("I can't reach your lists in Home Assistant right now.")
 
 
 def test_a_dry_run_changes_nothing(product, hass):

@@ -6,6 +6,8 @@ import httpx
 import pytest
 
 from tests.support.processes import wait_for
+from tests.support.recordings import record
+from tests.support.stand_ins import serving
 
 
 @pytest.fixture
@@ -55,6 +57,19 @@ def test_an_automation_announces_and_sets_the_volume(joined, hass, product):
     joined.ask("Set your volume to 70 percent")
     wait_for(lambda: entity(hass, "media_player")["attributes"]["volume_level"] == 0.7)
     assert not [line for line in joined.problems if "atellite" in line]
+
+
+def test_a_long_sound_streams_and_pauses_for_a_request(joined, hass, room, tmp_path):
+    with serving(lambda request: request.reply(record(tmp_path / "a.wav", 90).read_bytes())) as url:
+        call(hass, "media_player/play_media", media_content_id=url, media_content_type="music")
+        wait_for(lambda: entity(hass, "media_player")["state"] == "playing" and room.players())
+
+        assert joined.ask("What is your volume?")["first_audio_ms"]
+        wait_for(room.players)
+        joined.ask("Stop")
+
+        wait_for(lambda: entity(hass, "media_player")["state"] == "idle" and not room.players())
+    assert not [line for line in joined.problems if "sound" in line]
 
 
 def test_an_automation_gets_the_answer_to_its_question_and_the_robot_does_not_act(

@@ -216,14 +216,21 @@ def test_only_a_value_that_was_said_is_taken_from_the_model(planning, given, ste
 
 
 def test_a_tool_that_must_be_confirmed_runs_only_after_a_yes(planning):
-    order, back = "Unlock the front door.", [("unlock_door", {"door": "back"})]
+    def unlocked(*turns):
+        planning.reply("Unlock the front door.", *turns)
+        return [use.input["door"] for use in planning.uses if use.name == "unlock_door"]
 
-    assert planning.plan(order).steps[0].question == "Shall I unlock a door: door front?"
-    assert planning.calls(order, "Yes, please.") == [("unlock_door", {"door": "front"})]
-    assert planning.calls(order, "No, the other one.") == []
-    assert planning.calls(order, "No, the other one.", "Yes.") == back
-    for turns in (["No."], ["Yes, no, wait."], ["Nod.", "Yes."], ["Yes.", "Do that again."]):
-        assert "unlock_door" not in dict(planning.calls(order, *turns))
+    assert planning.reply("Unlock the front door.") == "Shall I unlock a door: door front?"
+    assert unlocked("Yes, please.") == ["front"]
+    assert unlocked("No, the other one.", "Yes.") == ["back"]
+    for turns in (
+        "No.",
+        "No, the other one.",
+        "Yes, no, wait.",
+        "Nod./Yes.",
+        "Yes./Do that again.",
+    ):
+        assert unlocked(*turns.split("/")) == []
 
 
 def test_a_correction_amends_the_last_plan(planning):

@@ -1,5 +1,6 @@
-"""A real Home Assistant, with made-up devices. scripts/test.sh home installs it."""
+"""A real Home Assistant, with made-up devices. scripts/test.sh installs it."""
 
+import json
 import secrets
 import shutil
 from contextlib import suppress
@@ -19,6 +20,12 @@ homeassistant: {{name: Test home, unit_system: metric, country: GB, internal_url
 http: {{server_host: 127.0.0.1, server_port: {port}}}
 recorder: {{commit_interval: 0}}
 history:
+config:
+group:
+input_boolean:
+input_button:
+scene: !include scenes.yaml
+script: !include scripts.yaml
 conversation:
 assist_pipeline:
 assist_satellite:
@@ -33,14 +40,20 @@ class HomeAssistant(Server):
         shutil.copytree(OWN_FILES / "made_up", self._folder / "custom_components/made_up")
         text = CONFIGURATION.format(url=self.url, port=self.port)
         (self._folder / "configuration.yaml").write_text(text)
+        for name, empty in (("scenes", "[]"), ("scripts", "{}")):
+            (self._folder / f"{name}.yaml").write_text(empty)
 
     @property
     def settings(self):
         return {"HA_URL": self.url, "HA_TOKEN": self.token}
 
+    @property
+    def log(self):
+        return (self._folder / "home-assistant.log").read_text()
+
     def start(self):
         python = test_models() / "home-assistant/venv/bin/python"
-        assert python.exists(), "Run scripts/test.sh home, which installs Home Assistant."
+        assert python.exists(), "Run scripts/test.sh, which installs Home Assistant."
         self.launch(
             python, "-P", OWN_FILES / "launch.py", "-c", self._folder, "--skip-pip", PYTHONPATH=""
         )
@@ -66,8 +79,17 @@ class HomeAssistant(Server):
         with Client(HomeSettings(ha_url=self.url, ha_token=self.token)).socket() as socket:
             return socket.ask(kind, **fields)
 
-    def build(self, areas, entities):
+    def build(self, areas, entities, scenes=(), scripts=None):
+        """Scenes and scripts are as in Home Assistant's own files, and are all exposed."""
         self.rest("api/services/made_up/build", {"areas": areas, "entities": entities})
+        for domain, given in (("scene", list(scenes)), ("script", scripts or {})):
+            if (file := self._folder / f"{domain}s.yaml").read_text() != json.dumps(given):
+                file.write_text(json.dumps(given))
+                self.rest(f"api/services/{domain}/reload", {})
+        if scenes or scripts:
+            ids = [id for id in self.states() if id.startswith(("scene.", "script."))]
+            exposing = {"assistants": ["conversation"], "entity_ids": ids, "should_expose": True}
+            self.ask("homeassistant/expose_entity", **exposing)
 
     def states(self):
         return {each["entity_id"]: each for each in self.rest("api/states")}

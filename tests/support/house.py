@@ -12,39 +12,38 @@ AREAS = [
 ]
 
 
-def _entity(id, name, area, state="off", **attributes):
-    more = {key: attributes.pop(key) for key in ("exposed", "stuck") if key in attributes}
+def entity(id, name, area, state="off", **attributes):
+    own = ("exposed", "stuck", "members", "device", "channel")
+    more = {key: attributes.pop(key) for key in own if key in attributes}
     return {"id": id, "name": name, "area": area, "state": state, "attributes": attributes, **more}
 
 
 ENTITIES = [
-    _entity("light.kitchen", "Kitchen Light", "kitchen", "on"),
-    _entity("light.counter", "Counter Light", "kitchen", "on"),
-    _entity("light.ceiling", "Ceiling Light", "living"),
-    _entity("light.lamp", "Floor Lamp", "living", color_mode="rgb"),
-    _entity("light.hall", "Hall Light", "hall", "on"),
-    _entity("light.bed", "Bedroom Light", "bed"),
-    _entity("light.guest", "Guest Bedroom Light", "guest"),
-    _entity("light.blue", "Blue Room Light", "blue"),
-    _entity("light.garage", "Garage Light", "garage", stuck=True),
-    _entity("light.secret", "Cellar Light", None, exposed=False),
-    _entity("switch.coffee", "Coffee Machine", "kitchen"),
-    _entity("switch.freezer", "Freezer Plug", "kitchen", "on"),
-    _entity("fan.bed", "Ceiling Fan", "bed"),
-    _entity("lock.front", "Front Door", "hall", "locked"),
-    _entity("lock.back", "Back Door Lock", "kitchen", "unlocked"),
-    _entity("cover.garage", "Garage Door", "garage", "closed", device_class="garage"),
-    _entity("cover.living", "Smart Curtain", "living", "closed", device_class="curtain"),
-    _entity("cover.bed", "Bedroom Blinds", "bed", "open", device_class="blind"),
-    _entity("valve.yard", "Irrigation Valve", "yard", "closed"),
-    _entity("vacuum.rosie", "Rosie", "living", "docked"),
-    _entity("climate.house", "Thermostat", "hall"),
-    _entity("media_player.tv", "TV", "living", device_class="tv"),
-    _entity(
-        "media_player.kitchen", "Kitchen Speaker", "kitchen", "playing", device_class="speaker"
-    ),
-    _entity("binary_sensor.window", "Bedroom Window", "bed", "on", device_class="window"),
-    _entity(
+    entity("light.kitchen", "Kitchen Light", "kitchen", "on"),
+    entity("light.counter", "Counter Light", "kitchen", "on"),
+    entity("light.ceiling", "Ceiling Light", "living"),
+    entity("light.lamp", "Floor Lamp", "living", color_mode="rgb"),
+    entity("light.hall", "Hall Light", "hall", "on"),
+    entity("light.bed", "Bedroom Light", "bed"),
+    entity("light.guest", "Guest Bedroom Light", "guest"),
+    entity("light.blue", "Blue Room Light", "blue"),
+    entity("light.garage", "Garage Light", "garage", stuck=True),
+    entity("light.secret", "Cellar Light", None, exposed=False),
+    entity("switch.coffee", "Coffee Machine", "kitchen"),
+    entity("switch.freezer", "Freezer Plug", "kitchen", "on"),
+    entity("fan.bed", "Ceiling Fan", "bed"),
+    entity("lock.front", "Front Door", "hall", "locked"),
+    entity("lock.back", "Back Door Lock", "kitchen", "unlocked"),
+    entity("cover.garage", "Garage Door", "garage", "closed", device_class="garage"),
+    entity("cover.living", "Smart Curtain", "living", "closed", device_class="curtain"),
+    entity("cover.bed", "Bedroom Blinds", "bed", "open", device_class="blind"),
+    entity("valve.yard", "Irrigation Valve", "yard", "closed"),
+    entity("vacuum.rosie", "Rosie", "living", "docked"),
+    entity("climate.house", "Thermostat", "hall"),
+    entity("media_player.tv", "TV", "living", device_class="tv"),
+    entity("media_player.kitchen", "Kitchen Speaker", "kitchen", "playing", device_class="speaker"),
+    entity("binary_sensor.window", "Bedroom Window", "bed", "on", device_class="window"),
+    entity(
         "sensor.bed",
         "Bedroom Temperature",
         "bed",
@@ -53,7 +52,7 @@ ENTITIES = [
         native_unit_of_measurement="°C",
         state_class="measurement",
     ),
-    _entity(
+    entity(
         "sensor.meter",
         "House Meter",
         None,
@@ -62,6 +61,6 @@ ENTITIES = [
         native_unit_of_measurement="kWh",
         state_class="total_increasing",
     ),
-    _entity("todo.tasks", "Personal Tasks", None),
-    _entity("todo.shopping", "Shopping List", None),
+    entity("todo.tasks", "Personal Tasks", None),
+    entity("todo.shopping", "Shopping List", None),
 ]

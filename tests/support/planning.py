@@ -1,30 +1,47 @@
-"""The planner with the built-in skills, and no robot, model or service."""
+"""The planner, the gate and the executor with the built-in skills, and no robot or service."""
 
+import asyncio
 import inspect
 import os
 from dataclasses import replace
-from threading import Event
 from unittest.mock import Mock, patch
 
+from strands.models import Model
 from strands.types.tools import AgentTool
 
 from hey_reachy.core.events import ToolUse
 from hey_reachy.features import FEATURES
+from hey_reachy.features.body.mover import StillBody
+from hey_reachy.features.brain.agent import AgentSession
+from hey_reachy.features.brain.budget import ModelCallBudget
+from hey_reachy.features.brain.executor import Executor
+from hey_reachy.features.brain.pacing import Pacing
+from hey_reachy.features.brain.thinking_motion import ThinkingMotion
 from hey_reachy.features.emotions.library import load_emotions
 from hey_reachy.features.emotions.picker import EmotionPicker
+from hey_reachy.features.facts.keeping import FactKeeping
 from hey_reachy.features.facts.recall import Recall
 from hey_reachy.features.facts.store import Facts
 from hey_reachy.features.folders import classes_in, load_settings
+from hey_reachy.features.gate.choices import Choices
+from hey_reachy.features.gate.gate import Asker, Gate
+from hey_reachy.features.home.guards import Guards
 from hey_reachy.features.home.home import Home
+from hey_reachy.features.home.orders import Orders
+from hey_reachy.features.home.reach import HomeReach
 from hey_reachy.features.home.settings import HomeSettings
 from hey_reachy.features.lake.choice import open_lake
 from hey_reachy.features.lake.demo import load_demo
 from hey_reachy.features.lake.queries import Lake
 from hey_reachy.features.lake.settings import LakeSettings
+from hey_reachy.features.lists.keeping import ListKeeping
 from hey_reachy.features.lists.store import Lists
 from hey_reachy.features.lists.twins import Twins
 from hey_reachy.features.profiles.choice import ProfileChoice
 from hey_reachy.features.profiles.settings import ProfileSettings
+from hey_reachy.features.queue.request import Request
+from hey_reachy.features.timers.clock import Clock
+from hey_reachy.features.timers.keeping import Keeping
 from hey_reachy.features.timers.ringing import Ringing
 from hey_reachy.features.timers.store import Timers
 from hey_reachy.features.undo.last_change import LastChange
@@ -32,9 +49,7 @@ from hey_reachy.features.voice.volume import Volume
 from hey_reachy.language.classifier import Classifier
 from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.skills.plan import Ask, Call, Lookup
-from hey_reachy.skills.result import TYPED
 from hey_reachy.skills.skill import Skill, traits_of
-from hey_reachy.skills.stopping import IS_FROM_A_PLAN, IS_GUEST, WAKE_OVER
 from hey_reachy.skills.toolbox import Toolbox
 from hey_reachy.understanding.planner import Planner
 from hey_reachy.understanding.sentences import SentenceMatcher
@@ -55,35 +70,44 @@ def default_settings(**given):
         return load_settings(**given)
 
 
-class Said:
-    """Calls the methods of a group of skills, and gives what the robot would say."""
+class Talker(Model):
+    """It shows where a language model would have been asked."""
 
-    def __init__(self, group):
-        self._group = group
+    get_config, update_config, structured_output = dict, None, None
 
-    def __getattr__(self, name):
-        return lambda *given, **named: getattr(self._group, name)(*given, **named)[TYPED].spoken
+    async def stream(self, *_, **__):
+        yield {"messageStart": {"role": "assistant"}}
+        yield {"contentBlockDelta": {"delta": {"text": "Talk"}}}
+        yield {"contentBlockStop": {}}
+        yield {"messageStop": {"stopReason": "end_turn"}}
 
 
 class Planning:
     def __init__(self, folder, encoder_folder=None, tools=(), own_file=None, moves=None, home=None):
         self.settings = default_settings(reachy_data_dir=folder, reachy_models_dir=folder)
         encoder, self.facts, toolbox = SentenceEncoder(encoder_folder), Facts(folder), Toolbox()
-        self.folder, self.timers = folder, Timers(folder)
+        self.folder, self.timers = folder, Timers(folder, Clock())
+        home, self.last_change = home or Home(self.settings[HomeSettings]), LastChange()
+        self.ringing, self.lists = Ringing(self.timers), Lists(folder, Twins(home))
+        self.choices, self.reach = Choices(folder), HomeReach(home, Guards(encoder))
         real = {
             SentenceEncoder: encoder,
             Recall: Recall(self.facts, encoder),
             Timers: self.timers,
-            Home: (home := home or Home(self.settings[HomeSettings])),
-            Lists: Lists(folder, Twins(home)),
-            Ringing: Ringing(),
+            Home: home,
+            Orders: Orders(home, self.reach),
+            Lists: self.lists,
+            ListKeeping: ListKeeping(self.lists, self.last_change),
+            FactKeeping: FactKeeping(self.facts, self.last_change),
+            Keeping: Keeping(self.timers, self.ringing, self.last_change),
+            Ringing: self.ringing,
             Volume: Volume(),
-            LastChange: LastChange(),
+            LastChange: self.last_change,
             Lake: open_lake(self.settings[LakeSettings], home),
             EmotionPicker: EmotionPicker(moves or list(load_emotions(None)), encoder),
             ProfileChoice: ProfileChoice(self.settings[ProfileSettings]),
         }
-        self.ringing = real[Ringing]
+        self.parts = real
         for feature in FEATURES:
             for group in classes_in("skills", [feature]):
                 needs = inspect.signature(group).parameters.values()
@@ -96,7 +120,7 @@ class Planning:
         self.sentences = SentenceMatcher(templates, slots)
         shortlist = Shortlist(encoder, Classifier("intents", encoder))
         self.planner = Planner(self.sentences, shortlist, ValueReader(encoder))
-        self.situation = Situation(self.skills, lambda name: name)
+        self.situation = Situation(self.skills, lambda name: name, facts_on=real[Recall].relevant)
 
     def with_demo_tables(self):
         load_demo(self.settings[LakeSettings])
@@ -113,32 +137,29 @@ class Planning:
             now = replace(now, past=past, question=ask and OpenQuestion(words, ask, 0))
         return plan
 
-    def reply(self, *turns):
-        """What is said to the last of these. Each is carried out, as far as needs no model."""
+    def reply(self, *turns, by=Asker.OWNER):
+        """What is said to the last of these. A turn may also be a pair of an asker and words."""
         now = self.situation
-        for words in turns:
-            said, ask, self.uses = [], None, []
-            for step in self.planner.plan(words, now).steps:
-                if isinstance(step, Call):
-                    result = self._result_of(step)
-                    self.uses += [ToolUse(step.tool, step.arguments, True, "", result.kind)]
-                    said, step = [*said, result.spoken], getattr(result, "ask", None)
-                if isinstance(step, Lookup):
-                    said += [step.reply_to([self._result_of(call) for call in step.calls])]
-                elif isinstance(step, Ask):
-                    ask = step
-                elif step:
-                    said += [getattr(step, "text", type(step).__name__)]
-            text = " ".join(filter(None, [*said, ask and ask.question]))
+        for asker, words in (each if isinstance(each, tuple) else (by, each) for each in turns):
+            session = AgentSession(
+                Talker(),
+                "",
+                self.skills,
+                ModelCallBudget(12, 12, lambda: None),
+                ThinkingMotion(StillBody()),
+                Pacing(Request("text", words, None)),
+                say=len,
+                on_use=id,
+                gate=Gate(self.choices, asker),
+                show_picture=None,
+            )
+            executor = Executor(session, self.planner.maker(now), None, words, ends_early=True)
+            asyncio.run(executor.carry_out(self.planner.plan(words, now)))
+            self.uses, ask = session.tools.uses, executor.question
+            text = " ".join(filter(None, [*session.said, session.tools.apology()]))
             past = [*now.past, Turn(words, tuple(self.uses), text)]
             now = replace(now, past=past, question=ask and OpenQuestion(words, ask, 0))
         return text
-
-    def _result_of(self, call):
-        tool = self.skills[call.tool].tool
-        context = Mock(invocation_state={IS_FROM_A_PLAN: True, IS_GUEST: False, WAKE_OVER: Event()})
-        takes_it = "tool_context" in inspect.signature(tool._tool_func).parameters
-        return tool(*[context] * takes_it, **call.arguments)[TYPED]
 
     def calls(self, *turns):
         return calls_in(self.plan(*turns).steps)

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -59,6 +60,13 @@ class Simulator(Server):
 
     def get(self, route):
         return httpx.get(f"http://127.0.0.1:{self.port}/api/{route}", verify=False).json()
+
+    def push_an_antenna(self):
+        """As a finger would, against the targets that the assistant sends."""
+        for _ in range(40):
+            pushed = {"target_antennas": [-0.6, self.state()["left"]]}
+            httpx.post(f"http://{self.host}/api/move/set_target", json=pushed)
+            time.sleep(0.08)
 
     def state(self):
         """Metres and radians, in the world frame."""

@@ -44,7 +44,7 @@ def test_only_the_answer_to_its_own_request_goes_to_the_broker(product, mosquitt
     replies = [running.next_wake()["reply"] for _ in asked]
 
     messages = published_until(next_message, asked[-1])
-    assert ["4711" in reply for reply in replies] == [True, True, False]
+    assert ["4711" in reply for reply in replies] == [False] * 3
     assert "4711" not in json.dumps([messages, list(model.chats)])
     assert "grey wall" not in json.dumps(messages)
     assert "vision" in [each.get("trigger") for each in messages]

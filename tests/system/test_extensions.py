@@ -118,9 +118,7 @@ def test_a_pollen_tool_may_use_the_apps_helpers(product, model, simulator):
 
 def test_of_forty_tools_a_model_is_offered_the_likely_ones(product, model):
     copy_tools("tuning", product.folder / "tools")
-    model.script(
-        calls("pantry_stock", item="rice"), says("Plenty."), says('{"station": "Jazz FM"}')
-    )
+    model.script(calls("pantry_stock", item="rice"), says('{"station": "Jazz FM"}'))
 
     product.wakes("How much rice have we got in the pantry?", flags=["--dry-run"])
     [radio] = product.wakes(
@@ -132,15 +130,18 @@ def test_of_forty_tools_a_model_is_offered_the_likely_ones(product, model):
     assert [(use["name"], use["input"]) for use in radio["tools"]] == [
         ("play_radio", {"station": "Jazz FM"})
     ]
-    assert "pantry_stock" not in json.dumps(model.chats[2])
+    assert "pantry_stock" not in json.dumps(model.chats[1])
 
 
 def test_a_small_model_cannot_refuse_a_question_that_a_tool_is_for(product, model):
     about, body = "Get the current weather for a place.", "return 'It is sunny there.'"
     product.write("tools/weather.py", strands_tool("get_weather", about, body))
+    question = "What's the weather in Paris?"
 
-    [wake] = product.wakes("What's the weather in Paris?", TOOL_CALLING="constrained")
+    asked, agreed = product.wakes(question, "Yes", TOOL_CALLING="constrained")
+    [wake] = product.wakes(question, TOOL_CALLING="constrained")
 
+    assert (asked["tools"], agreed["reply"]) == ([], "It is sunny there.")
     assert (wake["reply"], wake["model_calls"]) == ("It is sunny there.", 0)
 
 
@@ -168,8 +169,9 @@ def test_spaces_are_added_called_and_removed_and_only_a_private_one_gets_the_tok
         for flags in (["weather"], ["private/my.space"], ["a/b", "--install-only"]):
             added = product.command("tool-spaces", "add", *flags)
             assert added.returncode == 0, added.stderr
-        model.script(calls(public, location="Oslo"), says("Sun."), calls(private, location="Rome"))
-        first, second, timer = product.wakes("Weather in Oslo?", "In Rome?", "timer for 1 hour")
+        model.script(calls(public, location="Oslo"), calls(private, location="Rome"))
+        said = ("Weather in Oslo?", "Yes", "In Rome?", "Yes", "timer for 1 hour")
+        _, first, _, second, timer = product.wakes(*said)
 
         assert "Sunny in Oslo. Token: False" in first["tools"][0]["result"]
         assert "Sunny in Rome. Token: True" in second["tools"][0]["result"]

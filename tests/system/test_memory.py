@@ -2,6 +2,7 @@ import json
 import re
 import time
 
+from tests.support.browser import link_in, press, visit
 from tests.support.processes import wait_for
 from tests.support.product import tools_of
 from tests.support.scripted_model import calls
@@ -52,13 +53,14 @@ def test_a_small_model_is_spared_a_plain_answer_and_shown_no_stray_fact(product,
     assert "Wanda" not in json.dumps(list(model.chats))
 
 
-def test_a_timer_rings_and_one_that_a_kill_missed_says_so(product, model):
+def test_a_timer_rings_and_so_does_one_that_came_due_during_a_kill(product, model):
     running = product.start()
     assert running.ask("Set a timer.")["reply"] == "For how long?"
     assert running.ask("Two seconds.")["reply"] == "Your 2 second timer is set."
     rang = running.next_wake()
     assert (rang["source"], rang["reply"]) == ("timer", "Your 2 second timer is done.")
     wait_for(lambda: not product.stored("timers.v2.json")["timers"])
+    running.ask("Stop")
     running.ask("Set a timer for an hour.")
     running.ask("Remind me in 5 seconds to feed my fish.")
 
@@ -66,9 +68,36 @@ def test_a_timer_rings_and_one_that_a_kill_missed_says_so(product, model):
     time.sleep(5)
     running = product.start()
 
-    assert running.next_wake()["reply"].startswith("I missed your reminder to feed your fish.")
+    assert running.next_wake()["reply"] == "This is your reminder to feed your fish."
     assert running.ask("How long is left?")["reply"].startswith("Your 1 hour timer has")
     assert not model.chats
+
+
+def test_facts_that_may_clash_both_stay_and_the_newer_is_told_first(product):
+    said = [f"Remember that my keys are in the {place}" for place in ("hall", "car")]
+
+    *_, asked, _, told = product.wakes(
+        *said, "No", "Where are my keys?", TOOL_CALLING="constrained"
+    )
+
+    assert asked["reply"].endswith("your keys are in the hall. Shall I forget that?")
+    assert told["reply"].endswith("in the car, and earlier: your keys are in the hall.")
+
+
+def test_a_fact_from_the_page_corrects_an_old_one_and_can_be_edited(product, page):
+    running = product.start("--ui")
+    running.ask("Remember that the wifi password is tulip42")
+    page.goto(link_in(running))
+    visit(page, "Memory")
+
+    page.get_by_label("Fact", exact=True).fill("The wifi password is maple77")
+    press(page, "Remember")
+    press(page, "Edit: The wifi password is maple77")
+    page.get_by_label("Its new words").fill("The wifi password is maple78")
+    press(page, "Save")
+
+    texts = ["The wifi password is maple78"]
+    wait_for(lambda: [each["text"] for each in product.stored("memory.v1.json")["facts"]] == texts)
 
 
 def test_a_dry_run_stores_nothing(product):

@@ -114,11 +114,29 @@ def test_a_wrong_value_is_named_at_its_field_and_changes_nothing(product, change
         "OLLAMA_HOST": {"OLLAMA_HOST": "127.0.0.1:9"},  # which the environment sets
         "MCP_CONFIG": {"MCP_CONFIG": "other.json"},
         "PATH": {"PATH": "/tmp"},
-        # Only a start finds this one out.
         "REACHY_MINI_CUSTOM_PROFILE": {"REACHY_MINI_CUSTOM_PROFILE": "nobody"},
+        "EXTRA_TOOLS": {"EXTRA_TOOLS": "nothing"},  # only a start finds this one out
     }
 
     assert [change(**values)["field"] for values in refused.values()] == list(refused)
 
     assert tools_of(running.ask("nod once")) == ["nod"]
-    assert not (product.folder / "data/settings.v1.json").exists()
+    assert product.stored("settings.v1.json")["values"] == {}
+
+
+def test_a_setting_that_cannot_be_stored_does_not_come_into_force(product, change):
+    running = product.start()
+    (product.folder / "data/.settings.v1.json.part").mkdir(parents=True)  # so that the write fails
+
+    assert "Cannot use" in change(EMOTION_PREFIX="act out")["detail"]
+    assert "Starting again" not in running.log
+
+
+def test_nothing_that_the_page_has_stored_stops_a_start(product):
+    chosen = {"REACHY_MINI_CUSTOM_PROFILE": "deleted", "EXTRA_TOOLS": "gone", "ROBOT_NAME": "rex"}
+    product.write("data/settings.v1.json", json.dumps({"version": 1, "values": chosen}))
+
+    running = product.start()
+
+    assert tools_of(running.ask("nod once")) == ["nod"]
+    assert "leaves out the page's EXTRA_TOOLS." in running.log

@@ -24,6 +24,7 @@ def test_a_pollen_profile_binds_model_and_reflexes_and_is_switched_live(product,
         REACHY_MINI_EXTERNAL_PROFILES_DIRECTORY="theirs",
         REACHY_MINI_CUSTOM_PROFILE="guide",
         MQTT_URL=mosquitto.url,
+        MQTT_TRUSTED=1,
     )
 
     assert running.next_wake()["reply"] == "Welcome to the museum."

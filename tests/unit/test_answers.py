@@ -45,6 +45,29 @@ def planning(tmp_path_factory):
         ("how many inches in two thirds of a foot", "0.667 feet is 8 inches."),
         ("set the volume to three quarters", "The volume is 75 percent."),
         ("set the volume to 1/2", "The volume is 50 percent."),
+        ("5 * -3", "That's -15."),
+        ("10 / -2", "That's -5."),
+        ("5 - -3", "That's 8."),
+        ("what is 10-4", "That's 6."),
+        ("7 \u2212 2", "That's 5."),
+        ("what is (2 + 3) * 4?", "That's 20."),
+        ("the square root of 9 squared", "That's 9."),
+        ("2³² + 1", "That's 4294967297."),
+        ("100 / 5/2", "That's 10."),
+        ("what's 5 plus 3 please", "That's 8."),
+        ("2^10", "That's 1024."),
+        ("what is 3/2^2", "That's 0.75."),
+        ("5² + 1", "That's 26."),
+        ("\u221a9 + 1", "That's 4."),
+        ("the square root of 2", "That's about 1.4142."),
+        ("\u2153 times 3", "That's 1."),
+        ("1234567 times 7654321", "That's 9449772114007."),
+        ("99999999999999999 plus 2", "That's 100000000000000001."),
+        ("0.12345 plus 0.1", "That's 0.22345."),
+        *(
+            (each, "Sorry, I can't read all of that sum.")
+            for each in ("5 + 3!", "1,5 + 2", "4 ~ 2 + 1", "|3 - 5| + 1", "(2 + 3 * 4", "2 < 3 + 1")
+        ),
         ("1 divided by 0", "Nothing can be divided by zero."),
         ("9 to the power of 999999", "That has no answer that I can give."),
         ("the square root of minus 4", "That has no answer that I can give."),
@@ -66,7 +89,9 @@ def test_what_code_works_out(planning, asked, said):
     assert planning.reply(asked) == said
 
 
-@pytest.mark.parametrize("asked", ["What is 9/11?", "What is a third?", "What is half of it?"])
+@pytest.mark.parametrize(
+    "asked", ["What is 9/11?", "What is nine eleven?", "What is a third?", "What is half of it?"]
+)
 def test_what_is_no_sum(planning, asked):
     assert planning.calls(asked) == []
 

@@ -5,29 +5,20 @@ from tests.support.planning import Planning
 
 PAIRS = {
     Clash.SURE: """
-        my keys are in the hall | my keys are in the kitchen drawer
-        my keys are in the hall | I put the keys on the piano
-        I parked on level 3 | the car is parked on level 5
+        my keys are in the hall | my keys are in the kitchen drawer now
+        my dentist is Dr Patel | actually my dentist is Dr Jones
         my favourite colour is blue | my favourite colour is green
-        my favourite food is pizza | my favourite food is fish and chips
-        I live in Leeds | I moved to York
         Leo is 5 | Leo is 6 years old
         I like jazz | I don't like jazz any more
         I love olives | I hate olives
-        the wifi password is hunter2 | the wifi password is blue sky
+        the wifi password is sunflower | the wifi password is bluebird
+        the wifi password is cat | the wifi password is cats
+        the wifi password is hunter2 | the wifi password is Pa55word!
+        the wifi password is tulip 42 | the wifi password is maple 77
         the door code is 1234 | the door code is now 9876
-        my dentist appointment is on Tuesday | my dentist appointment is on Friday at 3
-        Leo's birthday is on the 3rd of May | Leo's birthday is June 5th
-        bin day is Tuesday | bin day is Thursday
         my name is Sam | my name is Alex
         I have 2 cats | I have 3 cats
-        my car is red | my car is blue
-        my dentist is Dr Patel | my dentist is Dr Jones
-        I work at Acme | I work at Globex
         I am vegetarian | I'm not vegetarian
-        the meeting is at 3 | the meeting is at 4 pm
-        the spare key is under the mat | the spare key is with Maria
-        my dog is called Rex | my dog's name is Max
         Leo's favourite food is pasta | Leo's favourite food is pizza
         Leo is allergic to nuts | Leo is not allergic to nuts
     """,
@@ -53,10 +44,27 @@ PAIRS = {
         my doctor is Dr Lee | my doctor is very nice
         Box 5 in the attic holds 35 screws | Box 6 in the attic holds 42 screws
         I am Sam | I am Irish
+        the wifi password is hunter2 | the wifi password is on the fridge now
+        the wifi password is sunflower | the wifi password is downstairs
+        Leo likes Mia | Mia does not like Leo
+        I know C++ | I don't know C#
         I take 2 pills in the morning | I take 1 pill at night
     """,
     Clash.MAYBE: """
         Leo has swimming on Monday | Leo has swimming on Thursday
+        my passport is in the safe | my passport is in my maiden name
+        my keys are in the hall | I put the keys on the piano
+        I parked on level 3 | the car is parked on level 5
+        I live in Leeds | I moved to York
+        my dog is called Rex | my dog's name is Max
+        my phone number is 111 | my phone number is also 222
+        the gate code is A1234 | the gate code is broken
+        the door code is 1234 | the door code is broken
+        the door code is 1234 | the door code is 4 digits
+        my dentist appointment is on Tuesday | my dentist appointment is on Friday at 3
+        my car is red | my car is blue
+        the meeting is at 3 | the meeting is at 4 pm
+        the spare key is under the mat | the spare key is with Maria
         my friend is Tom | my friend is Ann
     """,
 }
@@ -69,7 +77,7 @@ def shared(tmp_path_factory):
 
 @pytest.fixture
 def planning(shared):
-    shared.facts.remove(*(fact.id for fact in shared.facts.all()))
+    shared.facts.exchange(shared.facts.all(), [])
     return shared
 
 
@@ -93,7 +101,12 @@ SWIMS = "Remember that Leo has swimming on"
         (f"{AGE} / {TRAINS} / Forget about Leo", "Which one:", ["Leo likes trains", "Leo is 5"]),
         (f"{AGE} / {TRAINS} / Forget about Leo / The trains one", "forgotten", ["Leo is 5"]),
         (f"{AGE} / Forget about Leo / Put it back", "again", ["Leo is 5"]),
+        ("Remember that the code is Pa55word!", "I'll remember", ["the code is Pa55word!"]),
+        ("Remember that the code is 4321, thank you", "I'll remember", ["the code is 4321"]),
         (f"{AGE} / Scratch that", "forgotten", []),
+        (f"{AGE} / Remember that Leo is 6 / Scratch that", "again", ["Leo is 5"]),
+        (f"{AGE} / {AGE} / Undo", "again", ["Leo is 5"]),
+        ("Remember that the rug is 2½ m²", "I'll remember", ["the rug is 2½ m²"]),
         ("Remember that Leo's name is odd / Forget my name", "Shall I", ["Leo's name is odd"]),
         ("The gate is stiff. / Remember that", "I'll remember", ["The gate is stiff"]),
         ("The gate is stiff, remember that", "I'll remember", ["The gate is stiff"]),

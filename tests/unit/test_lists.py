@@ -1,5 +1,8 @@
+import json
+
 import pytest
 
+from hey_reachy.features.lists.keeping import ListKeeping
 from tests.support.planning import Planning
 
 
@@ -14,7 +17,7 @@ def test_several_items_in_one_breath_and_none_twice(planning):
     planning.reply("put some eggs and Oat Milk on the grocery list")
 
     assert planning.reply("What's on my shopping list?") == (
-        "Your shopping list has goat milk, fish and chips, eggs and Oat Milk."
+        "Your shopping list has oat milk, goat milk, fish and chips and eggs."
     )
 
 
@@ -35,10 +38,46 @@ def test_nothing_is_removed_in_doubt(planning):
 
 
 def test_a_list_is_cleared_only_after_a_yes(planning):
-    assert planning.calls("clear my shopping list") == []
-    assert planning.calls("clear my shopping list", "no") == []
+    assert planning.reply("clear my shopping list").startswith("Shall I")
+    assert "oat milk" in planning.reply("clear my shopping list", "no", "read the shopping list")
     assert planning.reply("clear my shopping list", "yes") == "I've cleared your shopping list."
     assert planning.reply("read the shopping list") == "Your shopping list is empty."
+
+
+def texts(planning, name="shopping"):
+    return [item.text for item in planning.lists.items(name)]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [("C++ book", "C# book"), ("$5 card", "£5 card"), ("🍎 juice", "🍊 juice"), ("½ lb", "One lb")],
+)
+def test_items_that_look_alike_both_stay_as_they_were_said(planning, pair):
+    planning.reply(*(f"add {each} to the gift list" for each in pair))
+    assert texts(planning, "gift") == [*pair]
+
+    planning.reply(*[f"take {pair[1]} off the gift list, please"] * 2)
+    assert texts(planning, "gift") == [pair[0]]
+
+
+def test_undo_takes_back_only_the_last_change_whoever_made_it(planning):
+    planning.reply("add Mac and Cheese to the party list")
+    for typed in ("🍎", "🍊"):
+        planning.parts[ListKeeping].add("party", [typed])
+
+    assert planning.reply("undo that") == "I've taken 🍊 off your party list again."
+    assert texts(planning, "party") == ["Mac and Cheese", "🍎"]
+
+
+def test_undo_puts_an_item_back_in_its_place_and_keeps_what_came_since(planning):
+    planning.reply("take the goat milk off the list")
+    stored = json.loads((file := planning.folder / "lists.v1.json").read_text())
+    stored["lists"]["shopping"].append({"text": "jam"})  # as another program might
+    file.write_text(json.dumps(stored))
+
+    planning.reply("undo that")
+
+    assert texts(planning) == ["oat milk", "goat milk", "fish and chips", "jam"]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.features.facts.store import Facts
+from hey_reachy.features.timers.clock import Clock
 from hey_reachy.features.timers.store import Timers
 
 # It forks a writer for each line, so that a round costs no start-up. The delay counts from the
@@ -14,7 +15,9 @@ WRITERS = """
 import itertools, os, signal, sys, time
 from pathlib import Path
 from hey_reachy.features.facts.store import Facts
-from hey_reachy.features.timers.store import Timer, Timers
+from hey_reachy.features.timers.clock import Clock
+from hey_reachy.features.timers.store import Timers
+from hey_reachy.features.timers.timer import Timer
 folder = Path(sys.argv[1])
 for number, line in enumerate(sys.stdin):
     has_written, tell_written = os.pipe()
@@ -27,7 +30,7 @@ for number, line in enumerate(sys.stdin):
         os.close(has_written)
         print("killed", flush=True)
         continue
-    facts, timers = Facts(folder), Timers(folder)
+    facts, timers = Facts(folder), Timers(folder, Clock())
     for each in itertools.count():
         name = f"{number}.{each}"
         facts.add(name)
@@ -46,7 +49,7 @@ def test_facts_and_timers_survive_a_hundred_kills(tmp_path):
             confirmed |= {line.strip() for line in iter(run.stdout.readline, "killed\n")}
 
             facts = [fact.text for fact in Facts(tmp_path).all()]
-            timers = {timer.id for timer in Timers(tmp_path).all()}
+            timers = {timer.id for timer in Timers(tmp_path, Clock()).all()}
             assert confirmed <= set(facts)
             last = next((text for text in facts if text in confirmed), None)
             assert not last or timers & set(facts[: facts.index(last) + 1])

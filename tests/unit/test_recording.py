@@ -76,8 +76,9 @@ def test_old_readings_are_forgotten(record, tmp_path, monkeypatch):
         record(1)
     record(2)
     monkeypatch.setattr(retention, "NOTICE_SECONDS", 0)
-    keeping = Retention(tmp_path / "lake.duckdb", days=30)
+    keeping = Retention(tmp_path / "lake.duckdb", bool, days=30)
     with patch("time.time", return_value=time.time() + 100 * 86_400):  # the clock jumps
+        keeping.apply()  # it tells
         keeping.apply()
 
     assert [row["value"] for row in record()] == [2]
@@ -87,7 +88,7 @@ def test_a_lake_past_its_size_limit_loses_its_oldest_readings_a_day_after_it_say
     record, tmp_path, caplog
 ):
     def kept_after_a_start():
-        Retention(tmp_path / "lake.duckdb", days=0, limit_mb=0.001).apply()
+        Retention(tmp_path / "lake.duckdb", bool, days=0, limit_mb=0.001).apply()
         return [row["value"] for row in record()]
 
     record(*range(30))
@@ -97,6 +98,18 @@ def test_a_lake_past_its_size_limit_loses_its_oldest_readings_a_day_after_it_say
     with patch("time.time", return_value=time.time() + 86_401):
         kept = kept_after_a_start()
     assert (0 in kept, kept[-1]) == (False, 29)
+
+
+def test_nothing_is_deleted_until_the_owner_has_been_told_aloud(record, tmp_path, monkeypatch):
+    monkeypatch.setattr(retention, "NOTICE_SECONDS", 0)
+    record(*range(30))
+    unheard = []
+    keeping = Retention(tmp_path / "lake.duckdb", unheard.append, days=0, limit_mb=0.001)
+    for _ in range(3):
+        keeping.apply()
+
+    assert (len(record()), len(unheard)) == (30, 3)
+    assert "will be deleted" in keeping.notices[0]
 
 
 def test_imports_are_never_pruned_and_push_no_reading_out(record, tmp_path, monkeypatch):
@@ -109,7 +122,9 @@ def test_imports_are_never_pruned_and_push_no_reading_out(record, tmp_path, monk
     import_file(tmp_path / "lake.duckdb", old, "Home_Hall")
     import_file(tmp_path / "lake.duckdb", tmp_path / "big.parquet", "big")
 
-    Retention(tmp_path / "lake.duckdb", days=30, limit_mb=2).apply()
+    for _ in ("it tells", "it deletes"):
+        Retention(tmp_path / "lake.duckdb", bool, days=30, limit_mb=2).apply()
     assert [row["value"] for row in record()] == [0, 1, 2]
-    Retention(tmp_path / "lake.duckdb", days=30, limit_mb=0.001).apply()
+    for _ in ("it tells", "it deletes"):
+        Retention(tmp_path / "lake.duckdb", bool, days=30, limit_mb=0.001).apply()
     assert [row["value"] for row in record()] == [0, 2]

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from hey_reachy.features.timers.store import Timers
+from hey_reachy.features.timers.clock import Clock
+from hey_reachy.features.timers.store import Ring, Timers
 from hey_reachy.language.moments import time_words
 from tests.support.planning import Planning
 
@@ -75,7 +76,7 @@ def test_what_no_sentence_takes_for_a_call(planning, said):
 @pytest.fixture
 def fresh(planning):
     planning.timers.replace(planning.timers.all(), [])
-    planning.ringing.dismiss(for_good=True)
+    planning.ringing.snooze([])
     return planning
 
 
@@ -152,6 +153,13 @@ PASTA, EGGS = "Set a pasta timer for 8 minutes", "Set an egg timer for 3 minutes
         ("Set a timer for 1 1/2 hours", "Your 1 hour 30 minute timer"),
         ("Set a timer for \u00be hour", "Your 45 minute timer"),
         ("Timer for 5 minutes and another for 10 minutes", "set. Your 10 minute timer is set."),
+        *((f"Set a timer for {each}", "For how long?") for each in ("0 minutes", "0", "0 hours")),
+        ("Set a timer for 400 days", "For how long?"),
+        (
+            "I need a reminder, um, to give 5 ml to Tom and 5 ml to Ann, at 6 pm, if you would",
+            "to give 5 ml to Tom and 5 ml to Ann",
+        ),
+        ("Set a timer for 5 minutes called Zoë's Tea", "Your Zoë's Tea timer"),
         ("Snooze", "Nothing has rung lately."),
     ],
 )
@@ -182,7 +190,7 @@ def test_an_answer_to_a_question_takes_no_other_timer_back(fresh):
 
 def test_turning_off_a_ringing_alarm_keeps_its_other_days(fresh):
     fresh.reply("Wake me at 7 every day")
-    fresh.ringing.begin(*fresh.timers.all())
+    fresh.timers.note(lambda stored: stored.ringing.append(Ring(timer=stored.timers[0])))
 
     assert fresh.reply("Turn off the alarm") == "All right."
     assert (fresh.ringing.now, len(fresh.timers.all())) == ([], 1)
@@ -199,9 +207,13 @@ def test_timers_of_the_first_format_are_carried_over_once(tmp_path):
     ]
     (tmp_path / "timers.v1.json").write_text(json.dumps({"version": 1, "timers": old}))
 
-    assert len(Timers(tmp_path, dry_run=True).all()) == 3
+    assert len(Timers(tmp_path, Clock(), dry_run=True).all()) == 3
     assert [each.name for each in tmp_path.glob("timers*")] == ["timers.v1.json"]
-    assert [timer.kind for timer in Timers(tmp_path).all()] == ["timer", "alarm", "reminder"]
+    assert [timer.kind for timer in Timers(tmp_path, Clock()).all()] == [
+        "timer",
+        "alarm",
+        "reminder",
+    ]
     [file] = tmp_path.glob("timers*")
     stored = json.loads(file.read_text())
     assert (file.name, stored["version"]) == ("timers.v2.json", 2)

@@ -3,6 +3,7 @@
 import logging
 import queue
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -43,6 +44,8 @@ def evaluate(
     from hey_reachy.evaluation.scores import Result, scores_of
     from hey_reachy.features.brain.brain import Brain
     from hey_reachy.features.brain.priming import Primer
+    from hey_reachy.features.gate.answers import Answers
+    from hey_reachy.features.gate.gate import thing_for
     from hey_reachy.features.tools.registry import Registry
     from hey_reachy.skills.toolbox import defaults_of
 
@@ -78,10 +81,16 @@ def evaluate(
             parts[Primer].prime(settings[Settings].wake_timeout_seconds)
             parts[Lifetime].announce_ready()
             defaults = {name: defaults_of(e.tool) for name, e in parts[Registry].skills().items()}
+            things = filter(None, map(thing_for, parts[Registry].skills().values()))
+            first_uses = [(each.id,) for each in things if not each.least]
             for number, case in enumerate(cases, start=1):
                 submit_typed(lambda: parts, [case.request])
                 wake = wakes.get(timeout=10)
-                parts[Brain].history.close_question()  # the next case is no answer to it
+                if (asked := parts[Answers].pending) and asked.ask.things in first_uses:
+                    # An owner answers this only once for each tool.
+                    submit_typed(lambda: parts, ["yes"])
+                    wake = replace(wakes.get(timeout=10), model_calls=wake.model_calls)
+                parts[Brain].close_question()  # the next case is no answer to it
                 results.append(Result(case, wake, case.is_met(wake, defaults)))
                 calls = "; ".join(f"{use.name} {to_json(use.input)}" for use in wake.tools)
                 verdict = (

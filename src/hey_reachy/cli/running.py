@@ -19,6 +19,7 @@ from hey_reachy.core.terminal import typed_lines
 from hey_reachy.features.brain.priming import Primer
 from hey_reachy.features.ears.feature import EarsFeature
 from hey_reachy.features.ears.recordings import at_real_pace, played_in_turn, recording_seconds
+from hey_reachy.features.gate.answers import Answers
 from hey_reachy.features.mqtt.settings import MqttSettings
 from hey_reachy.features.page.settings import PageSettings
 from hey_reachy.features.planning.routing import Router
@@ -58,6 +59,8 @@ def run_on_recordings(
         parts[EarsFeature].trigger.run(
             at_real_pace(played_in_turn(files, lambda: parts[Queue].busy))
         )
+        parts[Queue].wait_until_idle()
+        parts[Answers].wait_for_a_push()
         parts[Queue].wait_until_idle()
 
 

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from hey_reachy.cli.report import Report
+from hey_reachy.core.chosen import start_in_any_case
 from hey_reachy.core.errors import UsageError
 from hey_reachy.core.events import Ready
 from hey_reachy.core.instance import claim_robot
@@ -47,18 +48,22 @@ def run(
 ) -> None:
     """Listen for the wake phrase and for MQTT messages, until Ctrl-C."""
     camera = "none" if no_camera else None
-    settings = load_settings(robot_name=robot_name, reachy_camera=camera, ui=ui or None)
     report = Report(json=json, debug=debug)
-    assets = Assets.for_command(context.obj, settings[Settings])
-    with suppress(KeyboardInterrupt), claim_robot(settings[Settings]) as claim:
-        from hey_reachy.cli.running import run_live, run_on_recordings
 
-        mode = Mode(claim, simulate=sim, profile=profile, on_recordings=bool(audio))
-        if audio:
-            run_on_recordings(settings, assets, mode, report, audio)
-        else:
-            run_live(settings, assets, mode, report)
-        report.exit()
+    def start() -> None:
+        settings = load_settings(robot_name=robot_name, reachy_camera=camera, ui=ui or None)
+        assets = Assets.for_command(context.obj, settings[Settings])
+        with suppress(KeyboardInterrupt), claim_robot(settings[Settings]) as claim:
+            from hey_reachy.cli.running import run_live, run_on_recordings
+
+            mode = Mode(claim, simulate=sim, profile=profile, on_recordings=bool(audio))
+            if audio:
+                run_on_recordings(settings, assets, mode, report, audio)
+            else:
+                run_live(settings, assets, mode, report)
+            report.exit()
+
+    start_in_any_case(start)
 
 
 def ask(

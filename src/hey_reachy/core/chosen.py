@@ -3,15 +3,19 @@
 They are put into the environment, where every setting is read and child processes inherit it.
 """
 
+import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
+from hey_reachy.core.errors import UsageError
 from hey_reachy.core.settings import Settings
 from hey_reachy.core.storage import Document
+
+log = logging.getLogger(__name__)
 
 FILE = "settings.v1.json"
 MARK = "HEY_REACHY_CHOSEN"  # lists the variables that came from the page
@@ -45,19 +49,34 @@ class ChosenSettings:
 
     def apply(self, values: Mapping[str, str]) -> None:
         """In place of those that were applied before. Nothing is stored."""
-        forget_chosen()
+        _forget(_marked())
         free = {
             k: v for k, v in values.items() if k in self._spellings and not self.is_overridden(k)
         }
         os.environ.update(free | {MARK: " ".join(free)})
 
 
-def forget_chosen() -> bool:
-    """Takes them out of the environment. Returns whether there were any."""
-    names = _marked()
-    for name in (*names, MARK):
+def start_in_any_case(start: Callable[[], None]) -> None:
+    """The page is the place where its settings are mended, so none of them may keep it closed."""
+    try:
+        start()
+    except UsageError as error:
+        # One that switches a part off, such as the camera, stays unless it is the cause.
+        causes = [name for name in _marked() if name in str(error)] or [
+            name for name in _marked() if os.environ[name].lower() not in ("none", "0", "false")
+        ]
+        if not causes:
+            raise
+        log.warning("%s This start leaves out the page's %s.", error, ", ".join(causes))
+        _forget(causes)
+        start_in_any_case(start)  # each time with fewer, so it ends
+
+
+def _forget(names: list[str]) -> None:
+    """Takes them out of the environment."""
+    os.environ[MARK] = " ".join(each for each in _marked() if each not in names)
+    for name in names:
         os.environ.pop(name, None)
-    return bool(names)
 
 
 def _marked() -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar, Literal
 
-Source = Literal["voice", "mqtt", "text", "timer", "presence", "home"]
+Source = Literal["voice", "mqtt", "text", "timer", "presence", "home", "touch"]
 
 
 class Outcome(StrEnum):

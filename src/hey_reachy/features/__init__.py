@@ -30,6 +30,7 @@ FEATURES = (
     "games",
     "pollen",
     "tools",  # every feature with skills comes before this one
+    "gate",
     "planning",
     "presence",
     "clips",

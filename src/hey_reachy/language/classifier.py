@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -30,8 +31,25 @@ def word_features(text: str) -> set[int]:
     return {zlib.crc32(feature.encode(errors="replace")) for feature in features}
 
 
+def letter_features(text: str) -> set[int]:
+    """With those of its runs of letters, which show the parts of a word such as "Garagentor"."""
+    runs = (
+        f" {word} "[at : at + size]
+        for word in re.findall(r"[^\W\d]+!?", text.lower())
+        for size in (3, 4, 5)
+        for at in range(len(word) + 3 - size)
+    )
+    return word_features(text) | {zlib.crc32(f"~{run}".encode(errors="replace")) for run in runs}
+
+
 class Classifier:
-    def __init__(self, name: str, encoder: SentenceEncoder) -> None:
+    def __init__(
+        self,
+        name: str,
+        encoder: SentenceEncoder,
+        features: Callable[[str], set[int]] = word_features,
+    ) -> None:
+        self._features = features
         self._encoder = encoder
         with locale_file(f"{name}.npz").open("rb") as file:
             stored = dict(np.load(file))
@@ -43,7 +61,7 @@ class Classifier:
     def probabilities(self, text: str) -> dict[str, float]:
         """Of each label, the likeliest first."""
         text = text[:MOST_CHARS]
-        rows = [self._rows[word] for word in word_features(text) if word in self._rows]
+        rows = [self._rows[word] for word in self._features(text) if word in self._rows]
         scores = self._encoder.vector(text) @ self._weights[:SIZE] + self._bias
         scores += self._weights[rows].sum(axis=0)
         odds = np.exp(scores - scores.max())

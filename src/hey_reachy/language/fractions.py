@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 from itertools import pairwise
 
@@ -15,15 +16,19 @@ def _denominators() -> dict[str, int]:
 
 
 def fraction_of(text: str) -> float | None:
+    return None if (exact := exact_fraction_of(text)) is None else float(exact)
+
+
+def exact_fraction_of(text: str) -> Fraction | None:
     """For plain words that are a fraction and no more. It is None for one over zero."""
     part = r"(\d{1,15}(?:\.\d+)?)"
     form = rf"(-)?(?:{part} (?:and )?)??(?:{part}/{part}|(?:(?:an?|{part}) )?([a-z]+))"
     if not (found := re.fullmatch(form, text)):
         return None
     minus, whole, above, below, count, name = found.groups()
-    if not (denominator := float(below or _denominators().get(name, 0))):
+    if not (denominator := Fraction(below or _denominators().get(name, 0))):
         return None
-    value = float(whole or 0) + float(above or count or 1) / denominator
+    value = Fraction(whole or 0) + Fraction(above or count or 1) / denominator
     return -value if minus else value
 
 

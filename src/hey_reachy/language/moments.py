@@ -70,7 +70,7 @@ class TimeWords:
         if not (clock := _CLOCK.fullmatch(self.clock)):
             return []
         hour, minute = int(clock["hour"] or 12), int(clock["minute"] or 0)
-        if hour > 23 or minute > 59:
+        if hour > 23 or minute > 59 or (clock["hour"] == "0" and not clock["minute"]):
             return []
         if offset := clock["offset"]:
             by = {"half": 30, "quarter": 15}.get(offset) or int(offset)

@@ -12,13 +12,14 @@ from text_to_num import find_numbers
 
 from hey_reachy.language.locale import LANGUAGE, Phrases, phrases, reply, table
 
+_FRACTION_SIGN = re.compile(r"(?:(\d{1,4}) ?)?([\u00bc-\u00be\u2150-\u215e])")
 _WORD = re.compile(
+    r"(?<!\w)(?:\d{1,4} ?)?[\u00bc-\u00be\u2150-\u215e]|(?<!\S)\.\d+(?!\w)|"
     # 3/4 and 13.5.2027 are one word each, so that no part of them passes for a number.
     r"(?:\d\d?([-.])\d\d?\1\d{4}|(?:(?<!\w)-)?[\d.]*\d(?:/[\d.]*\d)+)(?!\w)"
     r"|(?:(?<!\w)-)?\d+(?:,\d{3}\b)*(?:\.\d+)?(?!\w)|\w+(?:'\w+)*|[°&%]"
     r"|(?<=\d)[+*\u00d7\u00f7](?= ?\d)|(?<=\d )[-+*/\u00d7\u00f7](?= \d)"  # the signs of a sum
 )
-_FRACTION_SIGN = re.compile(r"(?:(\d{1,4}) ?)?([\u00bc-\u00be\u2150-\u215e])")
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 
 
@@ -30,14 +31,37 @@ class Word(NamedTuple):
 
 
 def tidied(text: str) -> str:
-    text = _FRACTION_SIGN.sub(lambda m: f"{int(m[1] or 0) + unicodedata.numeric(m[2]):g}", text)
-    text = re.sub(r"(?<!\S)\.(?=\d)", "0.", unicodedata.normalize("NFKC", text))
-    return " ".join(text.replace("\u2019", "'").split())
+    """Only its typography changes, so a part of it is still in the person's own words."""
+    usual = {"\u2019": "'", "\u2212": "-", "\u2026": "...", "\u2103": "°C", "\u2109": "°F"}
+    return " ".join(unicodedata.normalize("NFC", text).translate(str.maketrans(usual)).split())
+
+
+def as_said(text: str, words: Sequence[Word], start: int, end: int) -> str:
+    """Those of its words, with the signs beside them, as in "$5" and "C++"."""
+    begin, finish = words[start].start, words[end - 1].end
+    before = text[words[start - 1].end if start else 0 : begin]
+    after = text[finish : words[end].start if end < len(words) else None]
+    # A sign that touches another word is that word's. `words` may lack some, such as "please".
+    before = re.sub(r"^.*\w\S*" if re.search(r"\w", before) else r"^\S*" * bool(start), "", before)
+    after = re.sub(
+        r"\S*\w.*$" if re.search(r"\w", after) else r"\S*$" * (end < len(words)), "", after
+    )
+    said = re.sub(r"^(?:[,:;\s]|[-\u2013\u2014] )+", "", before) + text[begin:finish]
+    has_a_figure = any(map(str.isdigit, text[words[end - 1].start : finish]))  # "5!", "Pa55word!"
+    return said + re.sub(rf"(?:[,:;.?\s\u2013\u2014{'' if has_a_figure else '!'}]| -)+$", "", after)
+
+
+def _plain_form(word: str) -> str:
+    if fraction := _FRACTION_SIGN.fullmatch(word):
+        return f"{int(fraction[1] or 0) + unicodedata.numeric(fraction[2]):g}"
+    is_raised = any(each.isdigit() and not each.isdecimal() for each in word)  # 5² is not 52
+    word = word if is_raised else unicodedata.normalize("NFKC", word)
+    return re.sub(r"^\.(?=\d)", "0.", word).lower().replace(",", "")
 
 
 def words_in(text: str) -> list[Word]:
     """Of a tidied text: in lower case, with numbers as digits."""
-    found = [Word(m[0].lower().replace(",", ""), *m.span()) for m in _WORD.finditer(text)]
+    found = [Word(_plain_form(m[0]), *m.span()) for m in _WORD.finditer(text)]
     words = _with_digits(_respelled(found), text)
     for index in reversed(range(len(words) - 1)):
         sign, number = words[index : index + 2]
@@ -119,6 +143,11 @@ def stems(words: Iterable[str]) -> frozenset[str]:
 
 def content_words(text: str) -> frozenset[str]:
     return stems(plain_words(text.replace("_", " ")))
+
+
+def signs_in(text: str) -> frozenset[str]:
+    """Those that the plain form drops, and that are no punctuation, as in "C++" and "$5"."""
+    return frozenset(re.findall(r"[^\w\s.,:;!?'\"\u2019&-]", text))
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:

@@ -1,7 +1,7 @@
 """A plan, as data. Making one moves nothing and says nothing."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from threading import Event
 from typing import Any, Literal
 
@@ -20,6 +20,7 @@ class Wording:
     known: Arguments = field(default_factory=dict)
     """The values so far, where it amends an earlier turn."""
     cancel: Event = field(default_factory=Event, compare=False)
+    is_guest: bool = False
 
     @property
     def attempts(self) -> tuple[str, ...]:
@@ -32,9 +33,19 @@ class Say:
 
 
 @dataclass(frozen=True)
+class Consent:
+    """A yes to a question. The gate judges whether it is enough."""
+
+    things: tuple[str, ...] = ()
+    """The ids of those that the question was about."""
+    is_for_always: bool = False
+
+
+@dataclass(frozen=True)
 class Call:
     tool: str
     arguments: Arguments = field(default_factory=dict)
+    consent: Consent | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +76,14 @@ class Ask:
     """The answer names one of these instead. "Both" means `call`, if that has arguments."""
     takes_any_answer: bool = False
     """As in a game, where "no" is an answer, and calls nothing off."""
+    things: tuple[str, ...] = ()
+    """The ids of those that the gate asks about."""
+    needs_a_hand: bool = False
+    waiting: tuple[Call, ...] = ()
+    """Later calls of the request, about which the gate must ask too."""
+
+    def agreed(self, *, for_always: bool = False) -> tuple[Call, ...]:
+        return (replace(self.call, consent=Consent(self.things, for_always)), *self.waiting)
 
 
 @dataclass(frozen=True)
@@ -135,9 +154,12 @@ class Converse:
 Step = Say | Call | Lookup | Ask | If | Fill | Choose | Describe | Talk | Converse
 Steps = tuple[Step, ...]
 Stage = Literal["given", "follow-up", "sentences", "shortlist", "model"]
+Manner = Literal["order", "question", "unclear"]
 
 
 @dataclass(frozen=True)
 class Plan:
     stage: Stage
     steps: Steps
+    manner: Manner = "order"
+    """How the request was put. The gate lets a question do less."""

@@ -12,6 +12,7 @@ from strands.types.tools import AgentTool, ToolSpec
 from hey_reachy.language.locale import Phrases
 from hey_reachy.language.prose import LONGEST_REPLY_CHARS, clean_reply
 from hey_reachy.language.wording import plain_words
+from hey_reachy.skills.deed import Deed
 from hey_reachy.skills.effects import sounds_like_reading
 from hey_reachy.skills.plan import Arguments, Call, Steps
 from hey_reachy.skills.schema import Parameter, parameters_of
@@ -21,6 +22,7 @@ MOST_SUMMARY_CHARS = 160
 
 Effect = Literal["reads", "moves", "shows", "changes"]
 """`moves` is a gesture or a pose, and `shows` is an emotion."""
+Confirm = bool | Literal["by hand"]
 SlotReader = Callable[[str], Any]
 """It takes a text in plain form, and gives its value, or None if it is not of that type."""
 T = TypeVar("T")
@@ -30,7 +32,9 @@ T = TypeVar("T")
 class Traits:
     effect: Effect | None = None
     """If it is not given, it is told from the tool's name and description."""
-    confirm: bool = False
+    confirm: Confirm = False
+    is_open_to_guests: bool = False
+    """A broker that is not trusted may call it."""
     sentences: Sequence[str] = ()
     examples: Sequence[str] = ()
     unlike: Sequence[str] = ()
@@ -50,8 +54,6 @@ class Traits:
     repeatable: bool = True
     is_silent: bool = False
     """Its result needs no reply at all."""
-    is_private: bool = False
-    """Its result quotes what was said in the room."""
     erases_history: bool = False
     is_always_on: bool = False
     is_in_every_profile: bool = False
@@ -60,6 +62,8 @@ class Traits:
     """It has no switch of its own, and is on wherever that tool is."""
     undo: Callable[[Arguments], Call] | None = None
     """The call that takes one back, when it is corrected."""
+    reach: Callable[..., Deed] | None = None
+    """For a call's arguments: what it would do. It may block, and it changes nothing."""
     read: Callable[..., Steps] | None = None
     """Reads its values from a Wording, where the schema's types are not enough."""
     evidence: Callable[..., float] | None = None
@@ -74,18 +78,19 @@ class Traits:
 
 class Declared(TypedDict, total=False):
     effect: Effect
-    confirm: bool
+    confirm: Confirm
+    is_open_to_guests: bool
     sentences: Sequence[str]
     examples: Sequence[str]
     unlike: Sequence[str]
     say: Callable[[str], str]
     repeatable: bool
-    is_private: bool
     erases_history: bool
     is_always_on: bool
     is_in_every_profile: bool
     comes_with: str
     undo: Callable[[Arguments], Call]
+    reach: Callable[..., Deed]
     read: Callable[..., Steps]
     evidence: Callable[..., float]
     knows: Callable[..., bool]
@@ -96,6 +101,8 @@ def skill(**declared: Unpack[Declared]) -> Callable[[T], T]:
     traits = Traits(**declared)
     if traits.effect not in (None, *get_args(Effect)):
         raise ValueError(f"effect should be one of {', '.join(get_args(Effect))}")
+    if traits.confirm not in (True, False, "by hand"):
+        raise ValueError('confirm should be True, False or "by hand"')
     if any(isinstance(each, str) for each in (traits.sentences, traits.examples, traits.unlike)):
         raise ValueError("sentences, examples and unlike should be lists")
 
@@ -156,7 +163,7 @@ class Skill:
 
     @cached_property
     def effect(self) -> Effect:
-        """In doubt it changes something."""
+        """Where none is declared it is a guess, which the gate does not rely on."""
         is_switch = any(
             each.kind == "boolean" and each.is_required for each in self.parameters.values()
         )

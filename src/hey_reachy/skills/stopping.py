@@ -5,9 +5,13 @@ from collections.abc import Callable
 
 from strands import ToolContext
 
+from hey_reachy.skills.deed import Deed
+from hey_reachy.skills.result import Result
+
 WAKE_OVER = "wake_over"
 IS_GUEST = "is_guest"
-IS_FROM_A_PLAN = "is_from_a_plan"
+PLANNED_CALL = "planned_call"  # absent where a model wrote the call
+JUDGED_DEED = "judged_deed"
 SHOW_PICTURE = "show_picture"
 
 
@@ -21,11 +25,13 @@ def is_guest(context: ToolContext) -> bool:
     return bool(context.invocation_state[IS_GUEST])
 
 
-def is_from_a_plan(context: ToolContext) -> bool:
-    """False where a model wrote the call."""
-    return bool(context.invocation_state.get(IS_FROM_A_PLAN))
+def carry_out_as_judged(context: ToolContext) -> Result:
+    deed: Deed = context.invocation_state.pop(JUDGED_DEED)
+    assert deed.carry_out
+    return deed.carry_out()
 
 
 def way_to_show(context: ToolContext) -> Callable[[bytes], None] | None:
     """Gives a JPEG to the model that wrote the call, if that model sees."""
-    return None if is_from_a_plan(context) else context.invocation_state.get(SHOW_PICTURE)
+    state = context.invocation_state
+    return None if PLANNED_CALL in state else state.get(SHOW_PICTURE)

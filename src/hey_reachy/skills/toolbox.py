@@ -73,6 +73,7 @@ class Toolbox:
         for name, traits in declared_in(type(group)):
             bound = replace(
                 traits,
+                reach=traits.reach and partial(traits.reach, group),
                 read=traits.read and partial(traits.read, group),
                 evidence=traits.evidence and partial(traits.evidence, group),
                 knows=traits.knows and partial(traits.knows, group),

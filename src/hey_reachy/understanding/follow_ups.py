@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from hey_reachy.language.locale import phrases, reply, table
-from hey_reachy.language.wording import plain_words, stem, tidied, words_in
+from hey_reachy.language.wording import as_said, plain_words, stem, tidied, words_in
 from hey_reachy.skills.plan import Arguments, Ask, Say, Steps
 from hey_reachy.skills.skill import Skill
 from hey_reachy.understanding.moods import Mood, mood_of
@@ -49,7 +49,7 @@ def bare_answer(text: str) -> str:
     words = words_in(text)
     said = phrases("sign_offs").before_trailing([word.plain for word in words])
     rest = phrases("answer_leads").after_leading(said)
-    return text[words[len(said) - len(rest)].start : words[len(said) - 1].end] if rest else ""
+    return as_said(text, words, len(said) - len(rest), len(said)) if rest else ""
 
 
 def chosen_from(ask: Ask, answer: str) -> Steps:

@@ -1,10 +1,10 @@
 """Turns a request into a plan: by the last turn, by sentences, or by the shortlist and model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hey_reachy.language.locale import phrases, reply, table
 from hey_reachy.language.wording import plain_words
-from hey_reachy.skills.plan import Call, Plan, Say, Step, Steps, Wording
+from hey_reachy.skills.plan import Call, Manner, Plan, Say, Step, Steps, Wording
 from hey_reachy.understanding import follow_ups
 from hey_reachy.understanding.free_wording import FreeWording
 from hey_reachy.understanding.mending import with_time_mended
@@ -30,9 +30,10 @@ class Planner:
 
     def plan(self, words: str, situation: Situation, prompt: str = "") -> Plan:
         """`prompt` is what a large model gets, where that is more than the words."""
-        maker = self.maker(situation)
-        if situation.question and (steps := self._answer(words, situation.question, maker)):
-            return Plan("follow-up", steps)
+        maker, asked = self.maker(situation), situation.question
+        if asked and (steps := self._answer(words, asked, maker)):
+            is_exact = self.sentences.matches(asked.request)
+            return Plan("follow-up", steps, "order" if is_exact else manner_of(asked.request))
         if not self.always_asks_model:
             if matches := self._matches(words):
                 if matches[0].reflex.does == "repeat":
@@ -41,9 +42,9 @@ class Planner:
                     return Plan("sentences", own(situation))
                 return Plan("sentences", maker.of_matches(matches))
             if steps := self._amendment(words, situation, maker):
-                return Plan("follow-up", steps)
+                return Plan("follow-up", steps, "unclear")
         free = FreeWording(self.shortlist, maker, self.always_asks_model)
-        return free.plan(words, prompt or words)
+        return replace(free.plan(words, prompt or words), manner=manner_of(words))
 
     def maker(self, situation: Situation) -> StepMaker:
         return StepMaker(self.values, self.sentences, situation)
@@ -74,8 +75,11 @@ class Planner:
         if agrees and ask.missing:
             return (ask,)
         if agrees:
-            is_whole = not missing_value(skill, known)
-            return maker.bound([ask.call if is_whole else call_or_question(skill, known)])
+            if missing_value(skill, known):
+                return maker.bound([call_or_question(skill, known)])
+            return maker.bound(
+                ask.agreed(for_always=phrases("always").found_in(plain_words(words)))
+            )
         if not ask.missing:
             change = follow_ups.correction_in(words)
             wording = Wording(asked.request, "", (change,), known)
@@ -135,6 +139,18 @@ class Planner:
         if correction and skill.traits.undo and steps and isinstance(steps[0], Call):
             return (*maker.bound([skill.traits.undo(last.arguments)]), *steps)
         return steps
+
+
+def manner_of(words: str) -> Manner:
+    """ "Tell me the weather" has the form of an order, and asks a question."""
+    asking = [each for each in clauses_in(words) if each.asks]
+    questions = [
+        each.mood == Mood.QUESTION or phrases("telling_verbs").opens(each.core) for each in asking
+    ]
+    if asking and all(each.mood == Mood.QUESTION for each in asking):
+        return "question"
+    is_ordered = any(each.mood in (Mood.ORDER, Mood.WISH) for each in asking)
+    return "order" if is_ordered and not any(questions) else "unclear"
 
 
 def _ends_called_off(words: str) -> bool:

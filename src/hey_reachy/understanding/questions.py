@@ -1,4 +1,4 @@
-"""The last check on every call that words led to: it is whole, and needs no yes first."""
+"""The last check on every call that words led to: it is whole, and they surely asked for it."""
 
 from hey_reachy.language.locale import phrases, reply
 from hey_reachy.language.wording import listed, plain_words, some_of
@@ -15,8 +15,8 @@ def call_or_question(
 ) -> Call | Ask:
     """`doubt` is the key of a question to ask anyway. `ask` is the wording for a missing value."""
     call, missing = Call(skill.name, arguments), missing_value(skill, arguments)
-    if doubt or (skill.traits.confirm and not missing):
-        return confirmation(skill, arguments, doubt or CONFIRM)
+    if doubt:
+        return Ask(reply(doubt, deed=deed_in_words(skill, arguments)), call)
     return Ask(ask or question_for(missing), call, missing.name) if missing else call
 
 
@@ -25,7 +25,8 @@ def missing_value(skill: Skill, arguments: Arguments) -> Parameter | None:
     return next((each for each in required if each.name not in arguments), None)
 
 
-def confirmation(skill: Skill, arguments: Arguments, key: str = CONFIRM) -> Ask:
+def deed_in_words(skill: Skill, arguments: Arguments) -> str:
+    """They follow "shall I"."""
     is_a_deed = phrases("verbs", "reading_verbs").opens(plain_words(skill.summary))
     deed = skill.summary[:1].lower() + skill.summary[1:]
     named = (
@@ -34,13 +35,8 @@ def confirmation(skill: Skill, arguments: Arguments, key: str = CONFIRM) -> Ask:
         else f"{_spoken(name)} {_spoken(value)}"
         for name, value in arguments.items()
     )
-    values = listed(list(named))
-    question = reply(
-        key,
-        deed=deed if is_a_deed else reply("use_tool", name=skill.spoken_name),
-        values=values and reply("with_values", values=values),
-    )
-    return Ask(question, Call(skill.name, arguments))
+    deed = deed if is_a_deed else reply("use_tool", name=skill.spoken_name)
+    return reply("with_values", deed=deed, values=listed(list(named))) if arguments else deed
 
 
 def question_for(parameter: Parameter) -> str:

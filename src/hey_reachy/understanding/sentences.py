@@ -9,9 +9,9 @@ import hassil
 
 from hey_reachy.language.amounts import angle_in
 from hey_reachy.language.locale import LANGUAGE, phrases
-from hey_reachy.language.wording import Word, tidied, words_in
+from hey_reachy.language.wording import Word, as_said, tidied, words_in
 from hey_reachy.skills.plan import Arguments
-from hey_reachy.understanding.slots import FREE_TEXT, SETS, Slots
+from hey_reachy.understanding.slots import AS_SAID, FREE_TEXT, SETS, Slots
 from hey_reachy.understanding.templates import Reflex, Template, Templates
 from hey_reachy.understanding.typed_values import runs_of
 
@@ -160,8 +160,8 @@ class _Search:
             if isinstance(value, dict):  # the slot's reader has found all the arguments
                 arguments |= value
                 continue
-            if slot in FREE_TEXT:
-                free_words += len(said.split())
+            free_words += len(said.split()) * (slot in FREE_TEXT)
+            if slot in AS_SAID:
                 value = self._as_said(said.split(), start)
             if slot == "proper_name" and not value.istitle():
                 return None
@@ -178,8 +178,4 @@ class _Search:
         first = next((n for n in starts if self._said[n : n + len(part)] == part), None)
         if first is None:
             return " ".join(part)
-        begin, end = self._words[first].start, self._words[first + len(part) - 1].end
-        before, after = self._text[:begin].rpartition(" ")[2], self._text[end:].partition(" ")[0]
-        # Signs that touch it are part of it, as in "$5".
-        before, after = ("" if any(map(str.isalnum, each)) else each for each in (before, after))
-        return f"{before}{self._text[begin:end]}{after}".strip(",:;").rstrip(".!?")
+        return as_said(self._text, self._words, first, first + len(part))

@@ -8,6 +8,8 @@ from hey_reachy.core.events import ToolUse
 from hey_reachy.skills.plan import Ask, Call
 from hey_reachy.skills.skill import Skill
 
+ANSWER_SECONDS = 60.0  # a later "yes" may be meant for something else
+
 
 @dataclass(frozen=True)
 class Turn:
@@ -41,5 +43,6 @@ class Situation:
     past: Sequence[Turn] = ()
     question: OpenQuestion | None = None
     facts_on: Callable[[str], list[tuple[float, str]]] = lambda _: []
+    is_guest: bool = False
     model_is_large: bool = False
     cancel: Event = field(default_factory=Event)

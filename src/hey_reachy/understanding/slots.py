@@ -26,7 +26,9 @@ FREE_TEXT = frozenset(
         "items",
     }
 )
-"""These have any length, and keep the user's own spelling."""
+"""These have any length."""
+AS_SAID = FREE_TEXT | {"label", "sum"}
+"""These keep the user's own spelling and signs."""
 SETS = {"count": "times", "emotion": "name", "feeling": "name", "emotion_verb": "name"}
 """The argument that a slot sets, where it does not have the slot's name."""
 FEWEST_WORDS_A_STATEMENT = 3

@@ -49,7 +49,8 @@ class StepMaker:
         """With `must_change`, it is empty where the words amend none of the known values."""
         if not self.situation.name_for(name):
             return (Say(reply("switched_off")),)
-        skill, wording = self.situation.skills[name], replace(wording, cancel=self.situation.cancel)
+        skill, situation = self.situation.skills[name], self.situation
+        wording = replace(wording, cancel=situation.cancel, is_guest=situation.is_guest)
         if skill.traits.read:
             steps = skill.traits.read(wording)
             return self.bound(

@@ -1,7 +1,9 @@
 """The quick answers."""
 
 from datetime import date, datetime
-from decimal import Decimal
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Self
 
 from hey_reachy.features.answers.measures import spoken_unit
 from hey_reachy.language.locale import reply, result_words
@@ -10,6 +12,7 @@ from hey_reachy.language.wording import listed
 from hey_reachy.skills.result import Result
 
 SIGNIFICANT_DIGITS = 12
+MOST_EXACT_DIGITS, MOST_EXACT_DECIMALS = 60, 12
 
 
 def _figure(value: float, decimals: int) -> str:
@@ -22,10 +25,26 @@ def _figure(value: float, decimals: int) -> str:
 
 class Sum(Result):
     value: float
+    figure: str
+    """Every digit of it, or else "about" and its first few decimals."""
+
+    @classmethod
+    def of(cls, number: Fraction | float) -> Self:
+        if abs(number) >= 10 ** (MOST_EXACT_DIGITS - MOST_EXACT_DECIMALS):
+            raise OverflowError
+        digits, is_a_root = Context(prec=MOST_EXACT_DIGITS), isinstance(number, float)
+        whole = digits.divide(*number.as_integer_ratio())
+        if not is_a_root and (number * 10**MOST_EXACT_DECIMALS) % 1 == 0:
+            return cls(value=float(number), figure=f"{whole:f}")
+        kept = min(
+            max(whole.adjusted(), -1) + 5, SIGNIFICANT_DIGITS if is_a_root else MOST_EXACT_DIGITS
+        )
+        about = f"{whole.normalize(Context(prec=kept)):f}"
+        return cls(value=float(number), figure=result_words("about", value=about))
 
     @property
     def text(self) -> str:
-        return result_words("sum", value=_figure(self.value, 4))
+        return result_words("sum", value=self.figure)
 
 
 class Conversion(Result):

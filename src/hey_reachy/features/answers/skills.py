@@ -19,7 +19,7 @@ from hey_reachy.features.answers.results import (
     Sum,
     TimeThere,
 )
-from hey_reachy.features.answers.sums import amount_of, formula_in, worked_out
+from hey_reachy.features.answers.sums import Unreadable, amount_of, may_be_a_sum, worked_out
 from hey_reachy.language.locale import phrases, result_words
 from hey_reachy.language.wording import plain
 from hey_reachy.skills.result import Result, Sentence
@@ -36,7 +36,7 @@ class AnswerSkills:
             return lambda text: text if is_one(text) else None
 
         return {
-            "sum": where(formula_in),
+            "sum": where(may_be_a_sum),
             "unit": where(unit_named),
             "food": where(grams_a_millilitre),
             "place": where(lambda text: text in zones_by_place()),
@@ -45,7 +45,7 @@ class AnswerSkills:
             "amount": amount_of,
         }
 
-    @built_in(effect="reads", is_always_on=True)
+    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
     def calculate(self, expression: str) -> Result:
         """Work out a sum.
 
@@ -53,13 +53,15 @@ class AnswerSkills:
             expression: such as 12 times 14 plus 3
         """
         try:
-            return Sum(value=worked_out(expression))
+            return Sum.of(worked_out(expression))
+        except Unreadable:
+            return Sentence(words=result_words("unreadable_sum"))
         except ZeroDivisionError:
             return Sentence(words=result_words("division_by_zero"))
         except ArithmeticError:
             return Sentence(words=result_words("no_answer"))
 
-    @built_in(effect="reads", is_always_on=True)
+    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
     def convert_units(self, unit: str, to: str, amount: float = 1, food: str = "") -> Result:
         """Convert an amount from one unit or cooking measure to another.
 
@@ -77,14 +79,14 @@ class AnswerSkills:
             return Sentence(words=result_words("no_conversion", unit=unit[:40], to=to[:40]))
         return Conversion(amount=amount, unit=source, value=value, to=target)
 
-    @built_in(effect="reads", is_always_on=True)
+    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
     def time_in(self, place: str) -> Result:
         """Tell the time in another city or country."""
         if not (zone := zones_by_place().get(plain(place))):
             return Sentence(words=result_words("no_zone"))
         return TimeThere(place=place, zone=zone, now=datetime.now(pytz.timezone(zone)).isoformat())
 
-    @built_in(effect="reads", is_always_on=True)
+    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
     def find_day(self, day: str, is_past: bool = False) -> Result:
         """Tell the weekday of a date or holiday, and the days until or since it.
 
@@ -96,18 +98,18 @@ class AnswerSkills:
             return Sentence(words=result_words("no_date"))
         return Day(date=found.isoformat(), days_ahead=(found - date.today()).days)
 
-    @built_in(effect="reads", is_always_on=True)
+    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
     def spell(self, word: str) -> Result:
         """Spell a word."""
         require_short(MOST_LETTERS, word=word)
         return Spelling(word=word)
 
-    @built_in(effect="reads", is_always_on=True)
+    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
     def flip_coin(self) -> Result:
         """Flip a coin."""
         return Coin(side=result_words(random.choice(("heads", "tails"))))
 
-    @built_in(effect="reads", is_always_on=True)
+    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
     def roll_dice(self, count: int = 1, sides: int = 6) -> Result:
         """Roll dice."""
         if not (0 < count <= MOST_DICE and 1 < sides <= MOST_SIDES):

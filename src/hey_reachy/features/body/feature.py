@@ -10,6 +10,7 @@ from hey_reachy.features.body.idle import IdleBehaviour
 from hey_reachy.features.body.layers import Influences
 from hey_reachy.features.body.motion import Body
 from hey_reachy.features.body.mover import Mover, StillBody
+from hey_reachy.features.body.pushes import Pushes
 from hey_reachy.features.body.reach import Reach
 from hey_reachy.features.body.settings import BodySettings
 from hey_reachy.features.eyes.tracking import FaceTracker
@@ -23,6 +24,7 @@ CAMERA_RETRY_SECONDS = 3.0
 class BodyFeature:
     mover: Mover
     reach: Reach
+    pushes: Pushes
 
     def __init__(
         self,
@@ -45,6 +47,7 @@ class BodyFeature:
             )
 
         self.reach, self.mover = Reach(), StillBody()
+        self.pushes = Pushes(lambda: self.mover.is_touched(), lambda: queue.is_ringing)
         if mode.dry_run:
             return
         self.mover = body = life.keep(Body(robot, influences))

@@ -135,7 +135,7 @@ class BodySkills:
         self.body.sleep(wake_over(tool_context))
         return Gesture(name="go_to_sleep")
 
-    @built_in(effect="changes")
+    @built_in(effect="changes", is_open_to_guests=True)
     def head_tracking(self, enabled: bool = True) -> Result:
         """Start or stop following the nearest face with the head.
 

@@ -25,6 +25,8 @@ from hey_reachy.features.brain.length import SENTENCE, STORY
 from hey_reachy.features.brain.thinking_motion import ThinkingMotion
 from hey_reachy.features.brain.tool_log import ToolLog
 from hey_reachy.features.brain.written_calls import written_calls
+from hey_reachy.features.gate.gate import Asker, Gate
+from hey_reachy.features.gate.hook import GateHook
 from hey_reachy.features.models.spending import MeteredModel
 from hey_reachy.features.queue.reports import Usage
 from hey_reachy.language.locale import reply
@@ -33,7 +35,7 @@ from hey_reachy.language.prose import clean_reply, first_statement, without_reas
 from hey_reachy.skills.plan import Call, Converse
 from hey_reachy.skills.result import Question
 from hey_reachy.skills.skill import Skill
-from hey_reachy.skills.stopping import IS_FROM_A_PLAN, IS_GUEST, SHOW_PICTURE, WAKE_OVER
+from hey_reachy.skills.stopping import IS_GUEST, PLANNED_CALL, SHOW_PICTURE, WAKE_OVER
 
 
 class NoAnswer(AssistantError):
@@ -53,8 +55,8 @@ class AgentSession:
         pacing: HookProvider,
         say: Callable[[str], None],
         on_use: Callable[[ToolUse], object],
+        gate: Gate,
         *,
-        is_guest: bool,
         show_picture: Callable[[bytes], None] | None,
     ) -> None:
         """Code may call all the `skills`, and the model those that it has been shown."""
@@ -62,6 +64,7 @@ class AgentSession:
         self.budget = budget
         self.thinking_motion = thinking_motion
         self.tools = ToolLog(on_use)
+        self.gate = GateHook(gate, skills, self.say)
         self.said: list[str] = []
         self.chose_silence = False
         self.length = SENTENCE
@@ -71,8 +74,9 @@ class AgentSession:
         self.cancel = threading.Event()
         self._model = model
         self._say = say
+        is_guest = gate.asker == Asker.GUEST
         self._state = {WAKE_OVER: self.cancel, IS_GUEST: is_guest, SHOW_PICTURE: show_picture}
-        self._leads: Converse | None = None  # set while the model calls tools itself
+        self._ends_early = True
         self._is_aside = False
         self._early = EarlySpeech(
             self.say, self._may_speak_early, self._trimmed, lambda: self.length
@@ -80,13 +84,17 @@ class AgentSession:
         self._agent = Agent(
             model=model,
             system_prompt=system_prompt,
-            hooks=[budget, thinking_motion, pacing, self._early, self.tools],
+            hooks=[budget, thinking_motion, pacing, self.gate, self._early, self.tools],
             tool_executor=SequentialToolExecutor(),
             retry_strategy=None,  # its waits would outlast anyone's patience
             context_manager=False,
             callback_handler=self._early,
         )
         self._agent.hooks.add_callback(AfterToolsEvent, self._after_tools)
+
+    @property
+    def _leads(self) -> Converse | None:
+        return self.gate.leads
 
     @property
     def usage(self) -> Usage:
@@ -119,12 +127,12 @@ class AgentSession:
             self._say(text)
 
     async def run(self, call: Call) -> ToolUse | None:
-        """Run a call that code has chosen. None if it failed."""
+        """Run a call that code has chosen. None if it failed, or the gate held it."""
         self.show([call.tool])
         # Given a history that ends in tool calls, Strands runs them before any model call.
         self._agent.messages[:] = [said_by("user", "Go on."), _calling([call])]
         before = len(self.tools.uses)
-        await self._invoke({IS_FROM_A_PLAN: True})
+        await self._invoke({PLANNED_CALL: call})
         return next((use for use in self.tools.uses[before:] if use.ok), None)
 
     async def ask(self, question: str, properties: dict[str, Any]) -> dict[str, Any]:
@@ -159,9 +167,11 @@ class AgentSession:
         hooks: Sequence[HookProvider],
         step: Converse,
         sources: Sequence[str],
+        *,
+        ends_early: bool,
     ) -> None:
         """The model calls tools until it replies, or a hook ends the turn."""
-        self._leads = step
+        self.gate.leads, self._ends_early = step, ends_early
         for hook in hooks:
             self._agent.hooks.add_hook(hook)
         await self._reply_to(messages, sources)
@@ -247,7 +257,16 @@ class AgentSession:
         uses = self.tools.uses[-len(results) :]
         is_silent = uses and all(use.ok and self.skills[use.name].traits.is_silent for use in uses)
         has_asked = any(isinstance(self.tools.typed_result(use), Question) for use in uses[-1:])
-        if is_silent or has_asked or not self._leads:
+        gate = self.gate
+        is_over = gate.is_task_done and (gate.has_held_back or self._ends_early)
+        if (
+            is_silent
+            or has_asked
+            or gate.question
+            or gate.has_refused
+            or is_over
+            or not self._leads
+        ):
             end_turn_silently(event)
 
 

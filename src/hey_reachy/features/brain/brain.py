@@ -18,6 +18,9 @@ from hey_reachy.features.brain.settings import BrainSettings
 from hey_reachy.features.brain.thinking_motion import ThinkingMotion
 from hey_reachy.features.emotions.acting import Acting
 from hey_reachy.features.facts.recall import Recall
+from hey_reachy.features.gate.answers import Answers
+from hey_reachy.features.gate.choices import Choices
+from hey_reachy.features.gate.gate import Asker, Gate
 from hey_reachy.features.models.backends import Backend
 from hey_reachy.features.models.failover import Failover
 from hey_reachy.features.models.settings import ModelSettings
@@ -50,12 +53,14 @@ class Brain:
     planner: Planner
     recall: Recall
     history: History
+    choices: Choices
+    answers: Answers
     body: Mover
     acting: Callable[[Subscriber], Acting]
 
     def explain(self, task: Task) -> Plan:
         """The plan that a wake would start from."""
-        situation = self.situation(task, self.personas.current(task.profile))
+        situation = self.situation(self.personas.current(task.profile), Asker.OWNER)
         is_large = not self.backends.first.is_constrained
         is_realtime = self.realtime.is_usable
         situation = replace(situation, model_is_large=is_large or is_realtime)
@@ -73,14 +78,19 @@ class Brain:
         is_realtime = self.realtime.is_usable and not task.is_unasked
         return [*([self.realtime.backend()] if is_realtime else ()), *self.backends.in_order()]
 
-    def situation(self, task: Task, persona: Persona) -> Situation:
-        past = [turn for turn in self.history.recent() if turn.is_public or not task.is_guest]
+    def close_question(self) -> None:
+        self.history.close_question()
+        self.answers.close()
+
+    def situation(self, persona: Persona, asker: Asker) -> Situation:
+        """A guest is told no facts, and no turns that were not its own."""
+        is_guest = asker == Asker.GUEST
+        past = [turn for turn in self.history.recent() if turn.is_public or not is_guest]
         question = self.history.open_question()
-        if question and task.is_guest and not question.is_public:
+        if question and is_guest and not question.is_public:
             question = None
-        return Situation(
-            persona.known, persona.name_for, past, question, partial(self._facts_on, task)
-        )
+        situation = Situation(persona.known, persona.name_for, past, question, is_guest=is_guest)
+        return situation if is_guest else replace(situation, facts_on=self._facts_on)
 
     def fresh_agent(
         self,
@@ -89,8 +99,7 @@ class Brain:
         pacing: Pacing,
         say: Callable[[str], None],
         publish: Subscriber,
-        *,
-        is_guest: bool,
+        asker: Asker,
     ) -> AgentSession:
         limits, spending = self.limits, self.backends.spending
         daily_limit = partial(spending.limit_reached, backend)
@@ -105,13 +114,13 @@ class Brain:
             pacing=pacing,
             say=say,
             on_use=lambda use: publish(ToolFinished(tool=use)),
-            is_guest=is_guest,
+            gate=Gate(self.choices, asker),
             show_picture=realtime.show if (realtime := realtime_model(backend)) else None,
         )
 
-    def _facts_on(self, task: Task, words: str) -> list[tuple[float, str]]:
+    def _facts_on(self, words: str) -> list[tuple[float, str]]:
         try:
-            return [] if task.is_guest else self.recall.relevant(words)
+            return self.recall.relevant(words)
         except Unavailable as error:
             log.warning("The model was told no facts. %s", error)
             return []

@@ -1,7 +1,7 @@
 """Carries out a plan, through one wake's agent."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from strands.hooks import HookProvider
@@ -12,7 +12,6 @@ from hey_reachy.features.brain.agent import AgentSession, NoAnswer
 from hey_reachy.features.brain.early_end import EndTurnEarly
 from hey_reachy.features.brain.history import messages_of, said_by, words_of
 from hey_reachy.features.brain.length import SENTENCE, length_for
-from hey_reachy.features.brain.permission import Permission
 from hey_reachy.features.tools.persona import Persona
 from hey_reachy.language import prompt
 from hey_reachy.language.locale import phrases, reply
@@ -40,9 +39,13 @@ class Executor:
     ends_early: bool
     question: plan.Ask | None = None
 
-    async def carry_out(self, steps: plan.Steps) -> None:
+    async def carry_out(self, whole: plan.Plan) -> None:
         """A question comes last, so that the robot listens straight after it."""
-        await self._take_all(steps)
+        hook = self.session.gate
+        hook.gate = replace(hook.gate, manner=whole.manner)
+        await self._take_all(whole.steps)
+        self.session.say(hook.note)
+        self.question = hook.question or self.question
         if self.question:
             self.session.say(self.question.question)
 
@@ -56,6 +59,8 @@ class Executor:
         match step:
             case plan.Say():
                 session.say(step.text)
+            case plan.Ask() | plan.Fill() if not session.gate.may_ask_about(step.call.tool):
+                pass
             case plan.Ask():
                 self.question = self.question or step
             case plan.Call():
@@ -176,17 +181,18 @@ class Executor:
         session, situation = self.session, self.maker.situation
         recent = [use.name for turn in situation.past[-1:] for use in turn.tools if not use.kind]
         session.show(self.persona.shown([*recent, *step.likely]))  # a built-in skill's has a kind
-        permission = Permission(step, session.skills, ends_early=self.ends_early)
         early_end = EndTurnEarly(step, session.skills)
-        hooks: list[HookProvider] = [permission, *[early_end] * (self.ends_early and not step.only)]
+        hooks: list[HookProvider] = [early_end] * (self.ends_early and not step.only)
         messages = [each for n, turn in enumerate(situation.past) for each in messages_of(turn, n)]
         facts = [] if step.only else [fact for _, fact in situation.facts_on(self.request)]
         asked = prompt.with_facts(prompt.with_clock(step.prompt), facts)
         messages.append(self._sized(asked, "" if step.only else self.request))
-        await session.converse(messages, hooks, step, [self.request, *facts])
+        await session.converse(
+            messages, hooks, step, [self.request, *facts], ends_early=self.ends_early
+        )
         questions = (self._asked_by(use) for use in session.tools.uses[-1:])
-        self.question = permission.question or next(questions, None)
-        if session.tools.apology() or early_end.ended or self.question:
+        self.question = session.gate.question or next(questions, None)
+        if session.tools.apology() or early_end.ended or self.question or session.gate.has_refused:
             for use in (each for each in session.tools.uses if each.ok):
                 skill = session.skills[use.name]
                 if skill.effect != "reads" or use.name in step.expected:

@@ -16,6 +16,8 @@ from hey_reachy.features.emotions.acting import Acting
 from hey_reachy.features.emotions.library import Emotions
 from hey_reachy.features.emotions.picker import EmotionPicker
 from hey_reachy.features.facts.recall import Recall
+from hey_reachy.features.gate.answers import Answers
+from hey_reachy.features.gate.choices import Choices
 from hey_reachy.features.models.backends import Backend
 from hey_reachy.features.models.failover import Failover
 from hey_reachy.features.models.settings import ModelSettings
@@ -48,6 +50,8 @@ class BrainFeature:
         personas: Personas,
         planner: Planner,
         recall: Recall,
+        choices: Choices,
+        answers: Answers,
         body: Mover,
         emotions: Emotions,
         picker: EmotionPicker,
@@ -72,6 +76,8 @@ class BrainFeature:
             planner=planner,
             recall=recall,
             history=history,
+            choices=choices,
+            answers=answers,
             body=body,
             acting=partial(Acting, body, emotions, picker),
         )

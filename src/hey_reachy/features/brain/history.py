@@ -16,11 +16,10 @@ from strands.types.tools import ToolResult
 from hey_reachy.core.errors import Notice
 from hey_reachy.core.storage import StorageUnavailable, refuse_newer, write_whole
 from hey_reachy.language.locale import reply
-from hey_reachy.understanding.situation import OpenQuestion, Turn
+from hey_reachy.understanding.situation import ANSWER_SECONDS, OpenQuestion, Turn
 
 VERSION = 1
 EXPIRY_CHECK_SECONDS = 2.0
-ANSWER_SECONDS = 60.0  # a later "yes" may be meant for something else
 MOST_REQUEST_CHARS = 400
 MOST_RESULT_CHARS = 300
 MOST_CHARS = 5000  # of all turns together, so that they fit the model's context

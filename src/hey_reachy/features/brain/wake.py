@@ -15,6 +15,7 @@ from hey_reachy.features.brain.brain import Brain, realtime_model
 from hey_reachy.features.brain.executor import Executor
 from hey_reachy.features.brain.outcome import explain, judge
 from hey_reachy.features.brain.pacing import Pacing
+from hey_reachy.features.gate.gate import Asker
 from hey_reachy.features.models.backends import Backend
 from hey_reachy.features.queue.reports import Reports, WakeResult
 from hey_reachy.features.queue.request import Request, Say, Stop, Task
@@ -31,11 +32,13 @@ class Wake:
 
     def __init__(self, request: Request, brain: Brain, voice: Voice, reports: Reports) -> None:
         self._request = request
+        self._asker = Asker.of(request)
         self._brain = brain
         self._reports = reports
         self._publish = partial(reports.tell, request)
         self._pacing = Pacing(request)
-        self._reply = Reply(voice, request.stop, self._pacing.may_speak)
+        least = request.action.least_percent if isinstance(request.action, Say) else 0
+        self._reply = Reply(voice, request.stop, self._pacing.may_speak, least)
         self._acting = brain.acting(self._publish)
         self._deadline = time.monotonic() + brain.settings.wake_timeout_seconds
         self._realtime: RealtimeModel | None = None
@@ -68,16 +71,16 @@ class Wake:
                 action.opening(self._request.stop)
                 return WakeResult(Outcome.ANSWERED, action.text)
             case Stop():
-                self._brain.history.close_question()
+                self._brain.close_question()
                 return action.then or WakeResult(Outcome.ANSWERED)
         return action
 
     def _answer(self, task: Task) -> WakeResult:
         """A second back end takes over if the first fails before anything is done or said."""
         persona = self._brain.personas.current(task.profile)
-        situation = self._brain.situation(task, persona)
+        situation = self._brain.situation(persona, self._asker)
         if not task.is_unasked:
-            self._request.turn.when_over(self._brain.history.close_question)
+            self._request.turn.when_over(self._brain.close_question)
         *preferred, last = self._brain.backends_for(task)
         for backend in preferred:
             halfway = (time.monotonic() + self._deadline) / 2  # a frozen one must leave some time
@@ -94,7 +97,7 @@ class Wake:
         brain, is_down = self._brain, False
         self._realtime = realtime = realtime_model(backend)
         agent = brain.fresh_agent(
-            persona, backend, self._pacing, self._add_words, self._publish, is_guest=task.is_guest
+            persona, backend, self._pacing, self._add_words, self._publish, self._asker
         )
         situation = replace(
             situation, model_is_large=not backend.is_constrained, cancel=agent.cancel
@@ -117,7 +120,7 @@ class Wake:
             plan = await asyncio.to_thread(brain.plan, task, situation, model_sees=bool(realtime))
             is_free = backend.is_free and not realtime
             await self._pacing.follow(plan, persona.known, is_model_free=is_free)
-            await executor.carry_out(plan.steps)
+            await executor.carry_out(plan)
 
         def deadline() -> float:
             return patience if agent.is_untouched else self._deadline
@@ -133,15 +136,15 @@ class Wake:
         if realtime:
             realtime.close()
         if outcome == Outcome.ANSWERED and not task.is_unasked:
-            self._keep_the_turn(task, executor, last_words)
+            self._keep_the_turn(executor, last_words)
         uses, first_action_at = tuple(agent.tools.uses), agent.tools.first_action_at
         result = WakeResult(outcome, last_words, uses, agent.usage, first_action_at, backend)
         return result, is_down and agent.is_untouched
 
-    def _keep_the_turn(self, task: Task, executor: Executor, last_words: str) -> None:
+    def _keep_the_turn(self, executor: Executor, last_words: str) -> None:
         agent, request, ask = executor.session, executor.request, executor.question
         traits = [agent.skills[use.name].traits for use in agent.tools.uses if use.ok]
-        is_public = task.is_guest and not any(each.is_private for each in traits)
+        is_public = self._asker == Asker.GUEST
         said = " ".join([*agent.said, last_words]).strip()
         keep = partial(
             self._brain.history.add,
@@ -150,6 +153,8 @@ class Wake:
             erases=any(each.erases_history for each in traits),
         )
         self._request.turn.when_over(keep)
+        if agent.gate.question:
+            self._request.turn.when_over(partial(self._brain.answers.open, agent.gate.question))
 
     def _add_words(self, words: str) -> None:
         if words:

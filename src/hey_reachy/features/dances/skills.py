@@ -45,7 +45,7 @@ class DanceSkills:
         return Danced(move=name)
 
     # A move ends with its wake, which the request to stop has already interrupted.
-    @built_in(effect="reads")
+    @built_in(effect="reads", is_open_to_guests=True)
     def stop_dance(self) -> Result:
         """Make sure that no dance is playing."""
         return Sentence(words=result_words("no_dance"), is_spoken=False)

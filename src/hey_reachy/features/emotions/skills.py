@@ -82,12 +82,12 @@ class EmotionSkills:
             )
         return EmotionPlayed(emotion_name=emotion.name)
 
-    @built_in(effect="reads")
+    @built_in(effect="reads", is_open_to_guests=True)
     def list_emotion_moves(self) -> Result:
         """List the names of the emotion moves."""
         return EmotionMoves(names=list(self.emotions))
 
-    @built_in(effect="reads")
+    @built_in(effect="reads", is_open_to_guests=True)
     def stop_emotion(self) -> Result:
         """Make sure that no emotion move is playing."""
         return Sentence(words=result_words("no_emotion"), is_spoken=False)

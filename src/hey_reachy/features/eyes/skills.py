@@ -52,7 +52,7 @@ class EyeSkills:
         question = " ".join([wording.context or wording.text, *wording.corrections])
         return (Call("look_and_describe", {"question": question}),)
 
-    @built_in(effect="reads", read=_read)
+    @built_in(effect="reads", is_open_to_guests=True, read=_read)
     async def look_and_describe(self, tool_context: ToolContext, question: str = "") -> Result:
         """See through the camera, and describe the view or answer a question about it.
 
@@ -61,7 +61,7 @@ class EyeSkills:
         """
         return await self._answer(tool_context, question)
 
-    @built_in(effect="reads")
+    @built_in(effect="reads", is_open_to_guests=True)
     async def camera(self, tool_context: ToolContext, question: str = "") -> Result:
         """Take a picture, and answer a question about it.
 

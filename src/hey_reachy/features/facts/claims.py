@@ -1,4 +1,4 @@
-"""Tells whether a new fact contradicts an old one. In doubt both stay, or the user is asked."""
+"""Tells whether a new fact clearly corrects an old one. In doubt both stay."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from hey_reachy.language.locale import Phrases, own_phrases, phrases, skill_table
 from hey_reachy.language.moments import times_in
-from hey_reachy.language.wording import plain, stem, stems
+from hey_reachy.language.wording import plain, signs_in, stem, stems
 
 MOST_WORDS_A_NUMBER = 3  # with its unit
 
@@ -28,16 +28,32 @@ class Claim:
     is_denied: bool
     has_one_value: bool
     """A thing is in one place, but a person may swim on two days."""
+    gist: tuple[str, ...]
+    """Its telling words and signs, in their order."""
+    figures: tuple[bool, ...]
+    """For each word of the value: whether it holds a digit."""
 
 
 def clash_between(old: str, new: str) -> Clash:
     before, now = _claim_of(old), _claim_of(new)
-    if before.topic | before.value == now.topic | now.value:
-        return Clash.SURE if before.is_denied != now.is_denied else Clash.NONE
+    is_the_same = before.gist == now.gist and before.topic | before.value == now.topic | now.value
+    if is_the_same and before.is_denied != now.is_denied:
+        return Clash.SURE
+    if is_the_same and (
+        now.kind != "setting" or old.lower().rstrip(".") == new.lower().rstrip(".")
+    ):
+        return Clash.NONE
     is_alike = (before.topic, before.kind) == (now.topic, now.kind) and now.kind
     if not is_alike or before.is_denied or now.is_denied:
         return Clash.NONE
-    return Clash.SURE if before.has_one_value and now.has_one_value else Clash.MAYBE
+    # A passport may be "in the safe" and "in my maiden name", so a like form is no proof.
+    is_one_word = len(before.figures) == len(now.figures) == 1 and before.figures <= now.figures
+    has_its_shape = is_one_word or (before.figures == now.figures and any(now.figures))
+    is_a_new_value = now.kind.startswith(("setting", "number")) and has_its_shape
+    said = plain(new).split()
+    is_clear = is_a_new_value or _words("correcting").found_in(said)
+    is_clear &= not _words("as_well").found_in(said)
+    return Clash.SURE if is_clear and before.has_one_value and now.has_one_value else Clash.MAYBE
 
 
 def _words(*names: str) -> Phrases:
@@ -46,20 +62,26 @@ def _words(*names: str) -> Phrases:
 
 @lru_cache(maxsize=8192)
 def _claim_of(fact: str) -> Claim:
-    text = " ".join(_words("in_passing").removed_from(plain(fact).split()))
+    text = " ".join(_words("in_passing", "correcting", "as_well").removed_from(plain(fact).split()))
     for pattern, usual in skill_table("facts")["usual_forms"].items():
         text = re.sub(pattern, usual, text)
     words = phrases("negations").removed_from(text.split())
     verb = _words("being").index_in(words)
     starts = range(verb + 1 if verb < len(words) else 1, len(words))
     start = next((n for n in starts if _kind_of(words[n:])), verb + 1)
-    start += _words("naming").length_at(words, start)
+    start = verb + 1 if _words("single_things").found_in(words[:verb][-1:]) else start
+    start += _words("naming", "liking_best").length_at(words, start)
     topic, value = words[:start], words[start:]
     subject = words[:verb] if verb < len(words) else []
     kind, has_one_value = _judged(subject, topic, value, ends_in_a_name=fact.split()[-1].istitle())
     owners = {word for word in topic if word in _words("others")}
     is_denied = phrases("negations").found_in(text.split())
-    return Claim(stems(topic) | owners, kind, stems(value), is_denied, has_one_value)
+    gist = (
+        *(e for word in words for e in stems([word])),
+        *sorted(signs_in(fact)),
+    )
+    figures = tuple(any(map(str.isdigit, word)) for word in _words("age").removed_from(value))
+    return Claim(stems(topic) | owners, kind, stems(value), is_denied, has_one_value, gist, figures)
 
 
 def _judged(
@@ -70,8 +92,13 @@ def _judged(
     is_a_thing = phrases("determiners").opens(subject) or any("'" in word for word in subject)
     if _words("adding").found_in(topic):
         return "", False
-    if _words("single_things").found_in(subject[-1:]) or _words("naming").found_in(topic):
-        return "setting", not has_others  # a new password replaces the old, whatever it looks like
+    if _words("naming").found_in(topic):  # there may be a second cat
+        return "name", not has_others
+    is_single = _words("single_things").found_in(subject[-1:]) or _words("liking_best").found_in(
+        topic
+    )
+    if is_single and kind != "place":
+        return "setting", not has_others
     if kind == "place" and subject:  # Leo may be in year 3, and also in the team
         return kind, is_a_thing and not has_others
     if kind:

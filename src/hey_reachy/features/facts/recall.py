@@ -4,7 +4,9 @@ import math
 from collections import Counter
 
 from hey_reachy.core.errors import carrying_on
+from hey_reachy.features.facts.claims import Clash, clash_between
 from hey_reachy.features.facts.store import Fact, Facts
+from hey_reachy.language.locale import result_words
 from hey_reachy.language.sentence_encoder import SentenceEncoder, Vector
 from hey_reachy.language.wording import content_words
 
@@ -30,7 +32,21 @@ class Recall:
                 self._vectors[fact.text] = self._encoder.vector(fact.text)
 
     def relevant(self, request: str) -> list[tuple[float, str]]:
-        """Each fact's text with its score, the best first. At about 1 it is the answer."""
+        """Each fact's text with its score, the best first. At about 1 it is the answer.
+
+        Where the best and another may be about the same thing, it holds all, the newest first.
+        """
+        if not (found := self._scored(request)):
+            return []
+        (score, best), texts = found[0], [fact.text for fact in self.facts.all()]
+        rivals = [text for _, text in found if clash_between(text, best) != Clash.NONE]
+        alike = sorted({best, *rivals}, key=texts.index)
+        best = (
+            result_words("and_earlier").join(each.rstrip(".") for each in alike) if rivals else best
+        )
+        return [(score, best), *(each for each in found[1:] if each[1] not in alike)]
+
+    def _scored(self, request: str) -> list[tuple[float, str]]:
         if not (texts := [fact.text for fact in self.facts.all()]):
             return []
         scores = self._word_scores(request, texts)
@@ -54,7 +70,7 @@ class Recall:
     def meaning(self, query: str) -> list[Fact]:
         """Those that are surely about it, in other words. The nearest is first."""
         by_text = {fact.text: fact for fact in self.facts.all()}
-        return [by_text[text] for score, text in self.relevant(query) if score >= SAME_MEANING]
+        return [by_text[text] for score, text in self._scored(query) if score >= SAME_MEANING]
 
     def _words_of(self, texts: list[str]) -> dict[str, frozenset[str]]:
         self._words = {text: self._words.get(text) or content_words(text) for text in texts}

@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hey_reachy.features.facts.claims import Clash, clash_between
+from hey_reachy.features.facts.keeping import FactKeeping, said_back
 from hey_reachy.features.facts.recall import Recall
 from hey_reachy.features.facts.store import Fact
-from hey_reachy.features.undo.last_change import LastChange
 from hey_reachy.language.locale import own_phrases, phrases, result_words
-from hey_reachy.language.wording import content_words, plain, plain_words, some_of, to_you
+from hey_reachy.language.wording import content_words, plain_words
 from hey_reachy.skills.plan import Ask, Call, Option
 from hey_reachy.skills.result import Question, Result
 from hey_reachy.skills.skill import SlotReader
@@ -19,10 +18,6 @@ MOST_READ_OUT = 8
 BY_ID = "#"
 
 
-def _said_back(facts: Sequence[str], most: int = 3) -> str:
-    return some_of([to_you(each).rstrip(".") for each in facts], most)
-
-
 class FactKept(Result):
     fact: str
     replaced: list[str]
@@ -30,7 +25,7 @@ class FactKept(Result):
     @property
     def text(self) -> str:
         return result_words(
-            "fact_replaced" if self.replaced else "fact_kept", facts=_said_back(self.replaced)
+            "fact_replaced" if self.replaced else "fact_kept", facts=said_back(self.replaced)
         )
 
 
@@ -39,7 +34,7 @@ class FactForgotten(Result):
 
     @property
     def text(self) -> str:
-        return result_words("fact_forgotten", facts=_said_back(self.facts))
+        return result_words("fact_forgotten", facts=said_back(self.facts))
 
 
 class FactList(Result):
@@ -49,13 +44,13 @@ class FactList(Result):
     @property
     def text(self) -> str:
         key = "fact_list" if self.facts else "no_such_fact" if self.query.strip() else "no_facts"
-        return result_words(key, facts=_said_back(self.facts, MOST_READ_OUT))
+        return result_words(key, facts=said_back(self.facts, MOST_READ_OUT))
 
 
 @dataclass(eq=False)
 class FactSkills:
     memory: Recall
-    last_change: LastChange
+    keeping: FactKeeping
 
     @property
     def names(self) -> list[str]:
@@ -75,9 +70,8 @@ class FactSkills:
 
     @built_in(
         effect="changes",
-        is_private=True,
         is_in_every_profile=True,
-        undo=lambda given: Call("forget", {"query": given["fact"]}),
+        undo=lambda _: Call("undo_change"),
     )
     def remember(self, fact: str) -> Result:
         """Keep a fact about the user for later conversations.
@@ -87,20 +81,14 @@ class FactSkills:
         """
         if not phrases("vague", "small_words").removed_from(plain_words(fact)):
             return Question(ask=Ask(result_words("remember_what"), Call("remember"), "fact"))
-        facts = self.memory.facts
-        clashes = [(clash_between(each.text, fact), each) for each in facts.all()]
-        stale = [each for clash, each in clashes if clash == Clash.SURE]
-        doubted = [each for clash, each in clashes if clash == Clash.MAYBE]
-        kept = facts.add(fact, stale)
-        self._offer_to_undo([kept], stale)
-        if len(doubted) == 1 and not stale:
-            return _shall_i_forget("kept_and_doubted", doubted)
-        return FactKept(fact=kept.text, replaced=[each.text for each in stale])
+        kept = self.keeping.remember(fact)
+        if len(kept.doubted) == 1 and not kept.replaced:
+            return _shall_i_forget("kept_and_doubted", kept.doubted)
+        return FactKept(fact=kept.fact.text, replaced=[each.text for each in kept.replaced])
 
     @built_in(
         effect="changes",
         repeatable=False,
-        is_private=True,
         erases_history=True,
         is_in_every_profile=True,
     )
@@ -113,20 +101,19 @@ class FactSkills:
         facts = self.memory.facts
         if query.startswith(BY_ID):
             found = [each for each in facts.all() if BY_ID + each.id in query.split()]
-        elif not (found := [each for each in facts.all() if plain(each.text) == plain(query)]):
+        elif not (found := facts.same_as(query)):
             found = self.memory.holding(query) or self.memory.meaning(query)
             if found[1:]:
-                options = [Option(_said_back([each.text]), _forgetting([each])) for each in found]
+                options = [Option(said_back([each.text]), _forgetting([each])) for each in found]
                 return Question.which(options, _forgetting(found))
             if found and not _is_its_subject(query, found[0].text):
                 return _shall_i_forget("forget_this", found)
         if not found:
             return FactList(facts=[], query=query)
-        facts.remove(*(each.id for each in found))
-        self._offer_to_undo([], found)
+        self.keeping.forget(found)
         return FactForgotten(facts=[each.text for each in found])
 
-    @built_in(effect="reads", is_private=True, is_in_every_profile=True)
+    @built_in(effect="reads", is_in_every_profile=True)
     def recall(self, query: str = "") -> Result:
         """Tell the newest remembered facts.
 
@@ -139,23 +126,13 @@ class FactSkills:
         )
         return FactList(facts=[fact.text for fact in found], query=query)
 
-    def _offer_to_undo(self, added: Sequence[Fact], removed: Sequence[Fact]) -> None:
-        def take_back() -> None:
-            self.memory.facts.merge(removed)
-            self.memory.facts.remove(*(each.id for each in added))
-
-        texts = _said_back([each.text for each in removed or added])
-        self.last_change.offer(
-            take_back, result_words("fact_back" if removed else "fact_forgotten", facts=texts)
-        )
-
 
 def _forgetting(facts: Sequence[Fact]) -> Call:
     return Call("forget", {"query": " ".join(BY_ID + each.id for each in facts)})
 
 
 def _shall_i_forget(key: str, facts: Sequence[Fact]) -> Result:
-    question = result_words(key, facts=_said_back([each.text for each in facts]))
+    question = result_words(key, facts=said_back([each.text for each in facts]))
     return Question(ask=Ask(question, _forgetting(facts)))
 
 

@@ -51,23 +51,24 @@ class Facts:
 
     def add(self, text: str, replaced: Collection[Fact] = ()) -> Fact:
         """A fact that is known already becomes the newest."""
-        if not (text := " ".join(text.split())):
-            raise AssistantError("The fact is empty.")
-        if len(text) > MOST_FACT_CHARS:
-            raise FactTooLong(f"A fact may have up to {MOST_FACT_CHARS} characters.")
-        now = time.time_ns() // 10**6
+        newest = max((each.created_ms for each in self.all()), default=0)
+        now = max(time.time_ns() // 10**6, newest + 1)  # it stays the newest if the clock is behind
         suffix = "".join(random.choices(string.ascii_lowercase + string.digits, k=6))
-        fact = Fact(id=f"m_{now}_{suffix}", text=text, createdAt=now)
-        with self._document.editing() as stored:
-            others = [
-                each
-                for each in stored.facts
-                if each.text.lower() != text.lower() and each not in replaced
-            ]
-            if len(others) >= MOST_FACTS:
-                raise MemoryFull(f"{MOST_FACTS} facts are stored, which is the limit.")
-            stored.facts = [fact, *others]
+        fact = Fact(id=f"m_{now}_{suffix}", text=checked(text), createdAt=now)
+        self.exchange([*replaced, *self.same_as(text)], [fact])
         return fact
+
+    def same_as(self, text: str) -> list[Fact]:
+        return [each for each in self.all() if each.text.lower() == " ".join(text.lower().split())]
+
+    def exchange(self, old: Collection[Fact], new: Collection[Fact]) -> None:
+        """By their ids, in one write."""
+        gone = {fact.id for fact in (*old, *new)}
+        with self._document.editing() as stored:
+            facts = [*new, *(each for each in stored.facts if each.id not in gone)]
+            if len(facts) > max(MOST_FACTS, len(stored.facts)):
+                raise MemoryFull(f"{MOST_FACTS} facts are stored, which is the limit.")
+            stored.facts = sorted(facts, key=lambda fact: -fact.created_ms)
 
     def merge(self, facts: Iterable[Fact]) -> int:
         """Returns how many were new."""
@@ -79,6 +80,10 @@ class Facts:
             stored.facts = sorted([*stored.facts, *new], key=lambda fact: -fact.created_ms)
         return len(new)
 
-    def remove(self, *fact_ids: str) -> None:
-        with self._document.editing() as stored:
-            stored.facts = [fact for fact in stored.facts if fact.id not in fact_ids]
+
+def checked(text: str) -> str:
+    if not (text := " ".join(text.split())):
+        raise AssistantError("The fact is empty.")
+    if len(text) > MOST_FACT_CHARS:
+        raise FactTooLong(f"A fact may have up to {MOST_FACT_CHARS} characters.")
+    return text

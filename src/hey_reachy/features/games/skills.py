@@ -18,7 +18,7 @@ class GameTurn(Question):
 
 
 class GameSkills:
-    @built_in(effect="reads", repeatable=False, is_in_every_profile=True)
+    @built_in(effect="reads", is_open_to_guests=True, repeatable=False, is_in_every_profile=True)
     def play_quiz(
         self, topic: str = "", answer: str = "", seed: int = 0, asked: int = 0, score: int = 0
     ) -> Result:
@@ -41,7 +41,7 @@ class GameSkills:
         state = {"topic": known, "seed": seed, "asked": asked + 1, "score": score}
         return _turn(f"{said} {riddles[asked].question}", "play_quiz", state)
 
-    @built_in(effect="reads", repeatable=False, is_in_every_profile=True)
+    @built_in(effect="reads", is_open_to_guests=True, repeatable=False, is_in_every_profile=True)
     def play_twenty_questions(self, answer: str = "", answers: str = "") -> Result:
         """Play twenty questions, in which the robot guesses. To begin, give nothing."""
         answers, said = answers[:MOST_GUESSES], "" if answer else result_words("guessing_begins")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from hey_reachy.features.home.control import States
+from hey_reachy.features.home.client import States
 from hey_reachy.features.home.layout import Entity
 from hey_reachy.features.home.results import UNKNOWN, HomeState, Status
 from hey_reachy.language.locale import Phrases, skill_table

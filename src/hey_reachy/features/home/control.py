@@ -5,14 +5,12 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from hey_reachy.features.home.client import Client, HomeRefused
+from hey_reachy.features.home.client import HomeRefused, Socket, States
 from hey_reachy.features.home.layout import Entity
 from hey_reachy.features.home.results import UNKNOWN, HomeChanged, Status
 from hey_reachy.features.home.services import Service
 
 log = logging.getLogger(__name__)
-
-States = Mapping[str, dict[str, Any]]
 
 REPORT_SECONDS = 2.5  # for a device to report its new state
 POLL_SECONDS = 0.15
@@ -21,41 +19,45 @@ ARRIVED = {
     "turn_off": "off standby",
     "lock": "locked",
     "unlock": "unlocked",
+    "open": "open",
     "open_cover": "open",
     "close_cover": "closed",
     "open_valve": "open",
     "close_valve": "closed",
     "start": "cleaning",
     "return_to_base": "docked returning",
+    "start_mowing": "mowing",
+    "dock": "docked returning",
     "media_play": "playing",
     "media_pause": "paused idle off",
     "alarm_disarm": "disarmed",
 }
-SHOWS_NOTHING = ("media_next_track", "media_previous_track", "stop_cover")
+SHOWS_NOTHING = ("media_next_track", "media_previous_track", "stop_cover", "press")
 
 
-def carry_out(client: Client, services: Mapping[Entity, Service], before: States) -> HomeChanged:
+def carry_out(socket: Socket, services: Mapping[Entity, Service], before: States) -> HomeChanged:
     """One that fails does not stop the others."""
-    refused = {
-        each for each in services if before.get(each.id, {}).get("state", UNKNOWN[0]) == UNKNOWN[0]
-    }
-    for entity in services.keys() - refused:
+    refused = {e for e in services if before.get(e.id, {}).get("state", UNKNOWN[0]) == UNKNOWN[0]}
+    reasons = []
+    for entity in [each for each in services if each not in refused]:
         try:
-            client.act(entity.domain, services[entity].name, entity.id, services[entity].data)
+            socket.act(services[entity].name, entity.id, services[entity].data)
         except HomeRefused as error:
             log.warning("%s", error)
             refused.add(entity)
+            reasons.append(error.reason)
     sent = [
         e
         for e in services
-        if e not in refused and (client.dry_run or _shows_nothing(e, services[e]))
+        if e not in refused and (socket.dry_run or _shows_nothing(e, services[e]))
     ]
     watched = [each for each in services if each not in sent]
     awaited = [e for e in watched if e not in refused and not _is_there(services[e], before[e.id])]
-    after, deadline = client.states(), time.monotonic() + REPORT_SECONDS
+    ids = [each.id for each in watched]
+    after, deadline = socket.states(ids), time.monotonic() + REPORT_SECONDS
     while time.monotonic() < deadline and any(after.get(e.id) == before[e.id] for e in awaited):
         time.sleep(POLL_SECONDS)
-        after = client.states()
+        after = socket.states(ids)
 
     def status(entity: Entity) -> Status:
         service, now = services[entity], after.get(entity.id)
@@ -64,7 +66,11 @@ def carry_out(client: Client, services: Mapping[Entity, Service], before: States
             found.was = "already" if now and _is_there(service, now) else "still"
         return found
 
-    return HomeChanged(statuses=list(map(status, watched)), sent=[each.name for each in sent])
+    return HomeChanged(
+        statuses=list(map(status, watched)),
+        sent=[each.name for each in sent],
+        reason="".join(reasons[:1]),
+    )
 
 
 def _shows_nothing(entity: Entity, service: Service) -> bool:

@@ -39,6 +39,10 @@ class Home:
         with self.client.socket() as socket:
             return self._read(socket)
 
+    def known_layout(self) -> Layout:
+        """Raises if it has never been read, and cannot be now."""
+        return self.layout if self.is_known else self.read()
+
     def follow(self, closing: threading.Event) -> float:
         """Until the connection is lost, which raises."""
         with self.client.socket() as socket, ExitStack() as leaving:

@@ -1,13 +1,19 @@
 """What is in the home: the entities that are exposed to Assist, and no others."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 from hey_reachy.features.home.client import Socket
-from hey_reachy.features.home.terms import Terms, listed_as, terms_of
+from hey_reachy.features.home.terms import (
+    Terms,
+    listed_as,
+    terms_of,
+    told_apart_by,
+    without_articles,
+)
 from hey_reachy.language.locale import skill_table
 
 
@@ -20,6 +26,14 @@ class Place:
     """With its aliases."""
 
 
+@dataclass(frozen=True)
+class Device:
+    names: tuple[str, ...] = ()
+    """With that of the device which it is a part of."""
+    kinds: set[str] = field(default_factory=set)
+    """Of all its entities."""
+
+
 @dataclass(frozen=True, eq=False)
 class Entity:
     id: str
@@ -29,6 +43,7 @@ class Entity:
     """As they were when the layout was read. Only what it can do is taken from them."""
     area: Place | None = None
     floor: Place | None = None
+    aliases: tuple[str, ...] = ()
 
     @property
     def domain(self) -> str:
@@ -36,10 +51,7 @@ class Entity:
 
     @cached_property
     def kinds(self) -> frozenset[str]:
-        """Its domain, and that with its class, as in "cover.garage"."""
-        return frozenset(
-            {self.domain, f"{self.domain}.{self.attributes.get('device_class') or 'plain'}"}
-        )
+        return kinds_of(self.id, self.attributes)
 
     @cached_property
     def kind_terms(self) -> frozenset[str]:
@@ -58,6 +70,13 @@ class Layout:
     places: tuple[Place, ...] = ()
     room: Place | None = None
     """Where the robot is."""
+    devices: Mapping[str, Device] = field(default_factory=dict)
+    """Of every entity, by its id. One that is not exposed may still be reached through a script."""
+    is_in_fahrenheit: bool = False
+    kept_synonyms: frozenset[str] = frozenset()
+
+    def terms_of(self, text: str) -> Terms:
+        return terms_of(text, self.kept_synonyms)
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -73,46 +92,82 @@ class Layout:
         return (name for each in named for name in each.names)
 
 
+def kinds_of(id: str, attributes: Mapping[str, Any]) -> frozenset[str]:
+    """An entity's domain, and that with its class, as in "cover.garage"."""
+    domain = id.partition(".")[0]
+    return frozenset({domain, f"{domain}.{attributes.get('device_class') or 'plain'}"})
+
+
+def name_of(id: str, attributes: Mapping[str, Any]) -> str:
+    return str(attributes.get("friendly_name") or id.partition(".")[2].replace("_", " "))
+
+
 def read_layout(socket: Socket, room: str, robot_name: str) -> Layout:
     """With no `room`, the robot is where Home Assistant has the device of its name."""
     exposed = socket.ask("homeassistant/expose_entity/list")["exposed_entities"]
-    states = [
-        s for s in socket.ask("get_states") if exposed.get(s["entity_id"], {}).get("conversation")
-    ]
-    entries = socket.ask(
-        "config/entity_registry/get_entries", entity_ids=[s["entity_id"] for s in states]
-    )
+    every = {each["entity_id"]: each["attributes"] for each in socket.ask("get_states")}
+    ids = [id for id in every if exposed.get(id, {}).get("conversation")]
+    entries = socket.ask("config/entity_registry/get_entries", entity_ids=ids)
+    entries = {id: {**(entries.get(id) or {}), "name": name_of(id, every[id])} for id in ids}
     devices = {each["id"]: each for each in socket.ask("config/device_registry/list")}
-    floors = {each["floor_id"]: _place(each) for each in socket.ask("config/floor_registry/list")}
-    listed = socket.ask("config/area_registry/list")
-    areas = {each["area_id"]: _place(each) for each in listed}
-    floor_of = {each["area_id"]: floors.get(each["floor_id"]) for each in listed}
+    floors = {each["floor_id"]: each for each in socket.ask("config/floor_registry/list")}
+    areas = {each["area_id"]: each for each in socket.ask("config/area_registry/list")}
+    named = (*entries.values(), *areas.values(), *floors.values())
+    kept = told_apart_by(name for each in named for name in _written(each))
 
-    def entity(state: dict[str, Any]) -> Entity:
-        entry = entries.get(state["entity_id"]) or {}
-        area = entry.get("area_id") or devices.get(entry.get("device_id"), {}).get("area_id")
-        name = str(state["attributes"].get("friendly_name") or state["entity_id"].partition(".")[2])
-        names = _names(name, entry.get("aliases"))
-        return Entity(
-            state["entity_id"],
-            name,
-            names,
-            state["attributes"],
-            areas.get(area),
-            floor_of.get(area),
+    def names(entry: dict[str, Any]) -> tuple[Terms, ...]:
+        return tuple(
+            dict.fromkeys(
+                filter(None, (without_articles(terms_of(n, kept)) for n in _written(entry)))
+            )
         )
+
+    floor_places = {id: Place(each["name"], names(each)) for id, each in floors.items()}
+    places = {id: Place(each["name"], names(each)) for id, each in areas.items()}
+
+    def entity(id: str, entry: dict[str, Any]) -> Entity:
+        owners = (entry, *_with_parent(devices, entry.get("device_id")))
+        area = next(filter(None, (each.get("area_id") for each in owners)), None)
+        floor = floor_places.get(areas.get(area, {}).get("floor_id"))
+        aliases = _written(entry)[1:]
+        return Entity(id, entry["name"], names(entry), every[id], places.get(area), floor, aliases)
 
     own = (
         e["area_id"] for e in devices.values() if terms_of(e["name"] or "") == terms_of(robot_name)
     )
-    named = (area for area in areas.values() if terms_of(room) in area.names)
-    here = next(named, None) if room else next(filter(None, map(areas.get, own)), None)
-    return Layout(tuple(map(entity, states)), (*areas.values(), *floors.values()), here)
+    called_so = (
+        area for area in places.values() if without_articles(terms_of(room, kept)) in area.names
+    )
+    return Layout(
+        tuple(entity(*each) for each in entries.items()),
+        (*places.values(), *floor_places.values()),
+        next(called_so, None) if room else next(filter(None, map(places.get, own)), None),
+        _devices_of(socket, every, devices),
+        socket.ask("get_config")["unit_system"]["temperature"].endswith("F"),
+        kept,
+    )
 
 
-def _place(entry: dict[str, Any]) -> Place:
-    return Place(entry["name"], _names(entry["name"], entry.get("aliases")))
+def _devices_of(socket: Socket, every: dict[str, Any], listed: dict[str, Any]) -> dict[str, Device]:
+    devices = {
+        id: Device(
+            tuple(e.get("name_by_user") or e["name"] or "" for e in _with_parent(listed, id))
+        )
+        for id in listed
+    }
+    found = dict.fromkeys(every, Device())
+    for each in socket.ask("config/entity_registry/list_for_display")["entities"]:
+        if (id := each["ei"]) in every and (device := devices.get(each.get("di"))):
+            found[id] = device
+            device.kinds.update(kinds_of(id, every[id]))
+    return found
 
 
-def _names(name: str, aliases: Iterable[str | None] | None) -> tuple[Terms, ...]:
-    return tuple(dict.fromkeys(filter(None, map(terms_of, filter(None, [name, *(aliases or ())])))))
+def _with_parent(devices: dict[str, Any], id: str | None) -> list[dict[str, Any]]:
+    """A relay's channel is a device of its own, and is where the relay is."""
+    own = devices.get(id or "", {})
+    return list(filter(None, (own, devices.get(own.get("parent_device_id")))))
+
+
+def _written(entry: dict[str, Any]) -> tuple[str, ...]:
+    return entry["name"], *filter(None, entry.get("aliases") or ())

@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from hey_reachy.features.home.layout import Layout
-from hey_reachy.features.home.terms import Terms, key_at, listed_as, singular, terms_of, words_for
+from hey_reachy.features.home.terms import (
+    Terms,
+    key_at,
+    listed_as,
+    singular,
+    terms_of,
+    without_articles,
+    words_for,
+)
 from hey_reachy.language.locale import phrases, skill_table
 from hey_reachy.language.wording import number_of, plain_words
 
@@ -65,7 +73,7 @@ def question_in(text: str, layout: Layout) -> Parsed:
 
 
 def _parsed(text: str, layout: Layout, table: str, *, keeps_names: bool) -> Parsed:
-    terms, parsed, index = _respelled(terms_of(text), layout), Parsed(), 0
+    terms, parsed, index = _respelled(layout.terms_of(text), layout), Parsed(), 0
     plurals = {
         terms_of(word)[-1]: word
         for word in plain_words(text)
@@ -75,9 +83,11 @@ def _parsed(text: str, layout: Layout, table: str, *, keeps_names: bool) -> Pars
     fillers = [words_for(key) for key in (own_fillers, "small", "also_a_preposition")]
     while index < len(terms):
         term, (key, length) = terms[index], key_at(table, terms, index)
-        is_a_name = keeps_names and not layout.pairs.isdisjoint(
-            [terms[max(0, index - 1) : index + 1], terms[index : index + 2]]
+        before, after = (
+            without_articles(terms[:index])[-1:],
+            without_articles(terms[index + 1 :])[:1],
         )
+        is_a_name = keeps_names and not layout.pairs.isdisjoint([(*before, term), (term, *after)])
         skipped = max(each.length_at(terms, index) for each in fillers)
         if is_a_name and not (index == 0 and length):
             parsed.target, length = [*parsed.target, plurals.get(term, term)], 1

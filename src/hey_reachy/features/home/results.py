@@ -41,12 +41,10 @@ class Status(BaseModel):
 
 
 def _detail(entity: Entity, state: str, attributes: Mapping[str, Any]) -> str:
-    if entity.domain == "climate":
-        names = (
-            name
-            for name in ("temperature", "current_temperature")
-            if attributes.get(name) is not None
-        )
+    if entity.domain in ("climate", "water_heater"):
+        known = ("temperature", "target_temp_low", "target_temp_high", "current_temperature")
+        names = [name for name in known if attributes.get(name) is not None]
+        names = names[:1] if entity.domain == "water_heater" else names
         return ", ".join(
             result_words(f"with_{name}", degrees=f"{attributes[name]:g}") for name in names
         )
@@ -88,12 +86,15 @@ class HomeChanged(Result):
     statuses: list[Status]
     sent: list[str]
     """The names of those whose state shows nothing, such as a scene's."""
+    reason: str = ""
+    """Home Assistant's own, where it refused."""
 
     @property
     def text(self) -> str:
         parts = [told(self.statuses)] if self.statuses else []
         parts += [result_words("sent_to", names=names_of(self.sent))] if self.sent else []
-        return _sentence(listed(parts))
+        why = result_words("home_reason", reason=self.reason) if self.reason else ""
+        return f"{_sentence(listed(parts))} {why}".strip()
 
 
 class HomeState(Result):

@@ -1,39 +1,29 @@
 """The two tools for the home."""
 
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from strands import ToolContext
 
-from hey_reachy.core.errors import carrying_on, require_short
-from hey_reachy.features.home import answers
+from hey_reachy.core.errors import carrying_on
 from hey_reachy.features.home.answers import Form
-from hey_reachy.features.home.control import States, carry_out
 from hey_reachy.features.home.home import Home
-from hey_reachy.features.home.layout import Entity
+from hey_reachy.features.home.orders import BY_ID, Orders, deed_in_words
 from hey_reachy.features.home.parsing import Parsed, kind_terms, order_in, question_in
-from hey_reachy.features.home.results import NoSuchDevice, names_of
-from hey_reachy.features.home.services import Action, Value, lets_people_in, service_for
-from hey_reachy.features.home.targets import Finder, Found
+from hey_reachy.features.home.services import Action, Value
 from hey_reachy.features.home.terms import terms_of, words_for
-from hey_reachy.language.locale import reply, result_words, skill_table
-from hey_reachy.skills.plan import Arguments, Ask, Call, Option, Say, Steps, Wording
-from hey_reachy.skills.result import Question, Result, Sentence
+from hey_reachy.language.locale import reply, result_words
+from hey_reachy.skills.deed import Deed
+from hey_reachy.skills.plan import Arguments, Ask, Call, Say, Steps, Wording
+from hey_reachy.skills.result import Result
 from hey_reachy.skills.skill import SlotReader
-from hey_reachy.skills.stopping import is_from_a_plan, is_guest
+from hey_reachy.skills.stopping import carry_out_as_judged
 from hey_reachy.skills.toolbox import built_in
-
-MOST_TARGET_CHARS = 200
-IT_SECONDS = 120.0  # for how long "it" means the device that was last spoken of
-PICKED, CONFIRMED = "#", "!"
-"""A question's call marks entity ids with these. From a model they count for nothing."""
 
 
 @dataclass(eq=False)
 class HomeSkills:
     home: Home
-    _last: tuple[float, Sequence[Entity]] = field(default=(0.0, ()), init=False)
+    orders: Orders
 
     @property
     def is_set_up(self) -> bool:
@@ -62,7 +52,7 @@ class HomeSkills:
         order = order_in(text, self.home.layout)
         if order.unknown or not (given := _arguments(order)):
             return None
-        found = self._able_to(
+        found = self.orders.able_to(
             given["action"], given["target"], Value.of(given.get("value", "")), {}
         )
         return None if found.missing else given
@@ -79,11 +69,11 @@ class HomeSkills:
             for e in layout.entities
             if e.domain == "media_player" and layout.room in (None, e.area)
         ]
-        with carrying_on():
-            states = self.home.client.states() if near else {}
+        with carrying_on(), self.home.client.socket() as socket:
+            states = socket.states([each.id for each in near])
             playing = [e for e in near if states.get(e.id, {}).get("state") == "playing"]
             if len(playing) == 1 and (given := _arguments(order)):
-                return given | {"target": PICKED + playing[0].id}
+                return given | {"target": BY_ID + playing[0].id}
         return None
 
     def _sequel(self, text: str) -> Arguments | None:
@@ -101,7 +91,7 @@ class HomeSkills:
             return None
         return (
             None
-            if self._able_to_be(given["target"], given["state"], given["form"]).missing
+            if self.orders.able_to_be(given["target"], given["state"], given["form"]).missing
             else given
         )
 
@@ -142,7 +132,8 @@ class HomeSkills:
         call = Call("control_home", given)
         if wording.known or order.is_misnamed or not order.unknown:
             return (call,)
-        return (Ask(_shall_i(given, result_words("the_device", name=given["target"])), call),)
+        deed = deed_in_words(given, result_words("the_device", name=given["target"]))
+        return (Ask(reply("confirm", deed=deed), call),)
 
     def _read_question(self, wording: Wording) -> Steps:
         question = question_in(wording.attempts[-1], self.home.layout)
@@ -155,10 +146,14 @@ class HomeSkills:
             given = wording.known | {"target": " ".join([given["target"], *kinds * is_a_place])}
         return (Call("check_home", given),)
 
+    def _reach(self, given: Arguments) -> Deed:
+        return self.orders.deed(*(str(given.get(k) or "") for k in ("action", "target", "value")))
+
     @built_in(
         is_in_every_profile=True,
         effect="changes",
         repeatable=False,
+        reach=_reach,
         read=_read_order,
         knows=_knows_order,
     )
@@ -172,44 +167,11 @@ class HomeSkills:
             target: in the user's words, such as kitchen lights
             value: optional, such as 50 percent, 21 degrees or red
         """
-        states = self._live_states()
-        if (amount := Value.of(value)) is None:
-            raise ValueError(f"{value[:40]!r} is no value. Try: 50 percent, 21 degrees, or red.")
-        marked = self._marked(target) if is_from_a_plan(tool_context) else []
-        if not marked:
-            require_short(MOST_TARGET_CHARS, target=target)
-        found = Found(marked) if marked else self._able_to(action, target, amount, states)
-        given = {"action": action, "value": value} if value else {"action": action}
-        if found.missing or not (found.entities or found.choices):
-            there = Finder(self.home.layout, self.home.layout.entities, frozenset()).find(target)
-            return NoSuchDevice(words=found.missing or [target], is_unable=not there.missing)
-        if found.choices:
-            options = [
-                Option(name, _for(given, PICKED, [*found.entities, *each]))
-                for name, each in found.choices.items()
-            ]
-            every = [*found.entities, *(e for each in found.choices.values() for e in each)]
-            return Question.which(options, _for(given, PICKED, every))
-        now = {
-            each: states.get(each.id, {}).get("attributes", each.attributes)
-            for each in found.entities
-        }
-        services = {e: service for e in now if (service := service_for(e, now[e], action, amount))}
-        if not services:
-            return NoSuchDevice(words=[each.name for each in now], is_unable=True)
-        if any(map(lets_people_in, services, services.values())):
-            if is_guest(tool_context):
-                return Sentence(words=result_words("not_for_guests"))
-            if not (marked and target.startswith(CONFIRMED)):
-                question = _shall_i(given, names_of([each.name for each in services]))
-                return Question(ask=Ask(question, _for(given, CONFIRMED, list(services))))
-        self._last = (time.monotonic(), list(services))
-        return carry_out(self.home.client, services, states)
+        return carry_out_as_judged(tool_context)
 
     @built_in(
         is_in_every_profile=True,
         effect="reads",
-        is_private=True,
         read=_read_question,
         knows=_knows_question,
     )
@@ -221,56 +183,7 @@ class HomeSkills:
             state: optional, the one that is asked about: on, off, open, closed, locked, unlocked
             form: optional
         """
-        require_short(MOST_TARGET_CHARS, target=target)
-        states, state = self._live_states(), state if state in skill_table("home")["can_be"] else ""
-        found = self._able_to_be(target, state, form)
-        if found.missing and state:  # a door that has only a lock is told as that
-            found, state = self._able_to_be(target, "", form), ""
-        if found.missing:
-            return NoSuchDevice(words=found.missing)
-        entities = [*found.entities, *(e for each in found.choices.values() for e in each)]
-        self._last = (time.monotonic(), entities)
-        return answers.answer(entities, states, state, form)
-
-    def _live_states(self) -> States:
-        if not self.home.is_known:
-            self.home.read()
-        return self.home.client.states()
-
-    def _able_to(self, action: str, target: str, value: Value | None, states: States) -> Found:
-        layout = self.home.layout
-        able = [e for e in layout.entities if value and service_for(e, e.attributes, action, value)]
-        if words_for("it").found_in(terms_of(target)) and (last := self._spoken_of()):
-            meant = [each for each in able if each.id in last]
-            return Found(meant, [] if meant else [target])
-        usual = (
-            "climate"
-            if value and value.unit == "degree"
-            else skill_table("home")["usual_kinds"][action]
-        )
-        busy = {"play": ("paused",), "on": (), "off": ()}.get(action, ("playing", "cleaning"))
-
-        def is_busy(entity: Entity) -> bool:
-            return states.get(entity.id, {}).get("state") in busy
-
-        return Finder(layout, able, frozenset({usual}), is_busy).find(target)
-
-    def _able_to_be(self, target: str, state: str, form: Form) -> Found:
-        layout = self.home.layout
-        able = [each for each in layout.entities if answers.can_be(each, state)]
-        if words_for("it").found_in(terms_of(target)):
-            meant = [each for each in able if each.id in self._spoken_of()]
-            return Found(meant, [] if meant else [target])
-        usual = frozenset({skill_table("home")["usual_kinds"].get(state, "")})
-        return Finder(layout, able, usual).find(target if form == "is" else f"all {target}")
-
-    def _spoken_of(self) -> set[str]:
-        at, entities = self._last
-        return {each.id for each in entities if time.monotonic() < at + IT_SECONDS}
-
-    def _marked(self, target: str) -> list[Entity]:
-        ids = target[1:].split() if target.startswith((PICKED, CONFIRMED)) else []
-        return [each for each in self.home.layout.entities if each.id in ids]
+        return self.orders.answer(target, state, form)
 
 
 def _arguments(order: Parsed) -> Arguments | None:
@@ -296,12 +209,3 @@ def _asked(question: Parsed, text: str) -> Arguments | None:
         "state": question.verb,
         "form": next(forms, "is") if question.verb else "is",
     }
-
-
-def _for(given: Arguments, mark: str, entities: Sequence[Entity]) -> Call:
-    return Call("control_home", given | {"target": mark + " ".join(each.id for each in entities)})
-
-
-def _shall_i(given: Arguments, names: str) -> str:
-    deed = skill_table("home")["deeds"].get(given["action"], f"{given['action']} {{names}}")
-    return reply("confirm", deed=deed.format(names=names, value=given.get("value", "")), values="")

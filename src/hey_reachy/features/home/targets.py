@@ -6,7 +6,8 @@ from itertools import groupby
 
 from hey_reachy.features.home.layout import Entity, Layout, Place
 from hey_reachy.features.home.parsing import kind_terms
-from hey_reachy.features.home.terms import Terms, singular, terms_of, words_for
+from hey_reachy.features.home.terms import Terms, singular, without_articles, words_for
+from hey_reachy.language.number_words import ordinal
 from hey_reachy.language.wording import plain_words
 
 
@@ -17,6 +18,10 @@ class Found:
     """The words that name nothing."""
     choices: dict[str, list[Entity]] = field(default_factory=dict)
     """Where the words could mean several things: a name for each."""
+
+    @property
+    def every_one(self) -> list[Entity]:
+        return [*self.entities, *(e for each in self.choices.values() for e in each)]
 
 
 @dataclass(frozen=True)
@@ -36,19 +41,21 @@ class Finder:
             self._all_in(words[:cut]),
             self._all_in(words[cut + 1 :]) if words[cut + 1 :] else Found(),
         )
-        spared = [*left_out.entities, *(e for each in left_out.choices.values() for e in each)]
+        spared = left_out.every_one
         found.entities = [each for each in dict.fromkeys(found.entities) if each not in spared]
         found.missing += left_out.missing
         return found
 
     def _all_in(self, words: list[str]) -> Found:
         """The parts of "the kitchen and hall lights" share their kind."""
-        is_one_name = any(("and", term) in self.layout.pairs for term in terms_of(" ".join(words)))
+        is_one_name = any(
+            ("and", term) in self.layout.pairs for term in self.layout.terms_of(" ".join(words))
+        )
         parts = [[*part] for is_a_join, part in groupby(words, "and".__eq__) if not is_a_join]
         kinds = [word for word in words if singular(word) in kind_terms()][-1:]
         whole = Found()
         for part in [words] if is_one_name or not parts else parts:
-            terms = {*terms_of(" ".join(part))}
+            terms = {*self.layout.terms_of(" ".join(part))}
             found = self._one(part if terms & kind_terms() else [*part, *kinds])
             if found.missing and not terms & kind_terms():
                 found = self._one(part)
@@ -58,8 +65,8 @@ class Finder:
         return whole
 
     def _one(self, words: list[str]) -> Found:
-        said = terms_of(" ".join(words))
-        terms = tuple(words_for("scope").removed_from(said))
+        said = self.layout.terms_of(" ".join(words))
+        terms = without_articles(tuple(words_for("scope").removed_from(said)))
         is_here = words_for("here").found_in(said)
         means_all = words_for("all").found_in(said)
         is_plural = any(singular(word) != word.removesuffix("'s") for word in words)
@@ -90,7 +97,7 @@ class Finder:
         ):
             fits = list(filter(self.is_busy, fits)) or fits
             if fits[1:]:
-                return Found(choices=_by_name(fits))
+                return Found(choices=by_name(fits))
         return Found(fits)
 
     def _place_in(self, terms: Terms) -> Place | None:
@@ -152,12 +159,17 @@ def _by_area(entities: list[Entity]) -> dict[str, list[Entity]]:
     for each in entities:
         choices.setdefault(each.area.name if each.area else each.name, []).append(each)
     is_one_each = len(choices) == len(entities) == len({each.name for each in entities})
-    return _by_name(entities) if is_one_each else choices
+    return by_name(entities) if is_one_each else choices
 
 
-def _by_name(entities: list[Entity]) -> dict[str, list[Entity]]:
-    names, choices = [each.name for each in entities], dict[str, list[Entity]]()
-    for each in entities:
-        area = each.area.name if each.area and names.count(each.name) > 1 else ""
-        choices.setdefault(f"{area} {each.name}".strip(), []).append(each)
-    return choices
+def by_name(entities: list[Entity]) -> dict[str, list[Entity]]:
+    """Two of one name are told apart by their areas, or else by their places in the row."""
+    plain = [each.name.lower() for each in entities]
+    names = [
+        f"{each.area.name} {each.name}" if each.area and plain.count(name) > 1 else each.name
+        for each, name in zip(entities, plain, strict=True)
+    ]
+    return {
+        f"{ordinal(names[: at + 1].count(name))} {name}" if names.count(name) > 1 else name: [each]
+        for at, (each, name) in enumerate(zip(entities, names, strict=True))
+    }

@@ -1,5 +1,8 @@
 """Puts a request's words and the home's names into the same terms."""
 
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from hey_reachy.language.locale import Phrases, skill_table
@@ -18,14 +21,37 @@ def singular(word: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def terms_of(text: str) -> Terms:
-    words, terms = [singular(word) for word in plain_words(text.replace("_", " "))], list[str]()
+def terms_of(text: str, kept: frozenset[str] = frozenset()) -> Terms:
+    """`kept` are the synonyms that stay as they are."""
+    words, terms = _bare_words(text), list[str]()
     said_as, usual = _synonyms()
     while words:
         length = said_as.length_at(words) or 1
-        terms += usual.get(phrase := " ".join(words[:length]), phrase).split()
+        phrase = " ".join(words[:length])
+        terms += (phrase if phrase in kept else usual.get(phrase, phrase)).split()
         words = words[length:]
     return tuple(terms)
+
+
+def told_apart_by(names: Iterable[str]) -> frozenset[str]:
+    """The synonyms that must be kept, as in a home that has both a lounge and a living room."""
+    forms = defaultdict[Terms, set[str]](set)
+    for name in names:
+        forms[terms_of(name)].add(f" {' '.join(_bare_words(name))} ")
+    alike = [form for each in forms.values() if len(each) > 1 for form in each]
+    return frozenset(each for each in _synonyms()[1] if any(f" {each} " in form for form in alike))
+
+
+def without_articles(terms: Terms) -> Terms:
+    """Or a script named "Open the gate" would make "the" a part of every name."""
+    return tuple(words_for("no_part_of_a_name").removed_from(terms))
+
+
+def _bare_words(text: str) -> list[str]:
+    """With no accents, which a recogniser leaves out."""
+    letters = unicodedata.normalize("NFD", text.replace("_", " "))
+    bare = "".join(each for each in letters if not unicodedata.combining(each))
+    return [singular(word) for word in plain_words(bare)]
 
 
 @cache

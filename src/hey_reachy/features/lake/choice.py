@@ -12,7 +12,9 @@ from hey_reachy.features.lake.store import Store
 
 def open_lake(settings: LakeSettings, home: Home | None = None) -> Lake:
     store = _store(settings)
-    return Lake(WithHomeHistory(store, home) if home and home.is_set_up else store)
+    return (
+        Lake(WithHomeHistory(store, home), Lake(store)) if home and home.is_set_up else Lake(store)
+    )
 
 
 def _store(settings: LakeSettings) -> Store:

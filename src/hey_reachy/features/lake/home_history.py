@@ -36,11 +36,20 @@ class WithHomeHistory:
         self.is_empty = False
 
     @contextmanager
-    def session(self, cancel: threading.Event) -> Iterator[Session]:
+    def session(self, cancel: threading.Event) -> Iterator["_Session"]:
         with self._store.session(cancel) as own:
-            sensors = {_table_name(e): e for e in self._home.layout.entities if _has_history(e)}
             taken = {name.lower() for name in own.names()}
-            yield _Session(own, self._home, {k: e for k, e in sensors.items() if k not in taken})
+            yield _Session(own, self._home, {k: e for k, e in self._sensors if k not in taken})
+
+    def is_the_homes(self, table: object) -> bool:
+        if all(name != table for name, _ in self._sensors):
+            return False
+        with self.session(threading.Event()) as session:  # a recorded table may have its name
+            return table in session.sensors
+
+    @property
+    def _sensors(self) -> list[tuple[str, Entity]]:
+        return [(_table_name(e), e) for e in self._home.layout.entities if _has_history(e)]
 
 
 @dataclass

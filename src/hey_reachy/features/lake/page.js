@@ -1,6 +1,6 @@
 // Sensor tables, with a plot of one column. Times are shown in the browser's zone.
 
-import { Card, Field, Loaded, html, useEffect, useRef, useState } from "../kit.js";
+import { Card, Field, Loaded, html, useData, useEffect, useRef, useState } from "../kit.js";
 import uPlot from "../vendor/uplot.js";
 
 const PERIODS = ["all time", "past hour", "today", "yesterday", "past 7 days"];
@@ -86,5 +86,6 @@ function Sensors({ names }) {
 
 export default {
   view: "Sensors",
+  Banner: () => useData("pruning").data?.map((text) => html`<p class="banner" role="alert">${text}</p>`),
   Section: () => html`<${Card} title="Readings"><${Loaded} route="tables">${({ tables }) => html`<${Sensors} names=${tables.map((each) => each.table)} />`}<//><//>`,
 };

@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import APIRouter
 
 from hey_reachy.features.lake.queries import Lake
+from hey_reachy.features.lake.retention import Retention
 from hey_reachy.features.lake.spans import span_of
 from hey_reachy.features.lake.store import Query
 
@@ -12,7 +13,11 @@ PLOTTED_ROWS = 500
 MOST_LINES = 6  # a column with more values than this does not tell sensors apart
 
 
-def add_routes(api: APIRouter, lake: Lake) -> None:
+def add_routes(api: APIRouter, lake: Lake, retention: Retention) -> None:
+    @api.get("/pruning")
+    def pruning() -> list[str]:
+        return retention.notices
+
     @api.get("/tables")
     def tables() -> dict[str, Any]:
         return lake.tables()

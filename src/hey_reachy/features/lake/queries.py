@@ -36,8 +36,10 @@ class Entry:
 class Lake:
     """Any thread may query. Only the worker reads the catalogue."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, recorded: "Lake | None" = None) -> None:
         self.store = store
+        self.recorded = recorded or self
+        """Without the history of the home, which is not for guests."""
         self._entries: dict[str, Entry] = {}
         self._fresh_until = 0.0
 

@@ -1,8 +1,9 @@
-"""Deletes old recorded readings, a day after it first says so. Imported ones always stay."""
+"""Deletes old recorded readings, a day after the owner has been told. Imported ones always stay."""
 
 import logging
 import math
 import time
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import duckdb
 from hey_reachy.core.errors import LakeUnavailable
 from hey_reachy.features.lake.database import Connection, literal, reading, writing
 from hey_reachy.features.lake.tables import stored
+from hey_reachy.language.locale import result_words
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +22,13 @@ BY_AGE, BY_SIZE = "SENSOR_RETENTION_DAYS", "SENSOR_LIMIT_MB"
 
 
 class Retention:
-    def __init__(self, lake_file: Path, days: float, limit_mb: float = math.inf) -> None:
+    def __init__(
+        self, lake_file: Path, tell: Callable[[str], bool], days: float, limit_mb: float = math.inf
+    ) -> None:
+        """`tell` says the words aloud, and returns whether it could."""
+        self.notices: list[str] = []
+        """For the page. Any thread may read them."""
+        self._tell = tell
         self._lake_file = lake_file
         self._days = days
         self._limit_mb = limit_mb
@@ -40,15 +48,27 @@ class Retention:
                 old = [f"{_recorded(table)} AND epoch(time) < {oldest}" for table in tables]
                 is_due = any(lake.execute(f"{rows} LIMIT 1").fetchall() for rows in old)
                 is_full = _recorded_mb(lake, tables) > self._limit_mb
-                for rows in old if _may_prune(lake, BY_AGE, is_due, now) else ():
+                begins_at = _beginnings(lake, {BY_AGE: is_due, BY_SIZE: is_full}, now)
+                for rows in old if begins_at.get(BY_AGE) == 0 else ():
                     lake.execute(f"DELETE {rows}")
-                for rows in (
-                    map(_recorded, tables) if _may_prune(lake, BY_SIZE, is_full, now) else ()
-                ):
+                for rows in map(_recorded, tables) if begins_at.get(BY_SIZE) == 0 else ():
                     edge = f"SELECT approx_quantile(epoch(time), {OLDEST_SHARE}) {rows}"
                     lake.execute(f"DELETE {rows} AND epoch(time) <= ({edge})")
+            self._announce(begins_at, now)
         except duckdb.Error as error:
             raise LakeUnavailable(f"Cannot forget old readings: {error}.") from error
+
+    def _announce(self, begins_at: dict[str, float | None], now: float) -> None:
+        """The day of notice begins only once the words are said. The lake is free meanwhile."""
+        coming = {name: at or now + NOTICE_SECONDS for name, at in begins_at.items() if at != 0}
+        self.notices = [_announcement(*each) for each in coming.items()]
+        for setting, at in coming.items():
+            log.warning("Sensors: %s", _announcement(setting, at))
+            if begins_at[setting] is None and self._tell(result_words("readings_at_their_limit")):
+                with writing(self._lake_file) as lake:
+                    lake.execute(
+                        "INSERT OR IGNORE INTO reachy.pruning VALUES (?, ?)", [setting, at]
+                    )
 
 
 def protect_import(lake: Connection, table: str, rows: str) -> None:
@@ -91,25 +111,19 @@ def _recorded_mb(lake: Connection, tables: list[str]) -> float:
     return float(sum(shares.values()) * block_bytes / 1e6)
 
 
-def _may_prune(lake: Connection, setting: str, is_due: bool, now: float) -> bool:
-    if not is_due:  # the owner has answered the announcement, so a later one starts afresh
+def _beginnings(lake: Connection, is_due: dict[str, bool], now: float) -> dict[str, float | None]:
+    """For each limit that is passed: when deleting begins. 0 if it has, and None if untold."""
+    for setting in (each for each in is_due if not is_due[each]):
+        # The owner has answered the announcement, so a later one starts afresh.
         lake.execute("DELETE FROM reachy.pruning WHERE setting = ? AND begins_at > 0", [setting])
-        return False
-    lake.execute(
-        "INSERT OR IGNORE INTO reachy.pruning VALUES (?, ?)", [setting, now + NOTICE_SECONDS]
-    )
-    known = "SELECT begins_at FROM reachy.pruning WHERE setting = ?"
-    [(begins_at,)] = lake.execute(known, [setting]).fetchall()
-    if now < begins_at:
-        log.warning("Sensors: %s", _announcement(setting, begins_at))
-        return False
-    lake.execute("UPDATE reachy.pruning SET begins_at = 0 WHERE setting = ?", [setting])
-    return True
+    lake.execute("UPDATE reachy.pruning SET begins_at = 0 WHERE begins_at <= ?", [now])
+    known = dict(lake.execute("FROM reachy.pruning").fetchall())
+    return {setting: known.get(setting) for setting in is_due if is_due[setting]}
 
 
 def _announcement(setting: str, begins_at: float) -> str:
     return (
         f"The recorded readings have passed {setting}. From "
         f"{datetime.fromtimestamp(begins_at):%d %B, %H:%M}, the oldest will be deleted. "
-        f"To keep them, raise {setting} in .env and start again."
+        f"To keep them, raise {setting}, in .env or on the page under Settings, Advanced."
     )

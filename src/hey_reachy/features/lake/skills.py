@@ -1,21 +1,23 @@
 """The three sensor tools."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from strands import ToolContext
 
+from hey_reachy.features.lake.home_history import WithHomeHistory
 from hey_reachy.features.lake.queries import Lake
 from hey_reachy.features.lake.questions.answers import steps_to_answer, steps_to_describe
-from hey_reachy.features.lake.questions.matching import SensorMatcher
+from hey_reachy.features.lake.questions.matching import Match, SensorMatcher
 from hey_reachy.features.lake.questions.vocabulary import Vocabulary
 from hey_reachy.features.lake.results import Columns, Rows, Tables
 from hey_reachy.features.lake.spans import span_of
 from hey_reachy.features.lake.store import Query
 from hey_reachy.language.sentence_encoder import SentenceEncoder
-from hey_reachy.skills.plan import Steps, Wording
+from hey_reachy.skills.deed import Deed
+from hey_reachy.skills.plan import Arguments, Steps, Wording
 from hey_reachy.skills.result import Result
-from hey_reachy.skills.stopping import wake_over
+from hey_reachy.skills.stopping import is_guest, wake_over
 from hey_reachy.skills.toolbox import built_in
 
 
@@ -31,27 +33,49 @@ class LakeSkills:
     def _evidence(self, wording: Wording) -> float:
         return self._matcher.evidence(wording)
 
+    def _match(self, wording: Wording) -> Match:
+        """A guest gets what the recorded tables can tell. The gate refuses the rest."""
+        if wording.is_guest and self.lake.recorded is not self.lake:
+            match = replace(self._matcher, lake=self.lake.recorded).match(wording)
+            if match.series and not match.unexplained:
+                return match
+        return self._matcher.match(wording)
+
     def _read_question(self, wording: Wording) -> Steps:
-        return steps_to_answer(self._matcher.match(wording), self._matcher.vocabulary)
+        return steps_to_answer(self._match(wording), self._matcher.vocabulary)
 
     def _read_table(self, wording: Wording) -> Steps:
-        return steps_to_describe(self._matcher.match(wording))
+        return steps_to_describe(self._match(wording))
 
-    @built_in(effect="reads")
+    def _reach(self, given: Arguments) -> Deed:
+        store = self.lake.store
+        is_the_homes = isinstance(store, WithHomeHistory) and store.is_the_homes(given.get("table"))
+        return Deed(is_private=is_the_homes)
+
+    def _lake(self, context: ToolContext) -> Lake:
+        return self.lake.recorded if is_guest(context) else self.lake
+
+    @built_in(effect="reads", is_open_to_guests=True)
     def list_iot_tables(self, tool_context: ToolContext) -> Result:
         """List the tables of sensor readings. Call this first for any sensor question."""
-        return Tables(**self.lake.tables(wake_over(tool_context)))
+        return Tables(**self._lake(tool_context).tables(wake_over(tool_context)))
 
-    @built_in(effect="reads", read=_read_table)
+    @built_in(effect="reads", is_open_to_guests=True, reach=_reach, read=_read_table)
     def get_table_schema(self, tool_context: ToolContext, table: str) -> Result:
         """Show a sensor table's columns, with sample values.
 
         Args:
             table: a name from list_iot_tables
         """
-        return Columns(**self.lake.schema(table, wake_over(tool_context)))
+        return Columns(**self._lake(tool_context).schema(table, wake_over(tool_context)))
 
-    @built_in(effect="reads", read=_read_question, evidence=_evidence)
+    @built_in(
+        effect="reads",
+        is_open_to_guests=True,
+        reach=_reach,
+        read=_read_question,
+        evidence=_evidence,
+    )
     def query_iot_data(
         self,
         tool_context: ToolContext,
@@ -75,4 +99,4 @@ class LakeSkills:
             period: optional, in words: today, last night, past 2 hours
         """
         query = Query(table, limit, where, aggregate, column, group_by, span_of(period))
-        return Rows(**self.lake.query(query, wake_over(tool_context)))
+        return Rows(**self._lake(tool_context).query(query, wake_over(tool_context)))

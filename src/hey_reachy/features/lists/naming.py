@@ -30,14 +30,11 @@ def things(words: str) -> str | None:
 
 def items_in(words: str, name: str) -> list[str]:
     """ "And" parts things to buy, but not the words of one job."""
-    joined = {
-        f"\0{number}": pair for number, pair in enumerate(own_phrases("lists", "one_thing").all)
-    }
-    for mark, pair in joined.items():
-        words = re.sub(rf"(?i)\b{pair}\b", f"{mark};", words)
-    is_a_job = name in own_phrases("lists", "jobs")
-    parts = re.split(r", (?:and )?" if is_a_job else r",? and |, ", words)
-    parts = [re.sub(r"(\0\d+);", lambda found: joined[found[1]], part) for part in parts]
+    pairs = "|".join(own_phrases("lists", "one_thing").all)
+    join = r", (?:and )?" if name in own_phrases("lists", "jobs") else r",? and |, "
+    joins = (each for each in re.finditer(rf"(?i:\b(?:{pairs})\b)|({join})", words) if each[1])
+    edges = [0, *(at for each in joins for at in each.span()), len(words)]
+    parts = (words[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     return [item for part in parts if (item := re.sub(r"(?i)^some ", "", part.strip()))]
 
 

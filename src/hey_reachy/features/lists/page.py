@@ -1,21 +1,30 @@
 """The page's routes for lists."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
-from hey_reachy.core.errors import WrongField, require_short
+from hey_reachy.core.errors import UsageError, WrongField, require_short
 from hey_reachy.core.serving import Name
+from hey_reachy.features.lists.items import MOST_ITEM_CHARS, Item
+from hey_reachy.features.lists.keeping import ListKeeping
 from hey_reachy.features.lists.naming import items_in
-from hey_reachy.features.lists.store import MOST_ITEM_CHARS, Item, Lists
-from hey_reachy.features.undo.last_change import LastChange
+from hey_reachy.features.lists.store import Lists
 from hey_reachy.language.locale import result_words
 
 
-def add_routes(api: APIRouter, lists: Lists, last_change: LastChange) -> None:
+def add_routes(api: APIRouter, lists: Lists, keeping: ListKeeping) -> None:
+    def named(name: str, *ids: str) -> list[tuple[str, Item]]:
+        if found := [(name, each) for each in lists.items(name) if each.id in ids]:
+            return found
+        raise UsageError("That is no longer on the list.")
+
     @api.get("/lists")
-    def listed() -> dict[str, list[Item]]:
-        return {result_words("usual_list"): [], **lists.all()}
+    def listed() -> dict[str, Any]:
+        found, is_partial = lists.read()
+        if is_partial:
+            return {"lists": found, "problem": result_words("lists_out_of_reach")}
+        return {"lists": {result_words("usual_list"): [], **found}}
 
     @api.post("/lists")
     def add(name: Name, text: Name) -> None:
@@ -23,35 +32,21 @@ def add_routes(api: APIRouter, lists: Lists, last_change: LastChange) -> None:
             raise WrongField("name", "Give the list a name of up to three words, such as camping.")
         if not (texts := items_in(text, known)):
             raise WrongField("text", "Name something to add.")
-        lists.add(known, texts)
+        keeping.add(known, texts)
 
     @api.put("/lists")
-    def tick(name: Name, text: Name, is_done: Annotated[bool, Body()]) -> None:
-        lists.tick(name, text, is_done=is_done)
+    def tick(name: Name, id: Name, is_done: Annotated[bool, Body()]) -> None:
+        keeping.update(named(name, id), is_done=is_done)
 
     @api.patch("/lists")
-    def reword(name: Name, old: Name, text: Name) -> None:
+    def reword(name: Name, id: Name, text: Name) -> None:
         require_short(MOST_ITEM_CHARS, item=text)
         if not (new := " ".join(text.split())):
             raise WrongField("text", "An item cannot be empty.")
-        if new != old and new in (item.text for item in lists.items(name)):
+        if any(each.text == new and each.id != id for each in lists.items(name)):
             raise WrongField("text", "That is on the list already.")
-        lists.change(
-            name,
-            lambda items: [
-                Item(text=new, is_done=e.is_done) if e.text == old else e for e in items
-            ],
-        )
+        keeping.update(named(name, id), text=new)
 
     @api.delete("/lists")
-    def remove(name: Name, texts: Annotated[list[str], Body()]) -> str:
-        before = lists.items(name)
-
-        def with_them_again(items: list[Item]) -> list[Item]:
-            present = {item.text: item for item in items}
-            back = [present.pop(e.text, e) for e in before if e.text in {*present, *texts}]
-            return [*back, *present.values()]
-
-        lists.change(name, lambda items: [each for each in items if each.text not in texts])
-        words = result_words("lists_back", names=name)
-        return last_change.offer(lambda: lists.change(name, with_them_again), words)
+    def remove(name: Name, ids: Annotated[list[str], Body()]) -> str:
+        return keeping.remove(named(name, *ids))

@@ -1,13 +1,13 @@
 """The tools for lists."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from hey_reachy.features.lists.items import Item
+from hey_reachy.features.lists.keeping import ListKeeping
 from hey_reachy.features.lists.naming import items_in, things
-from hey_reachy.features.lists.store import Lists
-from hey_reachy.features.undo.last_change import LastChange
+from hey_reachy.features.lists.store import Lists, matching
 from hey_reachy.language.locale import result_words, skill_table
 from hey_reachy.language.wording import listed, plain_words, some_of, to_you
 from hey_reachy.skills.plan import Call, Option, Steps, Wording
@@ -29,6 +29,8 @@ class ItemsAdded(Result):
 
 class ListsRead(Result):
     lists: dict[str, list[str]]
+    is_partial: bool = False
+    """Home Assistant is down, and may keep more."""
 
     @property
     def text(self) -> str:
@@ -40,7 +42,8 @@ class ListsRead(Result):
             )
             for name, items in self.lists.items()
         )
-        return " ".join(said) or result_words("no_lists")
+        rest = [result_words("lists_out_of_reach")] * self.is_partial
+        return " ".join([*said, *rest]) or result_words("no_lists")
 
 
 class ItemsChanged(Result):
@@ -64,7 +67,7 @@ class ListCleared(Result):
 @dataclass(eq=False)
 class ListSkills:
     lists: Lists
-    last_change: LastChange
+    keeping: ListKeeping
 
     @property
     def names(self) -> list[str]:
@@ -96,11 +99,10 @@ class ListSkills:
         name = self.lists.name_for(name) or result_words("usual_list")
         if not (texts := items_in(items, name)):
             raise ValueError("Name something to add.")
-        with self._undoable(name):
-            self.lists.add(name, texts)
+        self.keeping.add(name, texts)
         return ItemsAdded(name=name, items=texts)
 
-    @built_in(is_in_every_profile=True, effect="reads", is_private=True, read=_read_which)
+    @built_in(is_in_every_profile=True, effect="reads", read=_read_which)
     def read_list(self, name: str = "") -> Result:
         """Tell what is on a list.
 
@@ -108,60 +110,53 @@ class ListSkills:
             name: optional, such as shopping or to-do
         """
         wanted = self.lists.name_for(name)
-        lists = {wanted: self.lists.items(wanted)} if wanted else self.lists.all()
+        lists, is_partial = self.lists.read(wanted or "")
         left = {key: [e.text for e in items if not e.is_done] for key, items in lists.items()}
-        return ListsRead(lists={each: items for each, items in left.items() if items or wanted})
+        told = {each: items for each, items in left.items() if items or wanted}
+        return ListsRead(lists=told, is_partial=is_partial)
 
-    @built_in(is_in_every_profile=True, effect="changes", repeatable=False, is_private=True)
+    @built_in(is_in_every_profile=True, effect="changes", repeatable=False)
     def tick_off_list(self, items: str, name: str = "") -> Result:
         """Tick things off a list, as done or bought."""
-        return self._change("tick_off_list", self.lists.tick, items, name)
+        return self._change(
+            "tick_off_list", partial(self.keeping.update, is_done=True), items, name
+        )
 
-    @built_in(is_in_every_profile=True, effect="changes", repeatable=False, is_private=True)
+    @built_in(is_in_every_profile=True, effect="changes", repeatable=False)
     def remove_from_list(self, items: str, name: str = "") -> Result:
         """Remove things from a list."""
-        return self._change("remove_from_list", self.lists.remove, items, name)
+        return self._change("remove_from_list", self.keeping.remove, items, name)
 
     @built_in(is_in_every_profile=True, effect="changes", repeatable=False, confirm=True)
     def clear_list(self, name: str) -> Result:
         """Clear a whole list."""
+        self.lists.twins.require_known()
         if (wanted := self.lists.name_for(name) or name) not in self.lists.names():
             return ListsRead(lists={wanted: []})
-        with self._undoable(wanted):
-            self.lists.remove(wanted)
+        self.keeping.remove([(wanted, each) for each in self.lists.items(wanted)])
         return ListCleared(name=wanted)
 
     def _change(
-        self, tool: str, change: Callable[[str, str], None], items: str, name: str
+        self, tool: str, change: Callable[[list[tuple[str, Item]]], object], items: str, name: str
     ) -> Result:
         """Where the words could mean two items, nothing is changed."""
-        name = self.lists.name_for(name) or ""
-        texts = [items] if self.lists.matching(items, name) else items_in(items, "")
-        found = {text: self.lists.matching(text, name) for text in texts}
+        lists, is_partial = self.lists.read(self.lists.name_for(name) or "")
+        texts = [items] if matching(items, lists) else items_in(items, "")
+        found = {text: matching(text, lists) for text in texts}
+        if is_partial and not all(found.values()):
+            return ListsRead(lists={}, is_partial=True)
         if several := next((each for each in found.values() if each[1:]), None):
             others = [text for text in found if found[text] is not several]
             options = [
                 Option(
-                    result_words("item_of", item=text, name=each),
-                    Call(tool, {"items": ", ".join([text, *others]), "name": each}),
+                    result_words("item_of", item=item.text, name=each),
+                    Call(tool, {"items": ", ".join([item.text, *others]), "name": each}),
                 )
-                for each, text in several
+                for each, item in several
             ]
             return Question.which(options)
         chosen = [each[0] for each in found.values() if each]
-        with self._undoable(*(each for each, _ in chosen)):
-            for each in chosen:
-                change(*each)
-        return ItemsChanged(change=tool, items=chosen, missing=[t for t in found if not found[t]])
-
-    @contextmanager
-    def _undoable(self, *names: str) -> Iterator[None]:
-        def take_back() -> None:
-            for name, items in before.items():
-                self.lists.change(name, partial(lambda kept, _: kept, items))
-
-        before = {name: self.lists.items(name) for name in names}
-        yield
-        if before:
-            words = result_words("lists_back", names=listed(list(before)))
-            self.last_change.offer(take_back, words)
+        if chosen:
+            change(chosen)
+        changed = [(each, item.text) for each, item in chosen]
+        return ItemsChanged(change=tool, items=changed, missing=[t for t in found if not found[t]])

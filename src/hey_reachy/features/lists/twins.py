@@ -1,8 +1,11 @@
 """Lists that Home Assistant keeps. Where one of ours has a twin there, the twin is the list."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+from hey_reachy.features.home.client import Socket
 from hey_reachy.features.home.home import Home
+from hey_reachy.features.lists.items import Edit, Item
 from hey_reachy.features.lists.naming import list_name, usual_name_in
 from hey_reachy.language.wording import content_words, plain
 
@@ -35,22 +38,55 @@ class Twins:
         }
         return next((name for name, id in self.ids().items() if {id} == named), None)
 
-    def items(self, name: str) -> list[tuple[str, bool]]:
-        """Each one's text, and whether it is done."""
-        items = self.home.client.fetch("todo", "get_items", self.ids()[name])["items"]
-        return [(each["summary"], each["status"] == "completed") for each in items]
+    def require_known(self) -> None:
+        """Until the home has been read once, any list may have a twin."""
+        if self.home.is_set_up:
+            self.home.known_layout()
 
-    def change_to(
-        self, name: str, items: list[tuple[str, bool]], before: list[tuple[str, bool]]
-    ) -> None:
-        def act(service: str, item: str, **more: str) -> None:
-            self.home.client.act("todo", service, self.ids()[name], {"item": item, **more})
+    def items(self, name: str) -> list[Item]:
+        with self.home.client.socket() as socket:
+            return _items_of(socket, self.ids()[name])
 
-        old, new = dict(before), dict(items)
-        for text in old.keys() - new.keys():
-            act("remove_item", text)
-        for text, is_done in new.items():
-            if text not in old:
-                act("add_item", text)
-            if is_done != old.get(text, False):
-                act("update_item", text, status="completed" if is_done else "needs_action")
+    def apply(self, edits: Sequence[Edit]) -> list[Edit]:
+        """Returns those that were made, with Home Assistant's own ids."""
+        if not edits:
+            return []
+        with self.home.client.socket() as socket:
+            return list(filter(None, (_apply(socket, self.ids()[e.name], e) for e in edits)))
+
+
+def _items_of(socket: Socket, id: str) -> list[Item]:
+    asked = {"domain": "todo", "service": "get_items", "target": {"entity_id": id}}
+    found = socket.ask("call_service", return_response=True, **asked)["response"][id]["items"]
+    return [
+        Item(
+            id=each.get("uid") or each["summary"],
+            text=each["summary"],
+            is_done=each["status"] == "completed",
+            details={key: each[key] for key in ("due", "description") if each.get(key)},
+        )
+        for each in found
+    ]
+
+
+def _apply(socket: Socket, id: str, edit: Edit) -> Edit | None:
+    """An item is named by its uid, as two may have one text."""
+    present = _items_of(socket, id)
+    if not (made := edit.applied_to(list(present))) or socket.dry_run:
+        return made
+    before, after = made.before, made.after
+    if after and not before:
+        details = dict(after.details)
+        if due := details.pop("due", None):
+            details["due_datetime" if "T" in due else "due_date"] = due
+        socket.act("add_item", id, {"item": after.text, **details})
+        new = (e for e in _items_of(socket, id) if e.key == after.key and e not in present)
+        before = next(new, Item(id=after.text, text=after.text))
+        made = replace(made, after=(after := before.model_copy(update={"is_done": after.is_done})))
+    if before and not after:
+        socket.act("remove_item", id, {"item": before.id})
+    elif before and after and before != after:
+        status = "completed" if after.is_done else "needs_action"
+        renamed = {"rename": after.text} if after.text != before.text else {}
+        socket.act("update_item", id, {"item": before.id, "status": status, **renamed})
+    return made

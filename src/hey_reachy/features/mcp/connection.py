@@ -139,23 +139,28 @@ def _tools_of(client: "MCPClient") -> list[RemoteTool]:
         if not page.pagination_token or len(listed) >= MOST_TOOLS:
             break
         listed += (page := client.list_tools_sync(page.pagination_token))
+    # Home Assistant's tools take any device, a lock too, and do not show which they would reach.
+    is_the_homes = any("Hass" in e.tool_name or "call_action" in e.tool_name for e in listed)
     return [
         RemoteTool(
             tool.tool_name,
             tool.tool_spec["description"],
             tool.tool_spec["inputSchema"]["json"],
-            _traits_from(tool.mcp_tool.annotations),
+            _traits_from(tool.mcp_tool.annotations, is_the_homes=is_the_homes),
         )
         for tool in listed[:MOST_TOOLS]
     ]
 
 
-def _traits_from(hints: Any) -> Traits:
+def _traits_from(hints: Any, *, is_the_homes: bool) -> Traits:
     """Only stated hints count. By the protocol's defaults every tool would be confirmed."""
     only_reads = getattr(hints, "read_only_hint", None)
     if only_reads:
         return Traits(effect="reads")
-    confirm = getattr(hints, "destructive_hint", None) is True
+    is_destructive = getattr(hints, "destructive_hint", None)
+    if is_the_homes and is_destructive is not False:
+        return Traits(effect="changes", confirm="by hand")
+    confirm = is_destructive is True
     return Traits(effect="changes" if confirm or only_reads is False else None, confirm=confirm)
 
 

@@ -20,7 +20,6 @@ from hey_reachy.features.planning.routing import Router
 from hey_reachy.features.presence.settings import PresenceSettings
 from hey_reachy.features.queue.queue import Queue
 from hey_reachy.features.robot.connection import Robot
-from hey_reachy.skills.toolbox import Toolbox
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +32,6 @@ class MqttFeature:
         settings: MqttSettings,
         presence: PresenceSettings,
         models: ModelSettings,
-        toolbox: Toolbox,
         router: Router,
         queue: Queue,
         mute: MuteSwitch,
@@ -51,8 +49,7 @@ class MqttFeature:
 
         if not (mode.is_live and settings.broker):
             return
-        private = [skill.name for skill in toolbox.all_skills() if skill.traits.is_private]
-        discretion = partial(Discretion, private, is_trusted=settings.mqtt_trusted)
+        discretion = partial(Discretion, is_trusted=settings.mqtt_trusted)
         client_id, availability = stable_client_id(settings), settings.availability_topic
         broker = life.keep(Broker(settings, client_id, availability_topic=availability))
         state = MqttStateOutput(settings, broker, robot, runtime, discretion(), clip_address)

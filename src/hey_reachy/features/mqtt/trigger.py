@@ -12,7 +12,6 @@ from hey_reachy.features.mqtt.payloads import Control, Message, RefusedPayload, 
 from hey_reachy.features.mute.switch import MuteSwitch
 from hey_reachy.features.planning.routing import Router
 from hey_reachy.features.queue.queue import Queue
-from hey_reachy.features.queue.request import Task
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +51,7 @@ class MqttTrigger:
             log.warning("MQTT: refused a payload, as %s. Send short UTF-8 text or JSON.", reason)
             return True
         if message is Control.STOP:
-            self.queue.stop_everything()
+            self.queue.stop_everything(by_guest=not self.is_trusted)
         elif isinstance(message, Control):
             self.mute.set(muted=message is Control.MUTE, by_guest=not self.is_trusted)
         elif (seen := self._seen.get(message.key)) and seen.counts:
@@ -67,9 +66,7 @@ class MqttTrigger:
         now, fresh_for = time.monotonic(), self.max_age_seconds - message.age_seconds
         if expiry_seconds is not None:
             fresh_for = min(fresh_for, expiry_seconds + 1)  # the broker counts whole seconds
-        request = replace(message.request, expires_at=now + fresh_for)
-        if isinstance(request.action, Task):
-            request = replace(request, action=replace(request.action, is_guest=not self.is_trusted))
+        request = replace(message.request, expires_at=now + fresh_for, is_guest=not self.is_trusted)
         self.queue.submit(request)
         # A flood of drops must not push out the ids of those that ran.
         if message.key and (seen := _Seen(now, request.started, request.finished)).counts:

@@ -10,6 +10,7 @@ from fastapi.responses import FileResponse, RedirectResponse
 from hey_reachy.core.lasting import Lasting
 from hey_reachy.core.mode import Mode
 from hey_reachy.features.body.mover import Mover
+from hey_reachy.features.body.pushes import Pushes
 from hey_reachy.features.page.guard import Guard, is_same
 from hey_reachy.features.page.pairing import AntennaPairing, is_own_program
 from hey_reachy.features.page.settings import PageSettings
@@ -26,6 +27,7 @@ def add_routes(
     settings: PageSettings,
     lasting: Lasting,
     body: Mover,
+    pushes: Pushes,
     queue: Queue,
 ) -> None:
     may_pair = bool(mode.lent_robot) and not settings.ui_token
@@ -63,7 +65,7 @@ def add_routes(
         by_antenna: Annotated[bool, Body(embed=True)], request: Request, response: Response
     ) -> dict[str, Any]:
         if may_pair and by_antenna:
-            antennas.wait_for_a_push(body, queue)
+            antennas.wait_for_a_push(body, pushes, queue)
             return admit(response)
         # Only once for each start, as a proxy of this user's may bring anyone.
         is_first = may_pair and not guard.has_admitted

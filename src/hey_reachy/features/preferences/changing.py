@@ -1,7 +1,8 @@
-"""Changes settings: checks them, tries them, starts the features again, and keeps them."""
+"""Changes settings: checks them, tries them, keeps them, and starts the features again."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from hey_reachy.core.chosen import Changed, ChosenSettings
 from hey_reachy.core.errors import AssistantError, WrongField
@@ -30,14 +31,26 @@ def change(given: Mapping[str, str], parts: Parts, chosen: ChosenSettings) -> No
         trial = parts.beside(changed, fresh, *fresh.by_kind.values())
         for file in modules_named("page"):
             trial.call(getattr(file, "try_settings", lambda: None))
-        parts[Lasting].restart(lambda: chosen.apply(before))
+        with _stored_unless_it_fails(chosen, after):
+            parts[Lasting].restart(lambda: chosen.apply(before))
     except Exception as error:
         chosen.apply(before)
         if isinstance(error, AssistantError):
             raise _at_its_field(error, changed) from error
         raise
+
+
+@contextmanager
+def _stored_unless_it_fails(chosen: ChosenSettings, values: dict[str, str]) -> Iterator[None]:
+    """They are stored first, so that none comes into force that a full disk would lose."""
     with chosen.document.editing() as stored:
-        stored.values = after
+        before, stored.values = stored.values, values
+    try:
+        yield
+    except Exception:
+        with chosen.document.editing() as stored:
+            stored.values = before
+        raise
 
 
 def _check(name: str, values: Mapping[str, str], shown: Mapping[str, Shown]) -> None:

@@ -50,7 +50,7 @@ class ProfileChoice:
         self._profile = (
             self.shelf.read(demanded)
             if demanded
-            else self._saved() or self.shelf.read(settings.reachy_mini_custom_profile or DEFAULT)
+            else self._first_that_opens(settings.reachy_mini_custom_profile)
         )
 
     def current(self) -> Profile:
@@ -87,9 +87,12 @@ class ProfileChoice:
         with self._startup.editing() as startup:
             startup.profile = name and self.shelf.read(name).name
 
-    def _saved(self) -> Profile | None:
-        try:
-            return self.shelf.read(name) if (name := self.startup_name()) else None
-        except AssistantError as error:
-            log.warning("The saved start-up profile is not used. %s", error)
-            return None
+    def _first_that_opens(self, custom: str | None) -> Profile:
+        """The page can delete any of these, and that must not stop a start."""
+        for name in (self.startup_name, lambda: custom):
+            try:
+                if wanted := name():
+                    return self.shelf.read(wanted)
+            except AssistantError as error:
+                log.warning("The start-up profile is not used. %s", error)
+        return self.shelf.read(DEFAULT)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
+from hey_reachy.core.chosen import Changed
 from hey_reachy.core.errors import WrongField
 from hey_reachy.core.serving import Name
 from hey_reachy.features.profiles.access import CurrentDefaults, ToolAccess
@@ -16,9 +17,15 @@ from hey_reachy.features.profiles.profile import (
     Profile,
     VoiceNames,
 )
+from hey_reachy.features.profiles.settings import ProfileSettings
 from hey_reachy.features.profiles.shelf import is_a_name
 
 Words = Annotated[str, Body()]
+
+
+def try_settings(changed: Changed, settings: ProfileSettings, choice: ProfileChoice) -> None:
+    if "REACHY_MINI_CUSTOM_PROFILE" in changed and settings.reachy_mini_custom_profile:
+        choice.shelf.read(settings.reachy_mini_custom_profile)
 
 
 def add_routes(

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 
 from hey_reachy.features.queue.reports import Reports
 from hey_reachy.features.queue.request import Request, Stop
@@ -22,7 +23,7 @@ class Queue:
         self._running: Request | None = None
         self._held = self._closed = self._is_flooded = False
         self._running_since = 0.0
-        self._between_wakes: list[threading.Event] = []
+        self._between_wakes: list[tuple[Callable[[], bool], Callable[[], object]]] = []
 
     @property
     def busy(self) -> bool:
@@ -37,18 +38,21 @@ class Queue:
             return [request.text for request in self._waiting if request.turn.is_over]
 
     @property
+    def is_held(self) -> bool:
+        """Whether someone is speaking to it."""
+        return self._held
+
+    @property
     def is_wanted(self) -> bool:
-        """Whether it is busy, or someone is speaking to it."""
         return self._held or self.busy
 
     @property
     def is_ringing(self) -> bool:
-        """Whether something goes on between wakes that "stop" would end."""
-        return not all(each.is_set() for each in self._between_wakes)
+        return any(rings() for rings, _ in self._between_wakes)
 
-    def also_stop(self, is_over: threading.Event) -> None:
-        """For an alarm's ring, which goes on whenever this is not set."""
-        self._between_wakes.append(is_over)
+    def also_stop(self, end: Callable[[], object], rings: Callable[[], bool] = bool) -> None:
+        """For what goes on between wakes, such as an alarm's ring, or music."""
+        self._between_wakes.append((rings, end))
 
     @property
     def running_seconds(self) -> float:
@@ -67,12 +71,12 @@ class Queue:
     def submit(self, request: Request) -> None:
         """Queue the request, or drop it if there is no room. It never waits."""
         if isinstance(request.action, Stop):
-            self.stop_everything()
+            self.stop_everything(by_guest=request.is_guest)
         with self._changed:
             if request.source != "presence":
                 self._make_way()
             # Whoever spoke is standing there. They interrupted the last wake, so few can wait.
-            is_urgent = request.source in ("voice", "timer")
+            is_urgent = request.source in ("voice", "timer", "touch")
             room = MAX_WAITING + URGENT_ROOM * is_urgent
             if len(self._waiting) < room and not self._closed:
                 self._waiting.insert(0 if is_urgent else len(self._waiting), request)
@@ -93,19 +97,19 @@ class Queue:
             self._held = False
             self._changed.notify_all()
 
-    def interrupt(self) -> None:
+    def interrupt(self, sparing: Request | None = None) -> None:
         with self._changed:
-            if self._running:
+            if self._running and self._running is not sparing:
                 self._running.stop.set()
 
-    def stop_everything(self) -> None:
-        """Interrupt the running wake, and drop the waiting ones."""
+    def stop_everything(self, *, by_guest: bool = False) -> None:
+        """Interrupt the running wake, and drop the waiting ones. A guest cannot end a ring."""
         with self._changed:
             dropped = list(self._waiting)
             self._waiting.clear()
             self.interrupt()
-        for is_over in self._between_wakes:
-            is_over.set()
+        for _, end in () if by_guest or self._closed else self._between_wakes:
+            end()
         for request in dropped:
             self._reports.drop(request)
 

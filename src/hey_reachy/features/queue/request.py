@@ -27,8 +27,6 @@ class Task:
     """The task is done by exactly one call of this tool, which `steps` holds."""
     is_unasked: bool = False
     """Such as a greeting. It is not remembered, and does without a tool that is switched off."""
-    is_guest: bool = False
-    """It comes from a broker that is not trusted, so it is told no facts and no private turns."""
     profile: str | None = None
     """In place of the active one, for this task alone."""
 
@@ -44,6 +42,8 @@ class Say:
     text: str
     opening: Callable[[threading.Event], object] = lambda _: None
     """Plays a sound before them. It is given the signal to stop."""
+    least_percent: int = 0
+    """Of the volume, for words that must be heard."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,8 @@ class Request:
     """When the speech ended or the message came. Every reported time counts from here."""
     expires_at: float = math.inf
     """Monotonic. If its turn comes later, it is dropped."""
+    is_guest: bool = False
+    """It comes from a broker that is not trusted."""
     is_wanted: Callable[[], bool] = lambda: True
     """Asked when its turn comes. If it is no longer wanted, it is dropped."""
     started: threading.Event = field(default_factory=threading.Event)

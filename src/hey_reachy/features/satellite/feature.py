@@ -32,17 +32,21 @@ class SatelliteFeature:
             return
         from hey_reachy.features.satellite.announcer import Announcer
         from hey_reachy.features.satellite.identity import Identity
+        from hey_reachy.features.satellite.player import Player
         from hey_reachy.features.satellite.server import Server
         from hey_reachy.features.satellite.session import Session
 
         identity = Identity(settings.robot_name, home.ha_area)
         announcer = Announcer(queue, voice, follow_ups)
+        player = Player(queue, voice)
+        queue.also_stop(player.stop)
+        life.on_stop(player.stop)
         server = Server(
             str(settings.satellite_host),
             settings.satellite_port,
             settings.satellite_key.get_secret_value(),
             identity,
-            partial(Session, identity=identity, announcer=announcer, volume=volume),
+            partial(Session, identity=identity, announcer=announcer, player=player, volume=volume),
         )
         life.repeat("The satellite", server.accept)
         life.on_stop(server.close)

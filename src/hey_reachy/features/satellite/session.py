@@ -13,6 +13,7 @@ from hey_reachy.core.threads import unattended
 from hey_reachy.features.satellite.announcer import SOUND_RATE, Announcer
 from hey_reachy.features.satellite.identity import Identity
 from hey_reachy.features.satellite.link import Link
+from hey_reachy.features.satellite.player import Player
 from hey_reachy.features.voice.volume import Volume
 
 log = logging.getLogger(__name__)
@@ -25,11 +26,12 @@ MOST_QUESTIONS = 3
 
 class Session:
     def __init__(
-        self, link: Link, identity: Identity, announcer: Announcer, volume: Volume
+        self, link: Link, identity: Identity, announcer: Announcer, player: Player, volume: Volume
     ) -> None:
         self._link = link
         self._identity = identity
         self._announcer = announcer
+        self._player = player
         self._volume = volume
         self._reported_percent: int | None = None
         self._turns = threading.Semaphore(MOST_TURNS_AT_ONCE)
@@ -45,7 +47,7 @@ class Session:
     def report_volume(self) -> None:
         """If it has changed since Home Assistant asked. Any thread may call this."""
         if self._reported_percent not in (None, self._volume.percent):
-            self._send_volume()
+            self._send_state()
 
     def _handle(self, message: Message | None) -> None:
         send = self._link.send
@@ -61,14 +63,19 @@ class Session:
                 send(_speaker())
                 send(api.ListEntitiesDoneResponse())
             case api.SubscribeStatesRequest():
-                self._send_volume()
+                self._send_state()
             case api.VoiceAssistantConfigurationRequest():
                 send(api.VoiceAssistantConfigurationResponse())  # the wake phrase is ours
             case api.MediaPlayerCommandRequest(has_volume=True):
                 self._volume.set(round(message.volume * 100))
-                self._send_volume()
-            case api.MediaPlayerCommandRequest(has_media_url=True):
+                self._send_state()
+            case api.MediaPlayerCommandRequest(has_media_url=True, announcement=True):
                 self._begin(partial(self._announcer.announce, "", message.media_url))
+            case api.MediaPlayerCommandRequest(has_media_url=True):
+                self._player.play(message.media_url, partial(self._begin, self._send_state))
+                self._send_state()
+            case api.MediaPlayerCommandRequest(command=api.MEDIA_PLAYER_COMMAND_STOP):
+                self._player.stop()
             case api.VoiceAssistantAnnounceRequest():
                 self._questions_left = MOST_QUESTIONS
                 sounds = (message.preannounce_media_id, "" if message.text else message.media_id)
@@ -99,10 +106,13 @@ class Session:
             self._link.send(api.VoiceAssistantAudio(data=answer[start : start + CHUNK_BYTES]))
         self._link.send(api.VoiceAssistantAudio(end=True))
 
-    def _send_volume(self) -> None:
+    def _send_state(self) -> None:
         self._reported_percent = percent = self._volume.percent
-        idle = api.MEDIA_PLAYER_STATE_IDLE
-        self._link.send(api.MediaPlayerStateResponse(key=SPEAKER, state=idle, volume=percent / 100))
+        is_playing = self._player.is_playing
+        state = api.MEDIA_PLAYER_STATE_PLAYING if is_playing else api.MEDIA_PLAYER_STATE_IDLE
+        self._link.send(
+            api.MediaPlayerStateResponse(key=SPEAKER, state=state, volume=percent / 100)
+        )
 
     def _begin(self, turn: Callable[[], object]) -> None:
         def take_turn() -> None:
@@ -126,7 +136,7 @@ def _speaker() -> Message:
         object_id="speaker",
         key=SPEAKER,
         name="Speaker",
-        feature_flags=Can.VOLUME_SET | Can.PLAY_MEDIA | Can.MEDIA_ANNOUNCE,
+        feature_flags=Can.VOLUME_SET | Can.PLAY_MEDIA | Can.STOP | Can.MEDIA_ANNOUNCE,
         supported_formats=[
             api.MediaPlayerSupportedFormat(purpose=purpose, **shape)
             for purpose in api.MediaPlayerFormatPurpose.values()

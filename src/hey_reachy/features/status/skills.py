@@ -29,12 +29,12 @@ class StatusSkills:
     volume: Volume
     settings: Settings
 
-    @built_in(effect="reads")
+    @built_in(effect="reads", is_open_to_guests=True)
     def idle_do_nothing(self) -> Result:
         """Do nothing."""
         return Sentence(words=reply("all_right"))
 
-    @built_in(effect="reads")
+    @built_in(effect="reads", is_open_to_guests=True)
     def robot_status(self, topic: str = "") -> Result:
         """Tell how the robot is.
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from hey_reachy.features.timers.repeats import Repeat
 from hey_reachy.features.timers.schedule import Unclear, scheduled
-from hey_reachy.features.timers.store import Timer, new_timer_id
+from hey_reachy.features.timers.timer import Timer, new_timer_id
 from hey_reachy.language.locale import result_words
 from hey_reachy.language.moments import TimeWords
 
@@ -52,11 +52,23 @@ def moved(timer: Timer, when: TimeWords, now: datetime) -> Timer:
         is_nearer_in_the_morning = abs(minutes[0] - 60 * at.hour - at.minute) <= HALF_A_DAY / 2
         when = replace(when, half="am" if is_nearer_in_the_morning else "pm")
     if when.day or when.span or when.repeat or when.part == "tonight":
-        return scheduled(timer, when, now)
+        return _with_exceptions_of(timer.repeat, scheduled(timer, when, now), now)
     if not timer.repeat:
         return scheduled(timer, replace(when, day=f"{at:%B %d %Y}".lower()), now)
     first = datetime.combine(timer.repeat.first, scheduled(timer, when, now).at.time())
-    return next(iter(timer.changed(repeat=_starting(timer.repeat, first)).following(now)), timer)
+    return _with_exceptions_of(
+        timer.repeat, timer.changed(repeat=_starting(timer.repeat, first)), now
+    )
+
+
+def _with_exceptions_of(old: Repeat | None, timer: Timer, now: datetime) -> Timer:
+    """Its skipped days and its end outlast a change of its days."""
+    if not (old and timer.repeat):
+        return timer
+    kept = {"skipped": old.skipped, "last": timer.repeat.last or old.last}
+    if not (later := timer.changed(repeat=timer.repeat.model_copy(update=kept)).following(now)):
+        raise Unclear(result_words("time_has_passed"))
+    return later[0]
 
 
 def without_days(timer: Timer, days: list[date], now: datetime) -> list[Timer]:
@@ -66,9 +78,9 @@ def without_days(timer: Timer, days: list[date], now: datetime) -> list[Timer]:
     return timer.changed(repeat=timer.repeat.model_copy(update={"skipped": skipped})).following(now)
 
 
-def one_ring(timer: Timer, at: datetime) -> Timer:
+def one_ring(timer: Timer, due: float) -> Timer:
     """A copy that rings once."""
-    return timer.changed(id=new_timer_id(), due=at.timestamp(), repeat=None, paused_seconds=None)
+    return timer.changed(id=new_timer_id(), due=due, repeat=None, paused_seconds=None)
 
 
 def _starting(repeat: Repeat, first: datetime) -> Repeat:

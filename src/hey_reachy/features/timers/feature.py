@@ -2,17 +2,22 @@
 
 import logging
 
-from hey_reachy.core.events import Event, ToolFinished, WakeStarted
+from hey_reachy.core.events import Event, ToolFinished
 from hey_reachy.core.installation import command
+from hey_reachy.core.lasting import Lasting
 from hey_reachy.core.lifetime import Lifetime
 from hey_reachy.core.mode import Mode
 from hey_reachy.core.settings import Settings
 from hey_reachy.features.body.mover import Mover
 from hey_reachy.features.queue.queue import Queue
 from hey_reachy.features.timers.bell import Bell
-from hey_reachy.features.timers.ringer import RETRY_SECONDS, Ringer
+from hey_reachy.features.timers.clock import Clock
+from hey_reachy.features.timers.clockwork import Clockwork
+from hey_reachy.features.timers.keeping import Keeping
+from hey_reachy.features.timers.ringer import Ringer
 from hey_reachy.features.timers.ringing import Ringing
 from hey_reachy.features.timers.store import Timers
+from hey_reachy.features.undo.last_change import LastChange
 from hey_reachy.features.voice.speech import Voice
 
 log = logging.getLogger(__name__)
@@ -21,35 +26,35 @@ log = logging.getLogger(__name__)
 class TimersFeature:
     timers: Timers
     ringing: Ringing
+    keeping: Keeping
 
     def __init__(
         self,
         life: Lifetime,
+        lasting: Lasting,
         mode: Mode,
         settings: Settings,
         queue: Queue,
         voice: Voice,
         body: Mover,
+        last_change: LastChange,
     ) -> None:
-        self.timers = Timers(settings.reachy_data_dir, dry_run=mode.dry_run)
-        self.ringing = Ringing()
-        self._voice = voice
+        """What rings, and what a full disk has not taken, outlast a restart of the features."""
+        folder = settings.reachy_data_dir
+        timers = self.timers = lasting.keep(
+            Timers, lambda: Timers(folder, Clock(), dry_run=mode.dry_run)
+        )
+        ringing = self.ringing = lasting.keep(Ringing, lambda: Ringing(timers))
+        self.keeping = Keeping(timers, ringing, last_change)
         if mode.is_live:
-            ringer = Ringer(self.timers, self.ringing, queue, life.closing)
-            self._bell = life.repeat("The bell", Bell(self.ringing, queue, voice, body).ring_once)
-            life.on_stop(self.ringing.dismiss)
-            queue.also_stop(self.ringing.is_over)
-            self._ringer = life.repeat("Timers", ringer.ring_next, retry_seconds=RETRY_SECONDS)
-            life.subscribe(self._notice)
+            bell = life.repeat("The bell", life.keep(Bell(ringing, queue, voice, body)).step)
+            clockwork = lasting.keep(Clockwork, lambda: Clockwork(timers))
+            ringer = Ringer(clockwork, ringing, queue, voice, bell.nudge)
+            queue.also_stop(ringing.dismiss, lambda: bool(ringing.now))
+            life.on(ToolFinished, life.repeat("Timers", ringer.step).nudge)  # it may have set one
+            life.on_close(ringer.end_telling)
         elif not mode.dry_run:
             life.subscribe(_warn_that_nothing_rings)
-
-    def _notice(self, event: Event) -> None:
-        if isinstance(event, WakeStarted) and event.source == "timer":
-            self._voice.chime()
-            self._bell.nudge()
-        elif isinstance(event, ToolFinished):  # which may have set one
-            self._ringer.nudge()
 
 
 def _warn_that_nothing_rings(event: Event) -> None:

@@ -1,5 +1,7 @@
 """The page's routes for timers, alarms and reminders. Times of day are the robot's own."""
 
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, time
 from typing import Annotated, Any, Literal
 
@@ -8,13 +10,13 @@ from fastapi import APIRouter, Body
 from hey_reachy.core.errors import UsageError, WrongField
 from hey_reachy.core.serving import Name
 from hey_reachy.features.timers import changes, talk
+from hey_reachy.features.timers.keeping import Keeping
 from hey_reachy.features.timers.repeats import Repeat
 from hey_reachy.features.timers.ringing import Ringing
 from hey_reachy.features.timers.schedule import Unclear, scheduled
-from hey_reachy.features.timers.store import MOST_WORDS_CHARS, Timer, Timers
-from hey_reachy.features.undo.last_change import LastChange
+from hey_reachy.features.timers.store import Timers
+from hey_reachy.features.timers.timer import MOST_WORDS_CHARS, Timer
 from hey_reachy.language.days import WEEKDAYS
-from hey_reachy.language.locale import result_words
 from hey_reachy.language.moments import TimeWords
 
 Label = Annotated[str, Body(max_length=MOST_WORDS_CHARS)]
@@ -22,7 +24,7 @@ Weekdays = Annotated[list[Literal[0, 1, 2, 3, 4, 5, 6]] | None, Body()]
 LONGEST_MINUTES = 24 * 60
 
 
-def add_routes(api: APIRouter, timers: Timers, ringing: Ringing, last_change: LastChange) -> None:
+def add_routes(api: APIRouter, timers: Timers, ringing: Ringing, keeping: Keeping) -> None:
     def named(id: str) -> Timer:
         if timer := next((each for each in timers.all() if each.id == id), None):
             return timer
@@ -50,13 +52,13 @@ def add_routes(api: APIRouter, timers: Timers, ringing: Ringing, last_change: La
     def start(minutes: Annotated[float, Body(ge=0.1, le=LONGEST_MINUTES)], label: Label) -> None:
         seconds = round(minutes * 60)
         due = datetime.now().timestamp() + seconds
-        timers.replace([], [Timer(due=due, seconds=seconds, label=label.strip())])
+        keeping.replace([], [Timer(due=due, seconds=seconds, label=label.strip())])
 
     @api.patch("/timers")
     def pause(id: Name, is_paused: Annotated[bool, Body()]) -> None:
         left = max(0, timers.seconds_left(old := named(id)))
         new = changes.with_seconds_left(old, left, datetime.now(), is_paused=is_paused)
-        timers.replace([old], [new])
+        keeping.replace([old], [new])
 
     @api.put("/alarms")
     def set_alarm(
@@ -69,35 +71,43 @@ def add_routes(api: APIRouter, timers: Timers, ringing: Ringing, last_change: La
         when = TimeWords(
             repeat=days and f"every {days}", clock=f"{clock:%I %M}", half=f"{clock:%p}".lower()
         )
-        keeps_its_days = old and (weekdays is None or weekdays == _weekdays(timer.repeat) != [])
-        is_dated = old and not (timer.repeat or weekdays) and timers.seconds_left(timer) > 86_400
+        if weekdays is None or weekdays == _weekdays(timer.repeat):  # its days stay as they are
+            when = replace(when, repeat="")
+        elif not weekdays:
+            timer = timer.changed(repeat=None)
         try:
-            new = (changes.moved if keeps_its_days or is_dated else scheduled)(
-                timer, when, datetime.now()
-            )
+            new = _at(timer, when, keeps_its_day=bool(old))
         except Unclear as question:
             raise WrongField("clock", str(question)) from question
-        timers.replace(old, [new])
+        keeping.replace(old, [new])
 
     @api.delete("/timers")
     def cancel(id: Name) -> str:
-        timers.replace([timer := named(id)], [])
-        words = result_words("timers_back", names=talk.told_apart([timer])[0])
-        return last_change.offer(lambda: timers.replace([], [timer]), words)
+        return keeping.replace([named(id)], [])
 
     @api.get("/ringing")
     def rings() -> list[str]:
-        return list(map(talk.name_of, ringing.now))
+        """With a reminder that was only said, until someone has seen it."""
+        return list(map(talk.name_of, ringing.now if ringing.is_noticed else ringing.lately))
 
     @api.post("/ringing/snooze")
     def snooze() -> None:
-        at = datetime.fromtimestamp(datetime.now().timestamp() + changes.SNOOZE_SECONDS)
-        timers.replace([], [changes.one_ring(timer, at) for timer in ringing.now])
-        ringing.dismiss(for_good=True)
+        due = datetime.now().timestamp() + changes.SNOOZE_SECONDS
+        keeping.snooze([changes.one_ring(timer, due) for timer in ringing.lately])
 
     @api.delete("/ringing")
     def dismiss() -> None:
         ringing.dismiss()
+
+
+def _at(timer: Timer, when: TimeWords, *, keeps_its_day: bool) -> Timer:
+    """If the new time has passed on its day, one that rings once takes the next such time."""
+    if timer.repeat:
+        return changes.moved(timer, when, datetime.now())
+    with suppress(Unclear):
+        if keeps_its_day:
+            return changes.moved(timer, when, datetime.now())
+    return scheduled(timer, when, datetime.now())
 
 
 def _weekdays(repeat: Repeat | None) -> list[int] | None:

@@ -7,8 +7,8 @@ from typing import Self
 
 from hey_reachy.features.timers.repeats import weekdays_in
 from hey_reachy.features.timers.slots import kinds_in, longest_time
-from hey_reachy.features.timers.store import Timer
 from hey_reachy.features.timers.talk import name_of
+from hey_reachy.features.timers.timer import Timer
 from hey_reachy.features.timers.words import words_for
 from hey_reachy.language.moments import TimeWords
 from hey_reachy.language.wording import content_words, plain_words, stems

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from hey_reachy.features.timers import slots
 from hey_reachy.features.timers.words import words_for
+from hey_reachy.language.lengths import length_in
 from hey_reachy.language.locale import Phrases, phrases, reply, result_words, skill_table
 from hey_reachy.language.moments import TimeWords, times_in
-from hey_reachy.language.wording import plain_words, stems, tidied, words_in
+from hey_reachy.language.wording import as_said, plain_words, stems, tidied, words_in
 from hey_reachy.skills.plan import Arguments, Ask, Call, Say, Steps, Wording
 
 _FRAME = ("politeness", "asking", "wishing", "wondering", "correcting")
@@ -95,12 +96,10 @@ def _setting_in(text: str) -> Arguments:
     given: Arguments = {"kind": kind}
     kept = [n for n in range(len(said)) if not any(run.start <= n < run.end for run in runs)]
     if is_a_reminder and (about := _subject(said, kept)):
-        given["reminder"] = " ".join(
-            dict.fromkeys(text[words[n].start : words[n].end] for n in about)
-        )
+        given["reminder"] = " ".join(as_said(text, words, *each) for each in _spans_of(about))
     rest = [said[n] for n in kept]
     is_half_read = words_for("more_time", "repeating").found_in(rest) or (
-        not is_a_reminder and any(word[0].isdigit() for word in rest)
+        not is_a_reminder and any(word[0].isdigit() or length_in(f"1 {word}") for word in rest)
     )
     is_half_read |= words_for("day_leads").opens(plain_words(given.get("reminder", "")))
     when = " ".join(run.words for run in runs)
@@ -113,6 +112,12 @@ def _setting_in(text: str) -> Arguments:
     if times_in(when) and not is_half_read:
         given["when"] = when
     return given
+
+
+def _spans_of(places: list[int]) -> list[tuple[int, int]]:
+    """Where each run of neighbours starts and ends."""
+    starts = (n for n in places if n - 1 not in places)
+    return list(zip(starts, (n + 1 for n in places if n + 1 not in places), strict=True))
 
 
 def _subject(said: list[str], kept: list[int]) -> list[int]:

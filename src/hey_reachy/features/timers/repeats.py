@@ -1,8 +1,9 @@
-"""How an alarm or a reminder repeats. It follows the wall clock, also in summer time."""
+"""How an alarm or a reminder repeats. A time of day follows the wall clock, also in summer time."""
 
-import math
 import re
-from datetime import date, datetime, timedelta
+from collections.abc import Iterator
+from datetime import date, datetime
+from itertools import count, takewhile
 from typing import Literal, Self
 
 from dateutil import rrule
@@ -46,16 +47,24 @@ class Repeat(BaseModel):
         seconds = length_in(length) or length_in(f"{count} {length}") or 1
         return cls(unit="second", count=round(seconds), first=first)
 
-    def after(self, moment: datetime) -> datetime | None:
+    def after(self, moment: datetime) -> float | None:
         """None once it has run out."""
-        while (moment := self._next(moment)).date() in self.skipped:
-            pass
-        return None if self.last and moment > self.last else moment
+        now = moment.timestamp()
+        return next((at for at in self.rings(near=now) if at > now), None)
 
-    def _next(self, moment: datetime) -> datetime:
-        if self.unit == "second":
-            passed = max(0, math.floor((moment - self.first).total_seconds() / self.count) + 1)
-            return self.first + timedelta(seconds=passed * self.count)
+    def rings(self, near: float) -> Iterator[float]:
+        """In order, as seconds since 1970. Of those before `near`, it may give only the last."""
+        in_time = takewhile(lambda at: not self.last or at <= self.last, self._all(near))
+        return (at.timestamp() for at in in_time if at.date() not in self.skipped)
+
+    def _all(self, near: float) -> Iterator[datetime]:
+        if self.unit == "second":  # a length, which summer time does not stretch
+            first, near = (
+                self.first.timestamp(),
+                min(near, self.last.timestamp() if self.last else near),
+            )
+            numbers = count(max(0, int((near - first) // self.count)))
+            return (datetime.fromtimestamp(first + n * self.count) for n in numbers)
         frequency = {"day": rrule.DAILY, "week": rrule.WEEKLY}.get(self.unit, rrule.MONTHLY)
         by_date = frequency == rrule.MONTHLY
         rule = rrule.rrule(
@@ -67,8 +76,7 @@ class Repeat(BaseModel):
             bymonthday=(self.first.day, -1) if by_date else None,
             bysetpos=1 if by_date else None,
         )
-        following: datetime = rule.after(moment) or datetime.max
-        return following
+        return iter(rule)
 
 
 def weekdays_in(words: str) -> list[int]:

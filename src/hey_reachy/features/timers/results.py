@@ -3,7 +3,7 @@
 from datetime import date
 
 from hey_reachy.features.timers import talk
-from hey_reachy.features.timers.store import Timer
+from hey_reachy.features.timers.timer import Timer
 from hey_reachy.language.locale import result_words
 from hey_reachy.language.moments import spoken_day
 from hey_reachy.language.wording import listed, some_of

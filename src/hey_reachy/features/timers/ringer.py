@@ -1,66 +1,65 @@
-"""Rings timers through the queue. One is kept until it has rung, so a kill loses none."""
+"""Keeps the time, and has each ring's sentence said through the queue. It never waits for that."""
 
-import threading
 import time
-from datetime import datetime
+from collections.abc import Callable
 from functools import partial
 
-from hey_reachy.core.errors import carrying_on
 from hey_reachy.features.queue.queue import Queue
 from hey_reachy.features.queue.request import Request, Say
 from hey_reachy.features.timers import talk
+from hey_reachy.features.timers.clockwork import Clockwork
 from hey_reachy.features.timers.ringing import Ringing
-from hey_reachy.features.timers.store import Timer, Timers
+from hey_reachy.features.timers.store import Ring
+from hey_reachy.features.voice.sound import chime
+from hey_reachy.features.voice.speech import LEAST_RING_PERCENT, Voice
 
-CHECK_SECONDS = 5.0  # the clock may be set, or the file changed by another process
-RETRY_SECONDS = 0.5
-MISSED_SECONDS = 60.0
+CHECK_SECONDS = 1.0  # the clock may be set, or the file changed by another process
+POLL_SECONDS = 0.1
+PATIENCE_SECONDS = 3.0  # for a reply to end. A longer one is cut off
 
 
 class Ringer:
     def __init__(
-        self, timers: Timers, ringing: Ringing, queue: Queue, closing: threading.Event
+        self,
+        clockwork: Clockwork,
+        ringing: Ringing,
+        queue: Queue,
+        voice: Voice,
+        start_the_bell: Callable[[], None],
     ) -> None:
-        self._timers = timers
+        self._clockwork = clockwork
         self._ringing = ringing
         self._queue = queue
-        self._closing = closing
-        self._rung: list[Timer] = []  # but still stored, as the disk is full
-        self._began = 0.0
+        self._voice = voice
+        self._start_the_bell = start_the_bell
+        self._telling: tuple[Ring, Request] | None = None
 
-    def ring_next(self) -> float:
+    def step(self) -> float:
         """Returns how long to wait before the next look."""
-        self._began = self._began or time.monotonic()
-        running = (each for each in self._timers.all() if each.paused_seconds is None)
-        timer = next((each for each in running if each not in self._rung), None)
-        left = self._timers.seconds_left(timer) if timer else CHECK_SECONDS
-        if timer and left <= 0:
-            missed = -left > min(MISSED_SECONDS, time.monotonic() - self._began)
-            words = talk.ringing(timer, missed=missed)
-            request = Request(
-                "timer",
-                timer.reminder or words,
-                Say(words),
-                timer.id,
-                is_wanted=partial(self._begin, timer, missed=missed),
-            )
-            self._queue.submit(request)
-            request.finished.wait()  # bounded by the deadline of the wake before it
-            if self._closing.is_set() or not request.started.is_set():
-                return RETRY_SECONDS
-            self._rung.append(timer)
-        if self._rung:
-            done = [each for each in self._timers.all() if each in self._rung]
-            later = [e for each in done for e in each.following(max(each.at, datetime.now()))]
-            self._timers.replace(done, later)
-            self._rung.clear()
-        return min(max(left, 0), CHECK_SECONDS)
+        left = self._clockwork.tick()
+        self.end_telling()
+        if self._telling:
+            ring, request = self._telling
+            is_kept_waiting = time.monotonic() > request.arrived_at + PATIENCE_SECONDS
+            if is_kept_waiting and self._voice.saying and not ring.is_missed:
+                self._queue.interrupt(sparing=request)
+        elif untold := self._ringing.untold:
+            self._tell(untold[0])
+        if self._ringing.now:
+            self._start_the_bell()
+        return POLL_SECONDS if self._telling or left <= 0 else min(left, CHECK_SECONDS)
 
-    def _begin(self, timer: Timer, *, missed: bool) -> bool:
-        """False if it was cancelled or changed while its ring waited in the queue."""
-        with carrying_on("The timer rings anyway."):
-            if timer not in self._timers.all():
-                return False
-        if not missed:
-            self._ringing.begin(timer)
-        return True
+    def end_telling(self) -> None:
+        if self._telling and self._telling[1].finished.is_set():
+            (ring, request), self._telling = self._telling, None
+            if request.started.is_set():
+                self._ringing.end_telling(ring, is_whole=not request.stop.is_set())
+
+    def _tell(self, ring: Ring) -> None:
+        timer, least = ring.timer, LEAST_RING_PERCENT * (not ring.is_missed)
+        words = talk.ringing(timer, missed=ring.is_missed)
+        say = Say(words, partial(self._voice.play, chime(), least_percent=least), least)
+        is_wanted = partial(self._ringing.begin_telling, ring)
+        request = Request("timer", timer.reminder or words, say, timer.id, is_wanted=is_wanted)
+        self._telling = (ring, request)
+        self._queue.submit(request)

@@ -1,44 +1,86 @@
 """What rings now, and what rang last. Any thread may use it."""
 
-import threading
-import time
+from collections.abc import Sequence
 
-from hey_reachy.features.timers.store import Timer
+from hey_reachy.core.storage import StorageUnavailable
+from hey_reachy.features.timers.store import Ring, Stored, Timers
+from hey_reachy.features.timers.timer import Timer
 
-RING_SECONDS = {"alarm": 300, "timer": 60, "reminder": 0}
-SNOOZABLE_SECONDS = 300  # after its ring would have ended
+SNOOZABLE_SECONDS = 300  # after its ring has ended
 
 
 class Ringing:
-    def __init__(self) -> None:
-        self.is_over = threading.Event()
-        """The queue sets it too, when anyone says stop."""
-        self.is_over.set()
-        self.began_at = self._ends_at = 0.0
-        self._timers: list[Timer] = []
+    """A ring stays in the file until it is ended, so that it outlasts a crash."""
+
+    def __init__(self, timers: Timers) -> None:
+        self._timers = timers
+        self._begun: set[str] = set()
+        self._told: set[str] = set()
+        self._ended: tuple[float, list[Timer]] = (0.0, [])
+        self.is_noticed = True
+        """False from a reminder's sentence until someone dismisses it."""
+
+    @property
+    def _rings(self) -> list[Ring]:
+        try:
+            return self._timers.stored().ringing
+        except StorageUnavailable:  # the file has never been read, and the clockwork says why
+            return []
 
     @property
     def now(self) -> list[Timer]:
-        if time.monotonic() > self._ends_at:
-            self.is_over.set()
-        return [] if self.is_over.is_set() else self._timers
+        """Those for which the bell sounds. A reminder has it only until its sentence begins."""
+        rings = (each for each in self._rings if not each.is_missed)
+        return [e.timer for e in rings if _has_a_bell(e) or e.id not in self._begun]
 
     @property
     def lately(self) -> list[Timer]:
         """Those that can still be snoozed."""
-        return self._timers if time.monotonic() < self._ends_at + SNOOZABLE_SECONDS else []
+        at, timers = self._ended
+        present = [each.timer for each in self._rings if not each.is_missed]
+        return present or timers * (self._timers.clock.steady() < at + SNOOZABLE_SECONDS)
 
-    def begin(self, timer: Timer) -> None:
-        """It joins those that ring already."""
-        others, now = [each for each in self.now if each.id != timer.id], time.monotonic()
-        if not others:
-            self.began_at = self._ends_at = now
-        self._timers = [*others, timer]
-        self._ends_at = max(self._ends_at, now + RING_SECONDS[timer.kind])
-        self.is_over.clear()
+    @property
+    def untold(self) -> list[Ring]:
+        rings = self._rings
+        return sorted((e for e in rings if e.id not in self._told), key=lambda e: e.is_missed)
 
-    def dismiss(self, *, for_good: bool = False) -> None:
-        """`for_good` is for one that has been set again, and so cannot be snoozed."""
-        self.is_over.set()
-        if for_good:
-            self._timers = []
+    def begin_telling(self, ring: Ring) -> bool:
+        """False if it was ended while its sentence waited."""
+        known = {each.id for each in self._rings}
+        self._begun, self._told = (self._begun | {ring.id}) & known, self._told & known
+        self.is_noticed &= ring.is_missed or _has_a_bell(ring)
+        return ring.id in known
+
+    def end_telling(self, ring: Ring, *, is_whole: bool) -> None:
+        """A sentence that was cut off is said again, unless a bell goes on in its place."""
+        if _has_a_bell(ring):
+            self._told = self._told | {ring.id}
+        elif is_whole:
+            self._end([ring])
+
+    def dismiss(self) -> None:
+        """A reminder that nobody has heard yet is still said."""
+        rings = self._rings
+        self._end([each for each in rings if _has_a_bell(each) or each.id in self._begun])
+        self.is_noticed = True
+
+    def snooze(self, later: Sequence[Timer]) -> None:
+        """The bell ends and they are set in one write, which a full disk does not stop."""
+        rings = [each for each in self._rings if not each.is_missed]
+        self._end(rings, [each.held_steady(self._timers.clock) for each in later])
+        self._ended, self.is_noticed = (0.0, []), True
+
+    def _end(self, rings: Sequence[Ring], later: Sequence[Timer] = ()) -> None:
+        def work(stored: Stored) -> None:
+            stored.ringing = [each for each in stored.ringing if each.id not in ids]
+            stored.timers += later
+
+        if (ids := {each.id for each in rings}) or later:
+            self._timers.note(work)
+        if heard := [each.timer for each in rings if not each.is_missed]:
+            self._ended = (self._timers.clock.steady(), heard)
+
+
+def _has_a_bell(ring: Ring) -> bool:
+    return ring.timer.kind != "reminder" and not ring.is_missed

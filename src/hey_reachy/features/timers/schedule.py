@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from hey_reachy.features.timers.repeats import Repeat
-from hey_reachy.features.timers.store import Timer
+from hey_reachy.features.timers.timer import Timer
 from hey_reachy.features.timers.words import words_for
 from hey_reachy.language.days import DAY, SPAN, has_a_date_in_figures, with_numbered_days
 from hey_reachy.language.locale import result_words
@@ -32,11 +32,16 @@ def scheduled(timer: Timer, when: TimeWords, now: datetime) -> Timer:
     if not (when.day or when.span or when.repeat or when.part == "tonight"):
         when = _with_the_day_in(timer.reminder, when)
     if not when.repeat:
-        return timer.changed(due=_moment(timer, when, now).timestamp(), repeat=None)
+        return timer.changed(due=_instant(_moment(timer, when, now), now), repeat=None)
     repeat = _repeat(timer, when, now)
     if not (first := repeat.after(now)):
         raise Unclear(result_words("time_has_passed"))
-    return timer.changed(due=first.timestamp(), repeat=repeat)
+    return timer.changed(due=first, repeat=repeat)
+
+
+def _instant(at: datetime, now: datetime) -> float:
+    """When summer time ends, an hour comes twice, and the first may have passed."""
+    return at.timestamp() if at.timestamp() > now.timestamp() else at.replace(fold=1).timestamp()
 
 
 def _moment(timer: Timer, when: TimeWords, now: datetime) -> datetime:
@@ -67,7 +72,7 @@ def _repeat(timer: Timer, when: TimeWords, now: datetime) -> Repeat:
     if repeat.unit == "second" and repeat.count < SHORTEST_REPEAT_SECONDS:
         raise Unclear(result_words("too_often"))
     if repeat.unit == "second" and when == TimeWords(repeat=when.repeat, end=when.end):
-        repeat.first += timedelta(seconds=repeat.count)
+        repeat.first = datetime.fromtimestamp(int(now.timestamp()) + repeat.count)
     elif repeat.unit == "second":
         repeat.first = _moment(timer, replace(when, repeat=""), now)
     elif not (when.day or repeat.weekdays or repeat.unit == "day"):
@@ -75,7 +80,8 @@ def _repeat(timer: Timer, when: TimeWords, now: datetime) -> Repeat:
     else:
         repeat.first = _moment(timer, when, now)
         # "Every other Monday" begins with the next Monday.
-        repeat.first = repeat.model_copy(update={"count": 1}).after(now) or repeat.first
+        if first := repeat.model_copy(update={"count": 1}).after(now):
+            repeat.first = datetime.combine(datetime.fromtimestamp(first), repeat.first.time())
     if when.end:
         repeat.last = _end(when.end, repeat.first, now)
     return repeat
@@ -85,7 +91,7 @@ def _end(words: str, first: datetime, now: datetime) -> datetime:
     """Of "for 5 days", or "until Friday"."""
     end = time_words(words.partition(" ")[2])
     if end and end.seconds:
-        return now + timedelta(seconds=end.seconds)
+        return datetime.fromtimestamp(now.timestamp() + end.seconds)
     if end and (readings := end.readings(first)):
         return min(readings)
     if end and end.day and not end.clock and (dates := end.dates(now)):

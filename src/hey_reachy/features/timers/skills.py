@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 
 from hey_reachy.core.errors import AssistantError, require_short
 from hey_reachy.features.timers import changes, reading, slots, talk
 from hey_reachy.features.timers.changes import Change
+from hey_reachy.features.timers.keeping import Keeping
 from hey_reachy.features.timers.picking import Naming
 from hey_reachy.features.timers.results import (
     NoTimers,
@@ -18,9 +19,9 @@ from hey_reachy.features.timers.results import (
 )
 from hey_reachy.features.timers.ringing import Ringing
 from hey_reachy.features.timers.schedule import Unclear, scheduled
-from hey_reachy.features.timers.store import MOST_WORDS_CHARS, Kind, Timer, Timers
+from hey_reachy.features.timers.store import Timers
+from hey_reachy.features.timers.timer import MOST_WORDS_CHARS, Kind, Timer
 from hey_reachy.features.timers.words import words_for
-from hey_reachy.features.undo.last_change import LastChange
 from hey_reachy.language.locale import phrases, reply, result_words
 from hey_reachy.language.moments import TimeWords, time_words, times_in
 from hey_reachy.language.wording import content_words, plain_words, some_of
@@ -41,7 +42,7 @@ class UnknownTime(AssistantError):
 class TimerSkills:
     timers: Timers
     ringing: Ringing
-    last_change: LastChange
+    keeping: Keeping
     _last_said: list[str] = field(default_factory=list, init=False)
 
     @property
@@ -101,9 +102,7 @@ class TimerSkills:
         self._store([], new)
         return TimerSet(timers=new)
 
-    @built_in(
-        effect="reads", is_private=True, read=lambda _, wording: reading.read_listing(wording)
-    )
+    @built_in(effect="reads", read=lambda _, wording: reading.read_listing(wording))
     def list_timers(self, which: str = "", day: str = "") -> Result:
         """Tell which timers, alarms and reminders are set, and how long is left.
 
@@ -126,7 +125,6 @@ class TimerSkills:
     @built_in(
         effect="changes",
         repeatable=False,
-        is_private=True,
         read=lambda _, wording: reading.read_cancelling(wording),
     )
     def cancel_timer(self, which: str = "", day: str = "") -> Result:
@@ -159,7 +157,6 @@ class TimerSkills:
     @built_in(
         effect="changes",
         repeatable=False,
-        is_private=True,
         comes_with="set_timer",
         read=lambda _, wording: reading.read_change(wording),
     )
@@ -205,7 +202,7 @@ class TimerSkills:
             left = (timer.seconds or 0) if change == "restart" else max(left, 0)
             return [changes.with_seconds_left(timer, left, now, is_paused=change == "pause")]
         if timer.repeat and (ring := next(filter(None, map(timer.rings_on, naming.dates)), None)):
-            own = self._changed(changes.one_ring(timer, ring), change, when, naming)
+            own = self._changed(changes.one_ring(timer, ring.timestamp()), change, when, naming)
             return [*changes.without_days(timer, [ring.date()], now), *own]
         if change == "move" and when:
             return [changes.moved(timer, when, now)]
@@ -219,10 +216,11 @@ class TimerSkills:
         now, new = datetime.now(), []
         for timer in rung:
             usual = (change == "restart" and timer.seconds) or changes.SNOOZE_SECONDS
-            at = now + timedelta(seconds=(when and when.seconds) or usual)
-            new += [changes.one_ring(timer, min(when.readings(now), default=at) if when else at)]
-        self._store([], new)
-        self.ringing.dismiss(for_good=True)
+            due = now.timestamp() + ((when and when.seconds) or usual)
+            readings = [each.timestamp() for each in when.readings(now)] if when else []
+            new += [changes.one_ring(timer, min(readings, default=due))]
+        self.keeping.snooze(new)
+        self._last_said = [timer.id for timer in new]
         return self._as_they_are(new)
 
     def _as_they_are(self, timers: list[Timer]) -> Result:
@@ -245,11 +243,8 @@ class TimerSkills:
         return naming.among(self.timers.all(), [*as_set.values(), *said])
 
     def _store(self, old: Sequence[Timer], new: Sequence[Timer]) -> None:
-        self.timers.replace(old, new)
+        self.keeping.replace(old, new)
         self._last_said = [timer.id for timer in new]
-        key = "timers_back" if old else "timers_cancelled"
-        words = result_words(key, names=some_of(talk.told_apart(old or new)))
-        self.last_change.offer(partial(self.timers.replace, new, old), words)
 
 
 def _ids_in(which: str) -> set[str]:

@@ -1,70 +1,37 @@
-"""Timers and reminders, kept in a file until they have rung."""
+"""The file of timers. What the disk will not take is kept in memory until it will."""
 
-import time
-import uuid
-from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+import threading
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from hey_reachy.core.errors import AssistantError
-from hey_reachy.core.storage import Document
-from hey_reachy.features.timers.repeats import Repeat
+from hey_reachy.core.errors import AssistantError, Notice
+from hey_reachy.core.storage import Document, StorageUnavailable
+from hey_reachy.features.timers.clock import Clock
+from hey_reachy.features.timers.timer import Timer, new_timer_id
 
 MOST_TIMERS = 200
-MOST_WORDS_CHARS = 280
-YEAR_3000 = 32_503_680_000
 
 
 class TooManyTimers(AssistantError):
     apology = "Sorry, I have too many timers. Cancel one first."
 
 
-Kind = Literal["timer", "alarm", "reminder"]
-
-
-def new_timer_id() -> str:
-    return f"t_{uuid.uuid4().hex[:10]}"
-
-
-class Timer(BaseModel):
+class Ring(BaseModel):
     id: str = Field(default_factory=new_timer_id)
-    due: float = Field(ge=0, le=YEAR_3000)
-    """Seconds since 1970."""
-    seconds: float | None = Field(default=None, ge=0, le=YEAR_3000)
-    """Its length, unless it was set for a time of day."""
-    label: str = ""
-    reminder: str = ""
-    """The user's words, such as "to call my mum"."""
-    kind: Kind = "timer"
-    repeat: Repeat | None = None
-    paused_seconds: float | None = Field(default=None, ge=0, le=YEAR_3000)
-    """What is left of it, while it is paused."""
-
-    @property
-    def at(self) -> datetime:
-        return datetime.fromtimestamp(self.due)
-
-    def rings_on(self, day: date) -> datetime | None:
-        if self.repeat and day > self.at.date():
-            ring = self.repeat.after(datetime.combine(day - timedelta(days=1), datetime.max.time()))
-            return ring if ring and ring.date() == day else None
-        return self.at if day == self.at.date() else None
-
-    def changed(self, **changes: Any) -> "Timer":
-        return self.model_copy(update=changes)
-
-    def following(self, moment: datetime) -> list["Timer"]:
-        """Itself at its next ring, if it has one."""
-        ring = self.repeat and self.repeat.after(moment)
-        return [self.changed(due=ring.timestamp())] if ring else []
+    timer: Timer
+    """With the `due` of this ring."""
+    is_missed: bool = False
 
 
-class _Stored(BaseModel):
+class Stored(BaseModel):
     version: Literal[2] = 2
     timers: list[Timer] = []
+    ringing: list[Ring] = []
+    past: list[Timer] = []
+    """Those that are over by the wall clock. They come back if that turns out to be wrong."""
 
 
 class _FirstFormat(BaseModel):
@@ -77,12 +44,15 @@ class _FirstFormat(BaseModel):
 class Timers:
     """Any thread may use it."""
 
-    def __init__(self, folder: Path, *, dry_run: bool = False) -> None:
-        self._document = Document(folder / "timers.v2.json", _Stored, dry_run=dry_run)
+    def __init__(self, folder: Path, clock: Clock, *, dry_run: bool = False) -> None:
+        self.clock = clock
+        self.is_unsaved = False
+        self._document = Document(folder / "timers.v2.json", Stored, dry_run=dry_run)
         self._earlier = Document(folder / "timers.v1.json", _FirstFormat, dry_run=dry_run)
         self._dry_run = dry_run
-        # Ten minutes stay ten minutes when the clock is set, if this process began them.
-        self._steady_ends: dict[tuple[str, float], float] = {}
+        self._latest: Stored | None = None
+        self._changing = threading.RLock()
+        self._notice = Notice()
 
     def all(self) -> list[Timer]:
         """The next to ring is first."""
@@ -90,40 +60,69 @@ class Timers:
 
     def as_set(self) -> list[Timer]:
         """The one that was set last is last."""
+        return [each.as_of_now(self.clock) for each in self.stored().timers]
+
+    def seconds_left(self, timer: Timer) -> float:
+        if timer.paused_seconds is not None:
+            return timer.paused_seconds
+        return timer.as_of_now(self.clock).due - self.clock.wall()
+
+    def replace(self, old: Sequence[Timer], new: Sequence[Timer]) -> None:
+        """In one write. Either may be empty. If the disk fails, it raises and nothing changes."""
+        gone = {timer.id for timer in (*old, *new)}
+        held = [e.held_steady(self.clock) if e.is_a_length and not e.steady else e for e in new]
+
+        def work(stored: Stored) -> None:
+            stored.timers = [*(each for each in stored.timers if each.id not in gone), *held]
+            stored.past = [each for each in stored.past if each.id not in gone]
+            if len(stored.timers) > MOST_TIMERS and len(new) > len(old):
+                raise TooManyTimers(f"{MOST_TIMERS} timers are set, which is the limit.")
+
+        self.stored()
+        self._write(work)
+
+    def stored(self) -> Stored:
+        """Not to be changed. While the file cannot be read, it is as it last was."""
+        with self._changing:
+            try:
+                if not (self._latest and self.is_unsaved):
+                    self._latest = self._with_earlier_format() or self._document.read()
+            except StorageUnavailable as error:
+                if not self._latest:
+                    raise
+                self._notice.warn(f"{error} The timers that are known still ring.")
+            return self._latest
+
+    def note(self, work: Callable[[Stored], None]) -> None:
+        """For what a ring changes, which holds even if the disk fails. It may run `work` twice."""
+        with self._changing:
+            try:
+                self._write(work)
+                self._notice.clear()
+            except StorageUnavailable as error:
+                work(unsaved := self.stored().model_copy(deep=True))
+                self._latest, self.is_unsaved = unsaved, True
+                self._notice.warn(f"{error} The timers still ring.")
+
+    def _write(self, work: Callable[[Stored], None]) -> None:
+        with self._changing:
+            with self._document.editing() as stored:
+                if self._latest and self.is_unsaved:
+                    vars(stored).update(vars(self._latest.model_copy(deep=True)))
+                work(stored)
+            self._latest, self.is_unsaved = stored, False
+
+    def _with_earlier_format(self) -> Stored | None:
         if not (earlier := list(map(_with_its_kind, self._earlier.read().timers))):
-            return self._document.read().timers
+            return None
         with self._document.editing() as stored:
             known = {timer.id for timer in stored.timers}
             stored.timers += [timer for timer in earlier if timer.id not in known]
         if not self._dry_run:  # only now, so that a kill loses none
             self._earlier.file.unlink(missing_ok=True)
-        return stored.timers
-
-    def seconds_left(self, timer: Timer) -> float:
-        if timer.paused_seconds is not None:
-            return timer.paused_seconds
-        end = self._steady_ends.get((timer.id, timer.due))
-        return timer.due - time.time() if end is None else end - _steady_clock()
-
-    def replace(self, old: Sequence[Timer], new: Sequence[Timer]) -> None:
-        """In one write. Either may be empty."""
-        self.as_set()
-        gone = {timer.id for timer in (*old, *new)}
-        with self._document.editing() as stored:
-            stored.timers = [*(each for each in stored.timers if each.id not in gone), *new]
-            if len(stored.timers) > MOST_TIMERS and len(new) > len(old):
-                raise TooManyTimers(f"{MOST_TIMERS} timers are set, which is the limit.")
-        ends = {key: end for key, end in tuple(self._steady_ends.items()) if key[0] not in gone}
-        for timer in (each for each in new if each.seconds):
-            ends[timer.id, timer.due] = _steady_clock() + timer.due - time.time()
-        self._steady_ends = ends
+        return stored
 
 
 def _with_its_kind(timer: Timer) -> Timer:
     kind = "reminder" if timer.reminder else "alarm" if timer.seconds is None else "timer"
     return timer.changed(kind=kind)
-
-
-def _steady_clock() -> float:
-    """On Linux only this one goes on while a laptop sleeps."""
-    return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from hey_reachy.features.timers.repeats import WEEKEND, WORKING_DAYS, Repeat
-from hey_reachy.features.timers.store import Timer
+from hey_reachy.features.timers.timer import Timer
 from hey_reachy.language.days import WEEKDAYS
 from hey_reachy.language.lengths import spoken_length
 from hey_reachy.language.moments import spoken_clock, spoken_day, spoken_moment

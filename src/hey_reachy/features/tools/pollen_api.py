@@ -92,7 +92,7 @@ def forget_memory_fact(instance_path: Path, *, query: str) -> SimpleNamespace:
     """The newest fact that holds the words."""
     facts, words = Facts(instance_path), query.strip().lower()
     found = [fact for fact in facts.all() if words and words in fact.text.lower()]
-    facts.remove(*(fact.id for fact in found[:1]))
+    facts.exchange(found[:1], [])
     return SimpleNamespace(removed=next(iter(found), None), candidates=found)
 
 

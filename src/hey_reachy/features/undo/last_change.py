@@ -8,24 +8,23 @@ KEPT_SECONDS = 600.0
 
 
 class LastChange:
-    """A wake or the page uses it."""
+    """Every change by a wake or the page takes the place of the one before."""
 
     def __init__(self) -> None:
-        self._offer: tuple[Callable[[], object], str, float] | None = None
+        self._offer: tuple[Callable[[], str], float] | None = None
         self.ticket = ""
         """It names the change, so that a button takes back no later one."""
 
-    def offer(self, take_back: Callable[[], object], words: str) -> str:
-        """`words` are said once it has been taken back. Returns the ticket."""
-        self._offer = (take_back, words, time.monotonic() + KEPT_SECONDS)
+    def offer(self, take_back: Callable[[], str]) -> str:
+        """Gives the ticket. `take_back` is that one change's inverse, and returns what to say."""
+        self._offer = (take_back, time.monotonic() + KEPT_SECONDS)
         self.ticket = uuid.uuid4().hex
         return self.ticket
 
     def take_back(self) -> str:
         """Empty if there is nothing to take back."""
-        if not self._offer or time.monotonic() > self._offer[2]:
+        if not self._offer or time.monotonic() > self._offer[1]:
             return ""
-        take_back, words, _ = self._offer
-        take_back()
+        words = self._offer[0]()
         self._offer = None
         return words

@@ -12,7 +12,7 @@ from hey_reachy.skills.toolbox import built_in
 class UndoSkills:
     last_change: LastChange
 
-    @built_in(effect="changes", repeatable=False, is_private=True, is_always_on=True)
+    @built_in(effect="changes", repeatable=False, is_always_on=True)
     def undo_change(self) -> Result:
         """Take back the last change to a timer, a list or a remembered fact."""
         return Sentence(words=self.last_change.take_back() or result_words("nothing_to_undo"))

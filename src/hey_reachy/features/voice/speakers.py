@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import wait
 from datetime import datetime
 from pathlib import Path
@@ -10,6 +11,8 @@ from typing import Any, Protocol
 
 import numpy as np
 import soundfile
+import soxr
+from numpy.typing import NDArray
 
 from hey_reachy.core.errors import Unavailable, UsageError
 from hey_reachy.core.storage import keep_newest
@@ -23,7 +26,10 @@ STALL_SECONDS = 3.0
 POLL_SECONDS = 0.01
 LONGEST_TURN_SECONDS = 70.0  # an emotion's sound may have the speaker
 LAG_SECONDS = 0.1
+AHEAD_SECONDS = 0.5
 MOST_SAVED_REPLIES = 1000
+
+Frames = NDArray[np.float32]
 
 
 class Speaker(Protocol):
@@ -32,6 +38,9 @@ class Speaker(Protocol):
 
     def play(self, sounds: Iterable[Sound], stop: threading.Event) -> None:
         """Play the parts of one reply as they come. Return at its end, or once `stop` is set."""
+
+    def flow(self, sounds: Iterator[Sound], stop: threading.Event) -> None:
+        """Play the parts of one long sound with no gaps. It takes each shortly before its turn."""
 
 
 def open_speaker(cards: SoundCards, audio_out: str | None) -> Speaker:
@@ -76,6 +85,30 @@ class DeviceSpeaker:
                     raise self._frozen()
             playing.result()
             self._is_well = True
+
+    def flow(self, sounds: Iterator[Sound], stop: threading.Event) -> None:
+        coming: deque[Frames] = deque()  # `_paced` bounds it
+
+        def fill(block: Any, frames: int, *_: object) -> None:  # on PortAudio's thread
+            block[:], filled = 0, 0
+            while coming and filled < frames:
+                part = coming.popleft()
+                if len(part) > frames - filled:
+                    coming.appendleft(part[frames - filled :])
+                block[filled : filled + len(part)] = part[: frames - filled]
+                filled += len(part)
+
+        if not self._one_at_a_time.acquire(timeout=LONGEST_TURN_SECONDS):
+            raise self._frozen()
+        try:
+            with self._cards.stream("output", self._wanted, fill) as (device, stream):
+                stream.start()
+                for frames in _paced(sounds, device.rate, device.channels, stop):
+                    if sum(map(len, tuple(coming))) > STALL_SECONDS * device.rate:
+                        raise TimeoutError("it stopped taking sound")
+                    coming.append(frames)
+        finally:
+            self._one_at_a_time.release()
 
     def _frozen(self) -> Unavailable:
         return Unavailable(f"The speaker {self.name} does not answer. Check its cable and server.")
@@ -126,6 +159,31 @@ class RobotSpeaker:
                 if stop.wait(sound.seconds + LAG_SECONDS):
                     media.audio.clear_player()  # `stop_playing` would stop the microphone too
 
+    def flow(self, sounds: Iterator[Sound], stop: threading.Event) -> None:
+        if (media := self._media()) is None:
+            raise Unavailable("The robot's speaker is out of reach. Check the robot's network.")
+        with self._one_at_a_time:
+            rate, channels = media.get_output_audio_samplerate(), media.get_output_channels()
+            media.start_playing()
+            for frames in _paced(sounds, rate, channels, stop):
+                media.push_audio_sample(frames)
+            media.audio.clear_player()
+
+
+def _paced(
+    sounds: Iterator[Sound], rate: int, channels: int, stop: threading.Event
+) -> Iterator[Frames]:
+    """For a device of that rate, each a little before it must sound. It ends when the last has."""
+    resampler, ends_at = None, 0.0
+    for sound in sounds:
+        resampler = resampler or soxr.ResampleStream(sound.rate, rate, 1)
+        samples = np.clip(resampler.resample_chunk(sound.samples), -1, 1)
+        yield np.repeat(samples[:, None], channels, axis=1)
+        ends_at = max(ends_at, time.monotonic()) + sound.seconds
+        if stop.wait(ends_at - AHEAD_SECONDS - time.monotonic()):
+            return
+    stop.wait(ends_at + LAG_SECONDS - time.monotonic())
+
 
 class FolderSpeaker:
     audible = False
@@ -149,3 +207,6 @@ class FolderSpeaker:
             keep_newest(path, "reply-*-*-*.wav", MOST_SAVED_REPLIES)
         except (OSError, soundfile.SoundFileError) as error:
             raise Unavailable(f"AUDIO_OUT: cannot write {path}: {error}") from error
+
+    def flow(self, sounds: Iterator[Sound], stop: threading.Event) -> None:
+        raise Unavailable("AUDIO_OUT is a folder, which keeps only replies.")

@@ -85,6 +85,7 @@ class Voice:
         sentences: Iterator[str | Recorded],
         stop: threading.Event,
         may_say: Callable[[str], bool],
+        least_percent: int = 0,
     ) -> float | None:
         """Speak each as it comes. Return the monotonic time at which sound began, if it did.
 
@@ -112,7 +113,7 @@ class Voice:
                     began = began or time.monotonic()
                     self._sounding = (time.monotonic(), sound.levels(), stop)
                     with self._echoing(sentence if speaker.audible else ""):
-                        yield self._volume.applied_to(sound)
+                        yield self._volume.applied_to(sound, least_percent)
 
         unsaid = sounds()
         try:
@@ -130,10 +131,12 @@ class Voice:
         """Start the listening cue's sound, without waiting for it."""
         unattended(self.play, chime(), threading.Event())
 
-    def ring(self, share: float, stop: threading.Event) -> None:
+    def ring(self, share: float, stop: threading.Event) -> Future[None]:
         """Start one peal at that share of the volume. An alarm is heard even if that is 0."""
         peal = bell()
-        unattended(self.play, Sound(peal.samples * share**2, peal.rate), stop, LEAST_RING_PERCENT)
+        return unattended(
+            self.play, Sound(peal.samples * share**2, peal.rate), stop, LEAST_RING_PERCENT
+        )
 
     @contextmanager
     def sound_effect(self, file: Path | None) -> Iterator[Callable[[], None]]:
@@ -154,6 +157,12 @@ class Voice:
                 self._speaker.play([self._volume.applied_to(whole, least_percent)], stop)
             except (Unavailable, soundfile.SoundFileError) as error:
                 log.warning("Could not play a sound: %s", error)
+
+    def flow(self, sounds: Iterator[Sound], stop: threading.Event) -> None:
+        """For music. It has the speaker until `sounds` end."""
+        if not self._speaker:
+            raise Unavailable("AUDIO_OUT is none.")
+        self._speaker.flow(map(self._volume.applied_to, sounds), stop)
 
     @contextmanager
     def _echoing(self, words: str) -> Iterator[None]:
@@ -182,15 +191,22 @@ def _clauses(sentence: str) -> list[str]:
 class Reply:
     """One wake's speech. A thread of its own speaks each part while later ones are written."""
 
-    def __init__(self, voice: Voice, stop: threading.Event, may_speak: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        voice: Voice,
+        stop: threading.Event,
+        may_speak: Callable[[], bool],
+        least_percent: int = 0,
+    ) -> None:
         self.began_at: float | None = None
         self.accompany: Callable[[str], None] = lambda _: None
         """The voice's thread calls it as each sentence's turn comes."""
         self._may_speak = may_speak
+        self._stop = stop
         self._parts: list[str] = []
         self._waiting: queue.SimpleQueue[list[str] | list[Recorded] | None]
         self._waiting = queue.SimpleQueue()  # up to MOST_PARTS
-        self._speaking = unattended(self._speak, voice, stop)
+        self._speaking = unattended(self._speak, voice, least_percent)
 
     @property
     def text(self) -> str:
@@ -203,11 +219,12 @@ class Reply:
 
     def finish(self) -> None:
         self._waiting.put(None)
-        wait([self._speaking], LONGEST_SPEECH_SECONDS)
+        if not wait([self._speaking], LONGEST_SPEECH_SECONDS).done:
+            self._stop.set()
 
-    def _speak(self, voice: Voice, stop: threading.Event) -> None:
+    def _speak(self, voice: Voice, least_percent: int) -> None:
         sentences = (each for part in iter(self._waiting.get, None) for each in part)
-        self.began_at = voice.speak(sentences, stop, self._may_say)
+        self.began_at = voice.speak(sentences, self._stop, self._may_say, least_percent)
 
     def _may_say(self, sentence: str) -> bool:
         if is_allowed := self._may_speak():

@@ -6,10 +6,13 @@ import wave
 from dataclasses import replace
 
 from homeassistant.components import (
+    alarm_control_panel,
     binary_sensor,
+    button,
     climate,
     cover,
     fan,
+    lawn_mower,
     light,
     lock,
     media_player,
@@ -20,7 +23,10 @@ from homeassistant.components import (
     tts,
     vacuum,
     valve,
+    water_heater,
 )
+from homeassistant.components.group.cover import CoverGroup
+from homeassistant.components.group.switch import SwitchGroup
 
 
 class Device:
@@ -78,13 +84,63 @@ class Fan(Device, fan.FanEntity):
 
 class Lock(Device, lock.LockEntity):
     def begin(self, _, given):
-        self.become(is_locked=given["state"] == "locked")
+        self.become(
+            is_locked=given["state"] == "locked", supported_features=given.get("features", 0)
+        )
+
+    async def async_open(self, **_):
+        self.become(is_locked=False, is_open=True)
 
     async def async_lock(self, **_):
         self.become(is_locked=True)
 
     async def async_unlock(self, **_):
         self.become(is_locked=False)
+
+
+class Panel(Device, alarm_control_panel.AlarmControlPanelEntity):
+    _attr_supported_features = alarm_control_panel.AlarmControlPanelEntityFeature.ARM_AWAY
+
+    def begin(self, _, given):
+        self.become(alarm_state=given["state"], code_arm_required=given.get("needs_a_code", False))
+
+    async def async_alarm_disarm(self, _=None):
+        self.become(alarm_state="disarmed")
+
+    async def async_alarm_arm_away(self, _=None):
+        self.become(alarm_state="armed_away")
+
+
+class Button(Device, button.ButtonEntity):
+    def begin(self, *_):
+        pass
+
+    async def async_press(self):
+        pass
+
+
+class Mower(Device, lawn_mower.LawnMowerEntity):
+    _attr_supported_features = lawn_mower.LawnMowerEntityFeature.START_MOWING
+
+    def begin(self, *_):
+        self.become(activity="docked")
+
+    async def async_start_mowing(self):
+        self.become(activity="mowing")
+
+
+class Tank(Device, water_heater.WaterHeaterEntity):
+    _attr_supported_features = water_heater.WaterHeaterEntityFeature(9)  # a temperature, on and off
+    _attr_temperature_unit = "°C"
+
+    def begin(self, *_):
+        self.become(current_operation="off", target_temperature=50)
+
+    async def async_turn_on(self, **_):
+        self.become(current_operation="electric")
+
+    async def async_set_temperature(self, temperature, **_):
+        self.become(target_temperature=temperature)
 
 
 class Cover(Device, cover.CoverEntity):
@@ -167,12 +223,20 @@ class Thermostat(Device, climate.ClimateEntity):
     _attr_supported_features = climate.ClimateEntityFeature.TARGET_TEMPERATURE
     _attr_temperature_unit = "°C"
 
-    def begin(self, *_):
-        self.become(hvac_modes=["off", "heat"], hvac_mode="heat")
+    def begin(self, _, given):
+        self.become(hvac_modes=["off", "heat", "heat_cool"], hvac_mode="heat")
         self.become(target_temperature=20, current_temperature=19)
+        if given["state"] == "heat_cool":
+            self.become(supported_features=climate.ClimateEntityFeature.TARGET_TEMPERATURE_RANGE)
+            self.become(
+                hvac_mode="heat_cool", target_temperature_low=18, target_temperature_high=22
+            )
 
-    async def async_set_temperature(self, temperature, **_):
-        self.become(target_temperature=temperature)
+    async def async_set_temperature(self, target_temp_low=None, target_temp_high=None, **more):
+        self.become(target_temperature=more.get("temperature"))
+        self.become(
+            target_temperature_low=target_temp_low, target_temperature_high=target_temp_high
+        )
 
 
 class List(Device, todo.TodoListEntity):
@@ -236,6 +300,10 @@ class Mouth(Device, tts.TextToSpeechEntity):
 
 
 KINDS = {
+    "alarm_control_panel": Panel,
+    "button": Button,
+    "lawn_mower": Mower,
+    "water_heater": Tank,
     "binary_sensor": Contact,
     "climate": Thermostat,
     "cover": Cover,
@@ -255,6 +323,12 @@ KINDS = {
 
 def device_for(given):
     """Of one entry in the format of the Home LLM Leaderboard's homes."""
+    if members := given.get("members"):  # the groups of Home Assistant's own helper
+        is_a_cover = given["id"].startswith("cover.")
+        own = (given["id"], given["name"], members)
+        group = CoverGroup(*own) if is_a_cover else SwitchGroup(*own, False)
+        group.entity_id = given["id"]
+        return group
     if not (kind := KINDS.get(given["id"].partition(".")[0])):
         return None
     device, attributes = kind(), {**(given.get("attributes") or {}), "state": given.get("state")}

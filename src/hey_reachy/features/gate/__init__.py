@@ -1,0 +1,1 @@
+"""The one gate that every tool call passes, and the owner's choices for it."""
