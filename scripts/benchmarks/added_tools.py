@@ -1,6 +1,7 @@
 """Whole wakes on tools that the code was never tuned on, beside another checkout of the product."""
 
 import argparse
+import json
 import tempfile
 from collections import Counter
 from contextlib import closing
@@ -25,6 +26,9 @@ def score(cases, checkout, ollama):
     typed = "".join(f"{case.request}\nnever mind\n" for case in cases)
     with tempfile.TemporaryDirectory() as folder, closing(Product(folder, **settings)) as product:
         copy_tools("held_out", product.folder / "tools")
+        # As after the one yes that lets a question run a tool.
+        agreed = {f"tool:{name}": {"name": name, "guard": 0, "usual": 1} for name in defaults}
+        product.write("data/permissions.v1.json", json.dumps({"version": 1, "things": agreed}))
         done = product.command("ask", "--json", "--dry-run", typed=typed, seconds=7200)
     right, asked = Counter(), Counter()
     for case, fields in zip(cases, wakes_of(done)[::2], strict=True):

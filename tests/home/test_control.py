@@ -71,6 +71,10 @@ Set the kitchen light to 150%|
 Open the garage / Yes / Turn it down|cover.garage=open
 Is the garage open? / Turn it down a bit in the kitchen|media_player.kitchen=playing
 Is the hall light on? / Turn it on in the guest bedroom|guest=on
+Turn off the hall light and the counter light / Turn both on|hall=on counter=on
+Turn on the coffee machine / Is the oven on? / Turn it off|coffee=on
+Is the oven on? / Turn it off / The hall light|hall=off
+Turn on both lights|
 Which lights are on? / Turn them off except the hall|kitchen=off counter=off
 """
 
@@ -163,7 +167,7 @@ MORE = [
     entity("light.a", "Desk Lamp", "bed"),
     entity("light.b", "Desk Lamp", "bed"),
     entity("light.zoe", "Zoë's Lantern", "guest"),
-    entity("light.channel", "Worktop", "kitchen", "on", device="Relay", channel="Channel 1"),
+    entity("light.channel", "Worktop", "kitchen", "on", part_of="Relay", channel="Channel 1"),
     entity("media_player.lounge", "Big Speaker", "lounge", "playing"),
     entity("media_player.living", "Small Speaker", "living", "playing"),
     entity("climate.both", "Thermostat", "hall", "heat_cool"),

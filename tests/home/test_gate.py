@@ -11,7 +11,7 @@ OWNER, PUSH, VOICE, GUEST = Asker
 ENTITIES = [
     entity("light.lamp", "Floor Lamp", "living"),
     entity("lock.front", "Front Door", "hall", "locked"),
-    entity("lock.hidden", "Cellar Hatch", "yard", "locked", exposed=False, device="Hatch"),
+    entity("lock.hidden", "Cellar Hatch", "yard", "locked", exposed=False, part_of="Hatch"),
     entity("alarm_control_panel.house", "Security System", None, "armed_away"),
     entity("cover.garage", "Big Door", "garage", "closed", device_class="garage"),
     entity("cover.side", "Side garage door", None, "closed", device_class="shutter"),
@@ -19,6 +19,7 @@ ENTITIES = [
     entity("cover.every", "Morning shades", None, members=["cover.blind", "cover.garage"]),
     entity("cover.roller", "Roller shutter", "garage", "closed", device_class="shutter"),
     entity("button.identify", "Zq 4", "kitchen"),
+    entity("cover.vague", "Motor 2", None, "closed"),
     entity("switch.opener", "Garage opener", None),
     entity("switch.buzzer", "Entrance buzzer", None),
     entity("switch.tor", "Garagentor", None),
@@ -28,8 +29,8 @@ ENTITIES = [
     entity("switch.plug", "Plug 2", None),
     entity("switch.relay", "Relay 7", None),
     entity("switch.socket", "Relay 8", None, device_class="outlet"),
-    entity("switch.motor", "Relay 9", None, device="Hatch"),
-    entity("switch.boost", "Relay 6", None, device="Espresso machine"),
+    entity("switch.motor", "Relay 9", None, part_of="Hatch"),
+    entity("switch.boost", "Relay 6", None, part_of="Espresso machine"),
     entity("switch.outdoor", "Garden things", None, members=["switch.plug", "switch.gate"]),
     entity("switch.kitchen", "Morning things", None, members=["switch.plug", "switch.coffee"]),
 ]
@@ -37,6 +38,8 @@ SCENES = [
     {"id": "1", "name": "Welcome", "entities": {"light.lamp": "on", "lock.front": "unlocked"}},
     {"id": "2", "name": "Lights out", "entities": {"light.lamp": "off", "lock.front": "locked"}},
     {"id": "3", "name": "Zorblax", "entities": {"light.lamp": "on"}},
+    {"id": "4", "name": "Home Time", "entities": {"light.lamp": "on"}},
+    {"id": "5", "name": "Tea Time", "entities": {"lock.front": "unlocked"}},
     {"name": "Cosy", "entities": {"lock.front": "unlocked"}},  # which the editor does not show
 ]
 UNLOCK = {"action": "lock.unlock", "target": {"entity_id": "lock.front"}}
@@ -68,12 +71,13 @@ ORDERS = {
         |Turn on the entrance buzzer|Turn on the Garagentor|Turn on the garden things
         |Turn off the burglar alarm|Turn on relay 9|Activate welcome|Activate cosy|Run alpha
         |Run bravo|Run charlie|Run delta|Run echo|Run foxtrot|Run golf|Run hotel
-        |Run side gate|Open the barrier|Run open the barrier|Open the roller shutter""",
+        |Open motor 2|Run side gate|Open the barrier|Run open the barrier
+        |Open the roller shutter""",
     Guard.YES: "Turn on relay 7|Run kilo",
     Guard.NOTHING: """Turn on the coffee maker|Turn on plug 2|Open the bedroom blind
         |Turn on relay 8|Turn on relay 6|Turn on the morning things|Activate zorblax
         |Activate lights out|Run india|Run juliet|Lock the front door|Close the big door
-        |Run lock up|Run lima""",
+        |Activate home time|Run lock up|Run lima""",
 }
 
 

@@ -68,6 +68,18 @@ def test_the_owner_taps_a_yes_and_changes_what_a_device_needs(product, hass, pag
     wait_for(lambda: running.ask("Start the coffee machine")["reply"].startswith("Shall I"))
 
 
+def test_it_and_undo_do_not_reach_past_the_last_turn(product, hass):
+    running = product.start(**hass.settings)
+    for words in ("Add milk to the camping list", "Start the coffee machine"):
+        running.ask(words)
+    assert running.ask("Undo that")["reply"].startswith("I can't undo that.")
+    assert "milk" in running.ask("Read the camping list")["reply"]
+
+    running.ask("Turn it off")
+
+    assert hass.state("switch.coffee") == "on"
+
+
 def test_a_model_cannot_skip_a_question(product, hass, model):
     model.script(calls("control_home", action="unlock", target="#lock.front"), says("Unlocked."))
     running = product.start(REFLEXES=0, **hass.settings)

@@ -13,7 +13,7 @@ AREAS = [
 
 
 def entity(id, name, area, state="off", **attributes):
-    own = ("exposed", "stuck", "members", "device", "channel")
+    own = ("exposed", "stuck", "members", "part_of", "channel")
     more = {key: attributes.pop(key) for key in own if key in attributes}
     return {"id": id, "name": name, "area": area, "state": state, "attributes": attributes, **more}
 

@@ -65,6 +65,8 @@ PAIRS = {
         my car is red | my car is blue
         the meeting is at 3 | the meeting is at 4 pm
         the spare key is under the mat | the spare key is with Maria
+        I owe Sam £20 | Sam owes me £30
+        my PIN is 1234 | our PIN is 9876
         my friend is Tom | my friend is Ann
     """,
 }

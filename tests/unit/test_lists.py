@@ -14,8 +14,9 @@ def planning(tmp_path):
 
 
 def test_several_items_in_one_breath_and_none_twice(planning):
-    planning.reply("put some eggs and Oat Milk on the grocery list")
+    said = planning.reply("put some eggs and Oat Milk on the grocery list")
 
+    assert said == "I've added eggs to your shopping list. Your shopping list has Oat Milk already."
     assert planning.reply("What's on my shopping list?") == (
         "Your shopping list has oat milk, goat milk, fish and chips and eggs."
     )
@@ -38,7 +39,7 @@ def test_nothing_is_removed_in_doubt(planning):
 
 
 def test_a_list_is_cleared_only_after_a_yes(planning):
-    assert planning.reply("clear my shopping list").startswith("Shall I")
+    assert planning.reply("clear my shopping list") == "Shall I clear your shopping list?"
     assert "oat milk" in planning.reply("clear my shopping list", "no", "read the shopping list")
     assert planning.reply("clear my shopping list", "yes") == "I've cleared your shopping list."
     assert planning.reply("read the shopping list") == "Your shopping list is empty."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from hey_reachy.language.locale import phrases, reply
-from hey_reachy.language.wording import content_words, plain_words, tidied, to_you
+from hey_reachy.language.wording import content_words, listed, plain_words, tidied, to_you
 from hey_reachy.skills.plan import (
     Call,
     Choose,
@@ -202,12 +202,14 @@ class FreeWording:
         situation, mood = self.maker.situation, reading.clause.mood
         if mood not in (Mood.QUESTION, Mood.ORDER) or situation.model_is_large:
             return ()
-        score, fact = max(situation.facts_on(words), default=(0.0, ""))
+        score, fact = max(facts := situation.facts_on(words), default=(0.0, ""))
+        plain = [text for fit, text in facts if answers_plainly(text, fit, reading.clause.text)]
         bears_on_it = score >= FACT_IS_THE_ANSWER and mood == Mood.QUESTION
         if answers_plainly(fact, score, reading.clause.text) or (
             bears_on_it and refusal_for(reading) and not reading.names_a_skill
         ):
-            return (Say(reply("you_told_me", fact=to_you(fact).rstrip("."))),)
+            told = [to_you(each).rstrip(".") for each in dict.fromkeys([fact, *plain])]
+            return (Say(reply("you_told_me", fact=listed(told))),)
         return ()
 
     def _without_a_tool(self, reading: Reading, words: str) -> Steps:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from hey_reachy.core.errors import Unavailable
-from hey_reachy.core.events import Subscriber, ToolFinished
+from hey_reachy.core.events import Subscriber, ToolFinished, ToolUse
 from hey_reachy.features.body.mover import Mover
 from hey_reachy.features.brain.agent import AgentSession
 from hey_reachy.features.brain.budget import ModelCallBudget
@@ -31,7 +31,10 @@ from hey_reachy.features.queue.request import Task
 from hey_reachy.features.realtime.model import RealtimeModel
 from hey_reachy.features.realtime.server import RealtimeServer
 from hey_reachy.features.tools.persona import Persona, Personas
+from hey_reachy.features.undo.last_change import LastChange
+from hey_reachy.language.locale import result_words
 from hey_reachy.skills.plan import Call, Plan
+from hey_reachy.skills.skill import BUILT_IN
 from hey_reachy.understanding.planner import Planner
 from hey_reachy.understanding.situation import Situation
 
@@ -55,6 +58,7 @@ class Brain:
     history: History
     choices: Choices
     answers: Answers
+    last_change: LastChange
     body: Mover
     acting: Callable[[Subscriber], Acting]
 
@@ -101,6 +105,13 @@ class Brain:
         publish: Subscriber,
         asker: Asker,
     ) -> AgentSession:
+        def note(use: ToolUse) -> None:
+            skill = persona.permitted.get(use.name)
+            is_added_change = skill and skill.origin != BUILT_IN and skill.effect == "changes"
+            if use.ok and (is_added_change or use.kind == "home_changed"):
+                self.last_change.offer(lambda: result_words("cannot_undo"))  # nor an earlier one
+            publish(ToolFinished(tool=use))
+
         limits, spending = self.limits, self.backends.spending
         daily_limit = partial(spending.limit_reached, backend)
         examples = partial(self.examples.for_model, backend, persona)
@@ -113,7 +124,7 @@ class Brain:
             thinking_motion=ThinkingMotion(self.body),
             pacing=pacing,
             say=say,
-            on_use=lambda use: publish(ToolFinished(tool=use)),
+            on_use=note,
             gate=Gate(self.choices, asker),
             show_picture=realtime.show if (realtime := realtime_model(backend)) else None,
         )

@@ -25,6 +25,7 @@ from hey_reachy.features.queue.queue import Queue
 from hey_reachy.features.queue.reports import Reports
 from hey_reachy.features.realtime.server import RealtimeServer
 from hey_reachy.features.tools.persona import Persona, Personas
+from hey_reachy.features.undo.last_change import LastChange
 from hey_reachy.features.voice.speech import LONGEST_SPEECH_SECONDS, Voice
 from hey_reachy.language.prompt import MAX_SMALL_PROFILE_CHARS, warn_if_tight
 from hey_reachy.understanding.planner import Planner
@@ -52,6 +53,7 @@ class BrainFeature:
         recall: Recall,
         choices: Choices,
         answers: Answers,
+        last_change: LastChange,
         body: Mover,
         emotions: Emotions,
         picker: EmotionPicker,
@@ -78,6 +80,7 @@ class BrainFeature:
             history=history,
             choices=choices,
             answers=answers,
+            last_change=last_change,
             body=body,
             acting=partial(Acting, body, emotions, picker),
         )

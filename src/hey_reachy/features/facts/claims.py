@@ -30,6 +30,8 @@ class Claim:
     """A thing is in one place, but a person may swim on two days."""
     gist: tuple[str, ...]
     """Its telling words and signs, in their order."""
+    lead: tuple[str, ...]
+    """The words of the topic in their order, so "I owe Sam" is not "Sam owes me"."""
     figures: tuple[bool, ...]
     """For each word of the value: whether it holds a digit."""
 
@@ -52,7 +54,7 @@ def clash_between(old: str, new: str) -> Clash:
     is_a_new_value = now.kind.startswith(("setting", "number")) and has_its_shape
     said = plain(new).split()
     is_clear = is_a_new_value or _words("correcting").found_in(said)
-    is_clear &= not _words("as_well").found_in(said)
+    is_clear &= before.lead == now.lead and not _words("as_well").found_in(said)
     return Clash.SURE if is_clear and before.has_one_value and now.has_one_value else Clash.MAYBE
 
 
@@ -81,7 +83,10 @@ def _claim_of(fact: str) -> Claim:
         *sorted(signs_in(fact)),
     )
     figures = tuple(any(map(str.isdigit, word)) for word in _words("age").removed_from(value))
-    return Claim(stems(topic) | owners, kind, stems(value), is_denied, has_one_value, gist, figures)
+    lead = tuple(map(stem, _words("articles", "being").removed_from(topic)))
+    return Claim(
+        stems(topic) | owners, kind, stems(value), is_denied, has_one_value, gist, lead, figures
+    )
 
 
 def _judged(

@@ -27,6 +27,7 @@ class HomeFeature:
         self.reach = HomeReach(self.home, Guards(encoder))
         self.orders = Orders(self.home, self.reach)
         if self.home.is_set_up:
+            life.subscribe(self.orders.notice)
             life.before_ready(self._read)
             follow = partial(self.home.follow, life.closing)
             life.repeat("The home", follow, retry_seconds=RETRY_SECONDS)

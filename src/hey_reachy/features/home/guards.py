@@ -66,4 +66,5 @@ class Guards:
         is_named_so = Guard.NOTHING in (*own, *map(self.by_name, filter(None, device.names)))
         is_classed_so = kinds & {*SHADES, "switch.outlet"} or device.kinds & APPLIANCES
         is_harmless = "cover.window" not in kinds and (is_named_so or is_classed_so)
-        return Thing(id, name, Guard.NOTHING if is_harmless else Guard.YES)
+        in_doubt = Guard.HAND if "cover.plain" in kinds else Guard.YES  # that may well be a door
+        return Thing(id, name, Guard.NOTHING if is_harmless else in_doubt)

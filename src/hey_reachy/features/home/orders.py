@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from hey_reachy.core.errors import require_short
+from hey_reachy.core.events import Event, ToolFinished
 from hey_reachy.features.home import answers
 from hey_reachy.features.home.answers import Form
 from hey_reachy.features.home.client import States
@@ -18,10 +19,10 @@ from hey_reachy.features.home.results import NoSuchDevice, names_of
 from hey_reachy.features.home.services import Service, Value, service_for
 from hey_reachy.features.home.targets import Finder, Found, by_name
 from hey_reachy.features.home.terms import without_articles, words_for
-from hey_reachy.language.locale import skill_table
+from hey_reachy.language.locale import result_words, skill_table
 from hey_reachy.language.wording import plain_words
 from hey_reachy.skills.deed import Deed
-from hey_reachy.skills.plan import Arguments, Call, Option
+from hey_reachy.skills.plan import Arguments, Ask, Call, Option
 from hey_reachy.skills.result import Question, Result
 
 MOST_TARGET_CHARS = 200
@@ -52,6 +53,7 @@ class Orders:
                 require_short(MOST_TARGET_CHARS, target=target)
                 playing = socket.states([e.id for e in layout.entities if e.domain in MAY_BE_BUSY])
                 found = self.able_to(action, target, amount, playing)
+            self._last = (time.monotonic(), [] if found.missing else found.entities)
             if found.missing or found.choices or not found.entities:
                 return Deed(carry_out=partial(self._not_done, given, target, found))
             if found.entities == self._named_for(action, target):
@@ -66,6 +68,11 @@ class Orders:
                 carry_out=partial(self._carry_out, services, states, found.entities),
             )
 
+    def notice(self, event: Event) -> None:
+        """Once another tool has run, "it" may be that one's thing, such as a timer."""
+        if isinstance(event, ToolFinished) and not event.tool.name.endswith("_home"):
+            self._last = (0.0, ())
+
     def answer(self, target: str, state: str, form: Form) -> Result:
         require_short(MOST_TARGET_CHARS, target=target)
         self.home.known_layout()
@@ -75,9 +82,11 @@ class Orders:
             found, state = self.able_to_be(target, "", form), ""
         with self.home.client.socket() as socket:
             states = socket.states([each.id for each in found.every_one])
+        self._last = (time.monotonic(), [] if found.missing else found.every_one)
         if found.missing:
-            return NoSuchDevice(words=found.missing)
-        self._last = (time.monotonic(), found.every_one)
+            return _which(Call("check_home", {"state": state}), target, found) or NoSuchDevice(
+                words=found.missing
+            )
         return answers.answer(found.every_one, states, state, form)
 
     def able_to(self, action: str, target: str, value: Value | None, states: States) -> Found:
@@ -92,8 +101,10 @@ class Orders:
 
         finder = Finder(layout, able, frozenset({usual}), is_busy)
         if action in ("up", "down") and words_for("it").found_in(plain_words(target)):
-            is_turned = (e for e in able if e.domain != "cover" or e.kinds & SHADES)  # no door is
-            finder = replace(finder, able=list(is_turned))
+            blinds = SHADES - {"cover.shutter"}  # any other cover may be a door
+            finder = replace(
+                finder, able=[e for e in able if e.domain != "cover" or e.kinds & blinds]
+            )
         found = self._meant_by_it(finder, target) or finder.find(target)
         return Found(own) if found.missing and (own := self._named_for(action, target)) else found
 
@@ -114,7 +125,7 @@ class Orders:
     def _meant_by_it(self, finder: Finder, target: str) -> Found | None:
         """A place that is named wins over what was last spoken of."""
         words = plain_words(target)
-        if not words_for("it").found_in(words):
+        if not refers_back(target):
             return None
         at, last = self._last
         last = last if time.monotonic() < at + IT_SECONDS else ()
@@ -126,7 +137,7 @@ class Orders:
         if not rest or words_for("excepting").opens(rest):
             if spoken_of:
                 return replace(finder, able=spoken_of).find(" ".join(["all", *rest]))
-            return Found(missing=[each.name for each in last]) if last else None
+            return Found(missing=[each.name for each in last] or [target])
         there = finder.find(" ".join(["all", *rest]))
         fits = [each for each in there.every_one if each in spoken_of]
         if fits or there.missing:
@@ -135,6 +146,8 @@ class Orders:
         return Found(choices=by_name(fits)) if fits[1:] else Found(fits)
 
     def _not_done(self, given: Arguments, target: str, found: Found) -> Result:
+        if question := _which(Call("control_home", given), target, found):
+            return question
         if found.missing or not found.choices:
             layout, words = self.home.layout, found.missing or [target]
             there = Finder(layout, layout.entities, frozenset()).find(" and ".join(words))
@@ -147,7 +160,6 @@ class Orders:
     ) -> Result:
         if not services:
             return NoSuchDevice(words=[each.name for each in named], is_unable=True)
-        self._last = (time.monotonic(), list(services))
         with self.home.client.socket() as socket:
             return carry_out(socket, services, before)
 
@@ -155,6 +167,17 @@ class Orders:
 def deed_in_words(given: Arguments, names: str) -> str:
     deed: str = skill_table("home")["deeds"].get(given["action"], f"{given['action']} {{names}}")
     return deed.format(names=names, value=given.get("value", ""))
+
+
+def _which(call: Call, target: str, found: Found) -> Question | None:
+    """For an "it" that stands for nothing."""
+    is_open = refers_back(target) and found.missing == [target]
+    return Question(ask=Ask(result_words("which_device"), call, "target")) if is_open else None
+
+
+def refers_back(target: str) -> bool:
+    words = plain_words(target)
+    return words_for("it").found_in(words) or " ".join(words) in words_for("both")
 
 
 def _for(given: Arguments, entities: Sequence[Entity]) -> Call:

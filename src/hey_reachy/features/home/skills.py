@@ -7,7 +7,7 @@ from strands import ToolContext
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.features.home.answers import Form
 from hey_reachy.features.home.home import Home
-from hey_reachy.features.home.orders import BY_ID, Orders, deed_in_words
+from hey_reachy.features.home.orders import BY_ID, Orders, deed_in_words, refers_back
 from hey_reachy.features.home.parsing import Parsed, kind_terms, order_in, question_in
 from hey_reachy.features.home.services import Action, Value
 from hey_reachy.features.home.terms import terms_of, words_for
@@ -55,7 +55,7 @@ class HomeSkills:
         found = self.orders.able_to(
             given["action"], given["target"], Value.of(given.get("value", "")), {}
         )
-        return None if found.missing else given
+        return None if found.missing and not refers_back(given["target"]) else given
 
     def _volume(self, text: str) -> Arguments | None:
         """ "The volume" is the robot's own, unless music plays where it may be."""

@@ -66,6 +66,9 @@ class Finder:
 
     def _one(self, words: list[str]) -> Found:
         said = self.layout.terms_of(" ".join(words))
+        whole = [each for each in self.able if without_articles(said) in each.names]
+        if len(whole) == 1 and words_for("scope").found_in(said):  # a scene called "Home Time"
+            return Found(whole)
         terms = without_articles(tuple(words_for("scope").removed_from(said)))
         is_here = words_for("here").found_in(said)
         means_all = words_for("all").found_in(said)
@@ -77,6 +80,8 @@ class Finder:
             fits = [each for each in fits if each.area == self.layout.room]
         if not fits:
             return Found(missing=[" ".join(words)])
+        if fits[2:] and words_for("both").found_in(said):
+            return Found(choices=by_name(fits))
         is_unplaced = is_here or (is_only_a_kind and not place and not means_all)
         if not (means_all or is_unplaced):
             fits = _named_whole(fits, terms, words, is_plural=is_plural) or fits

@@ -16,18 +16,21 @@ class ListKeeping:
     lists: Lists
     last_change: LastChange
 
-    def add(self, name: str, texts: Sequence[str]) -> None:
-        """An item that is there already is not doubled, and is no longer ticked off."""
+    def add(self, name: str, texts: Sequence[str]) -> list[str]:
+        """Returns those that were there already. One that was ticked off is opened again."""
         require_short(MOST_ITEM_CHARS, name=name, item=max(texts, key=len))
         open_last = sorted(self.lists.items(name), key=lambda each: not each.is_done)
-        there, edits = {each.key: each for each in open_last}, []
+        there, edits, known = {each.key: each for each in open_last}, [], []
         for new in (Item(id=id_for(), text=text) for text in texts):
             if not (old := there.get(new.key)):
                 edits.append(Edit(name, None, new))
             elif old.is_done:
                 edits.append(Edit(name, old, old.model_copy(update={"is_done": False})))
+            else:
+                known.append(new.text)
             there[new.key] = new
         self._apply(edits)
+        return known
 
     def update(self, items: Sequence[tuple[str, Item]], **changes: object) -> None:
         """Each of `items` comes with the name of its list."""

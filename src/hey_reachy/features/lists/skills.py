@@ -1,5 +1,6 @@
 """The tools for lists."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +11,8 @@ from hey_reachy.features.lists.naming import items_in, things
 from hey_reachy.features.lists.store import Lists, matching
 from hey_reachy.language.locale import result_words, skill_table
 from hey_reachy.language.wording import listed, plain_words, some_of, to_you
-from hey_reachy.skills.plan import Call, Option, Steps, Wording
+from hey_reachy.skills.deed import Deed
+from hey_reachy.skills.plan import Arguments, Call, Option, Steps, Wording
 from hey_reachy.skills.result import Question, Result
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.toolbox import built_in
@@ -21,10 +23,14 @@ MOST_READ_OUT = 30
 class ItemsAdded(Result):
     name: str
     items: list[str]
+    known: list[str]
+    """Those that were there already."""
 
     @property
     def text(self) -> str:
-        return result_words("items_added", name=self.name, items=to_you(listed(self.items)))
+        parts = (("items_added", self.items), ("items_known", self.known))
+        said = (result_words(k, name=self.name, items=to_you(listed(e))) for k, e in parts if e)
+        return " ".join(said)
 
 
 class ListsRead(Result):
@@ -99,8 +105,8 @@ class ListSkills:
         name = self.lists.name_for(name) or result_words("usual_list")
         if not (texts := items_in(items, name)):
             raise ValueError("Name something to add.")
-        self.keeping.add(name, texts)
-        return ItemsAdded(name=name, items=texts)
+        known = self.keeping.add(name, texts)
+        return ItemsAdded(name=name, items=list(Counter(texts) - Counter(known)), known=known)
 
     @built_in(is_in_every_profile=True, effect="reads", read=_read_which)
     def read_list(self, name: str = "") -> Result:
@@ -127,7 +133,13 @@ class ListSkills:
         """Remove things from a list."""
         return self._change("remove_from_list", self.keeping.remove, items, name)
 
-    @built_in(is_in_every_profile=True, effect="changes", repeatable=False, confirm=True)
+    def _clearing(self, given: Arguments) -> Deed:
+        name = str(given.get("name"))
+        return Deed(words=result_words("clear_it", name=self.lists.name_for(name) or name))
+
+    @built_in(
+        is_in_every_profile=True, effect="changes", repeatable=False, confirm=True, reach=_clearing
+    )
     def clear_list(self, name: str) -> Result:
         """Clear a whole list."""
         self.lists.twins.require_known()

@@ -4,9 +4,7 @@ from hey_reachy.features.timers.store import MOST_TIMERS, Ring, Stored, Timers
 from hey_reachy.features.timers.timer import Timer
 
 SHORTLY_SECONDS = 600.0  # one that came due this long before the start still rings
-LATEST_SECONDS = (
-    3600.0  # and one that came due while it ran, as a laptop slept or the clock was set
-)
+LATEST_SECONDS = 3600.0  # and one that a sleeping laptop, or a clock that was set, passed over
 STEP_SECONDS = 60.0  # a clock that moves by more has been set
 SETTLE_SECONDS = 30.0  # and is believed once it has stayed so for this long
 SET_BACK_SECONDS = 3 * 3600.0  # a ring that a believed clock has further ahead was a false one

@@ -18,9 +18,9 @@ async def async_setup(hass, _):
     devices = device_registry.async_get(hass)
 
     def device_id(given, area_id):
-        """Of a `device`, or of its `channel`, which has no area of its own."""
+        """Of the device that it is `part_of`, or of its `channel`, which has no area of its own."""
         owner = {"config_entry_id": hass.config_entries.async_entries("made_up")[0].entry_id}
-        name, channel = given["device"], given.get("channel")
+        name, channel = given["part_of"], given.get("channel")
         made = devices.async_get_or_create(identifiers={("made_up", name)}, name=name, **owner)
         devices.async_update_device(made.id, area_id=area_id)
         part = {"identifiers": {("made_up", channel)}, "name": channel, "parent_device_id": made.id}
@@ -46,10 +46,11 @@ async def async_setup(hass, _):
                 domain = given["id"].partition(".")[0]
                 await hass.data["entity_components"][domain].async_add_entities([device])
                 place = {"area_id": area_ids.get(given.get("area"))}
-                if "device" in given:
+                if "part_of" in given:
                     entry = hass.config_entries.async_entries("made_up")[0].entry_id
                     place = {"device_id": device_id(given, **place), "config_entry_id": entry}
-                entries.async_update_entity(given["id"], name=given["name"], **place)
+                    place["name"] = given["name"]
+                entries.async_update_entity(given["id"], **place)
                 async_expose_entity(hass, "conversation", given["id"], given.get("exposed", True))
                 built.append(device)
 
