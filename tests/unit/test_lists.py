@@ -6,11 +6,16 @@ from hey_reachy.features.lists.keeping import ListKeeping
 from tests.support.planning import Planning
 
 
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    return Planning(tmp_path_factory.mktemp("lists"))
+
+
 @pytest.fixture
-def planning(tmp_path):
-    made = Planning(tmp_path)
-    made.reply("Add oat milk, goat milk, and fish and chips to my shopping list.")
-    return made
+def planning(shared):
+    (shared.folder / "lists.v1.json").unlink(missing_ok=True)
+    shared.reply("Add oat milk, goat milk, and fish and chips to my shopping list.")
+    return shared
 
 
 def test_several_items_in_one_breath_and_none_twice(planning):

@@ -41,9 +41,9 @@ class Conversation:
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, WakeFinished):
+            self.request = ""
             self._count += 1
             self.wakes.append((self._count, event))
-            self.request = ""
         elif isinstance(event, WakeStarted):
             self.request = event.request[:MOST_REQUEST_CHARS]
         elif isinstance(event, SleepChanged):
@@ -87,8 +87,9 @@ class Live:
         ended = asyncio.ensure_future(socket.receive())
         try:
             while not (ended.done() or self.life.closing.is_set()):
-                now = self._now()
+                # The finished ones first, or a request that ends meanwhile is shown twice.
                 new = [each for each in tuple(self.conversation.wakes) if each[0] > seen]
+                now = self._now()
                 if shown and self.body.is_thinking():
                     # A browser that draws on the model's cores slows it by a third.
                     now |= {"pose": shown["pose"], "level": shown["level"]}
