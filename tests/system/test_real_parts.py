@@ -101,8 +101,10 @@ def test_the_small_model_uses_the_tool_of_the_docs(real_product):
     real_product.write("tools/plants.py", example)
     real_product.command("lake", "demo")
 
-    [wake] = real_product.wakes("Does the fern need water?")
+    question = "Does the fern need water?"
+    asked, _, wake = real_product.wakes(question, "Yes", question)
 
+    assert (tools_of(asked), asked["reply"][:7]) == ([], "Shall I")
     assert tools_of(wake) == ["needs_water"]
     assert wake["model_calls"] <= 2  # one settles a close call, and one copies the plant's name
     assert wake["reply"] == "The fern is dry, and needs water today."

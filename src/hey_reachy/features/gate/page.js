@@ -20,7 +20,8 @@ function Permissions() {
   }
   return html`
     <${Card} title="What it asks before it acts">
-      <p>A yes by hand is a push on an antenna, or a yes that you type or tap here.</p>
+      <p>A yes by hand is a push on an antenna, or a yes that you type or tap here.
+        A scene, a script or a group also needs whatever its members need.</p>
       <${Loaded} route="permissions">${shown}<//>
     <//>`;
 }
