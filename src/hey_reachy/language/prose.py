@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from hey_reachy.language.wording import FRACTION_SIGNS
+
 LONGEST_REPLY_CHARS = 240
 
 _REASONING_TAG = r"(?:think|thinking|thought|reasoning)"
@@ -62,7 +64,7 @@ def plain_prose(text: str) -> str:
 
 
 def without_symbols(text: str) -> str:
-    text = re.sub(r"(?<=\d)(?=[\u00bc-\u00be\u2150-\u215e])", " ", text)  # as in one and a half
+    text = re.sub(rf"(?<=\d)(?={FRACTION_SIGNS})", " ", text)  # as in one and a half
     text = re.sub(r"(?<=\d)\u2013(?=\d)", " to ", unicodedata.normalize("NFKC", text))
     text = re.sub(r"(?<=\d) ?[*\u00d7] ?(?=\d)", " times ", text).translate(_TYPOGRAPHY)
     kept = "".join(c if c.isalnum() or c in _SPOKEN_SYMBOLS else " " for c in text)

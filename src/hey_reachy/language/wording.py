@@ -12,9 +12,10 @@ from text_to_num import find_numbers
 
 from hey_reachy.language.locale import LANGUAGE, Phrases, phrases, reply, table
 
-_FRACTION_SIGN = re.compile(r"(?:(\d{1,4}) ?)?([\u00bc-\u00be\u2150-\u215e])")
+FRACTION_SIGNS = r"[\u00bc-\u00be\u2150-\u215e]"
+_FRACTION_SIGN = re.compile(rf"(?:(\d{{1,4}}) ?)?({FRACTION_SIGNS})")
 _WORD = re.compile(
-    r"(?<!\w)(?:\d{1,4} ?)?[\u00bc-\u00be\u2150-\u215e]|(?<!\S)\.\d+(?!\w)|"
+    rf"(?<!\w)(?:\d{{1,4}} ?)?{FRACTION_SIGNS}|(?<!\S)\.\d+(?!\w)|"
     # 3/4 and 13.5.2027 are one word each, so that no part of them passes for a number.
     r"(?:\d\d?([-.])\d\d?\1\d{4}|(?:(?<!\w)-)?[\d.]*\d(?:/[\d.]*\d)+)(?!\w)"
     r"|(?:(?<!\w)-)?\d+(?:,\d{3}\b)*(?:\.\d+)?(?!\w)|\w+(?:'\w+)*|[°&%]"

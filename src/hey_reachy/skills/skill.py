@@ -173,6 +173,10 @@ class Skill:
         return self.traits.effect or ("reads" if only_reads else "changes")
 
     @property
+    def is_an_added_change(self) -> bool:
+        return self.origin != BUILT_IN and self.effect == "changes"
+
+    @property
     def needs_no_model_to_report(self) -> bool:
         """Whether one call of it is a whole answer, which code can put into words."""
         return self.origin == BUILT_IN and not self.traits.evidence

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from hey_reachy.language.fractions import exact_fraction_of, fraction_of
 from hey_reachy.language.locale import Phrases, phrases, skill_table
-from hey_reachy.language.wording import number_of, plain, tidied
+from hey_reachy.language.wording import FRACTION_SIGNS, number_of, plain, tidied
 
 MOST_WORDS = 40
 MOST_FRACTION_WORDS = 4
@@ -61,7 +61,7 @@ def _said(name: str) -> Phrases:
 
 def _in_words(text: str) -> str:
     """Each sign as a word, so that the plain form drops none."""
-    text = re.sub(r"[\u00bc-\u00be\u2150-\u215e]", _in_figures, tidied(text).replace("**", "^"))
+    text = re.sub(FRACTION_SIGNS, _in_figures, tidied(text).replace("**", "^"))
     text = re.sub(RAISED, lambda digits: f"^{unicodedata.normalize('NFKC', digits[0])}", text)
     if "^" in text or re.search(r"/ *\d+/", text):  # neither 3/2^2 nor 100 / 5/2 holds a fraction
         text = text.replace("/", " / ")

@@ -34,7 +34,6 @@ from hey_reachy.features.tools.persona import Persona, Personas
 from hey_reachy.features.undo.last_change import LastChange
 from hey_reachy.language.locale import result_words
 from hey_reachy.skills.plan import Call, Plan
-from hey_reachy.skills.skill import BUILT_IN
 from hey_reachy.understanding.planner import Planner
 from hey_reachy.understanding.situation import Situation
 
@@ -107,8 +106,7 @@ class Brain:
     ) -> AgentSession:
         def note(use: ToolUse) -> None:
             skill = persona.permitted.get(use.name)
-            is_added_change = skill and skill.origin != BUILT_IN and skill.effect == "changes"
-            if use.ok and (is_added_change or use.kind == "home_changed"):
+            if use.ok and ((skill and skill.is_an_added_change) or use.kind == "home_changed"):
                 self.last_change.offer(lambda: result_words("cannot_undo"))  # nor an earlier one
             publish(ToolFinished(tool=use))
 

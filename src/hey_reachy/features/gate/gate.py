@@ -77,8 +77,7 @@ class Gate:
         is_covered = consent and all(each == own or each.id in consent.things for each in guards)
         if consent and is_covered and not is_voice_too_little:
             return Run(self._keep(consent, list(guards), own))
-        is_added_change = skill.origin != BUILT_IN and skill.effect == "changes"
-        if not (guards or is_doubtful or (is_added_change and self.manner == "question")):
+        if not (guards or is_doubtful or (skill.is_an_added_change and self.manner == "question")):
             return Run()
         if needs_a_hand and self.asker != Asker.OWNER:
             key = "confirm_voice_too_little" if is_covered else "confirm_by_hand"

@@ -59,11 +59,12 @@ class Guards:
         # Any roller door is called a shutter, so there the name alone settles nothing.
         is_plain = Guard.NOTHING in own and kinds.isdisjoint({"cover.plain", "cover.shutter"})
         placed = f"{exposed.area.name} {name}" if exposed and exposed.area else name
-        around = () if is_plain else (placed, id.partition(".")[2], *filter(None, device.names))
-        hints = [*own, *map(self.by_name, around)]
+        around = () if is_plain else (placed, id.partition(".")[2])
+        of_device = [] if is_plain else [self.by_name(each) for each in device.names if each]
+        hints = [*own, *of_device, *map(self.by_name, around)]
         if Guard.HAND in hints or (not is_plain and device.kinds & PARTS_OF_A_WAY_IN):
             return Thing(id, name, Guard.HAND)
-        is_named_so = Guard.NOTHING in (*own, *map(self.by_name, filter(None, device.names)))
+        is_named_so = Guard.NOTHING in (*own, *of_device)
         is_classed_so = kinds & {*SHADES, "switch.outlet"} or device.kinds & APPLIANCES
         is_harmless = "cover.window" not in kinds and (is_named_so or is_classed_so)
         in_doubt = Guard.HAND if "cover.plain" in kinds else Guard.YES  # that may well be a door
