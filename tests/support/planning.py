@@ -43,6 +43,7 @@ from hey_reachy.features.queue.request import Request
 from hey_reachy.features.timers.clock import Clock
 from hey_reachy.features.timers.keeping import Keeping
 from hey_reachy.features.timers.ringing import Ringing
+from hey_reachy.features.timers.stopwatch import Stopwatch
 from hey_reachy.features.timers.store import Timers
 from hey_reachy.features.undo.last_change import LastChange
 from hey_reachy.features.voice.volume import Volume
@@ -101,6 +102,7 @@ class Planning:
             FactKeeping: FactKeeping(self.facts, self.last_change),
             Keeping: Keeping(self.timers, self.ringing, self.last_change),
             Ringing: self.ringing,
+            Stopwatch: Stopwatch(folder, Clock()),
             Volume: Volume(),
             LastChange: self.last_change,
             Lake: open_lake(self.settings[LakeSettings], home),

@@ -10,6 +10,8 @@ from hey_reachy.features.brain.history import History
 from hey_reachy.features.lake.inbox import Inbox
 from hey_reachy.features.page.settings import PageSettings
 from hey_reachy.features.page.token import page_token
+from hey_reachy.features.timers.clock import Clock
+from hey_reachy.features.timers.stopwatch import Stopwatch
 from hey_reachy.features.voice.volume import Volume
 from hey_reachy.understanding.situation import Turn
 
@@ -29,6 +31,13 @@ def test_json_files(tmp_path, caplog, name, change):
     (file := tmp_path / name).write_text(NEWER)
     change(file)
     assert (file.read_text(), "newer release" in caplog.text) == (NEWER, True)
+
+
+def test_the_stopwatch(tmp_path):
+    (file := tmp_path / "stopwatch.v1.json").write_text(NEWER)
+    with pytest.raises(Unavailable, match="newer release"):
+        Stopwatch(tmp_path, Clock()).press("start")
+    assert file.read_text() == NEWER
 
 
 def test_the_inbox(tmp_path):

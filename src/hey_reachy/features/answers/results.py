@@ -6,13 +6,15 @@ from fractions import Fraction
 from typing import Self
 
 from hey_reachy.features.answers.measures import spoken_unit
-from hey_reachy.language.locale import reply, result_words
+from hey_reachy.language.locale import reply, result_words, table
 from hey_reachy.language.moments import spoken_clock
+from hey_reachy.language.number_words import cardinal, ordinal
 from hey_reachy.language.wording import listed
 from hey_reachy.skills.result import Result
 
 SIGNIFICANT_DIGITS = 12
 MOST_EXACT_DIGITS, MOST_EXACT_DECIMALS = 60, 12
+LARGEST_DENOMINATOR = 100
 
 
 def _figure(value: float, decimals: int) -> str:
@@ -23,10 +25,29 @@ def _figure(value: float, decimals: int) -> str:
     return written if said == exact else result_words("about", value=written)
 
 
+def _spoken_fraction(number: Fraction) -> str:
+    whole, above = divmod(abs(number.numerator), below := number.denominator)
+    names = table("words")["denominators"].get(str(below), f"{ordinal(below)}, {ordinal(below)}s")
+    part = f"{cardinal(above)} {names.split(', ')[above > 1]}"
+    said = listed([cardinal(whole), part]) if whole else part
+    return result_words("below_zero", value=said) if number < 0 else said
+
+
 class Sum(Result):
     value: float
     figure: str
     """Every digit of it, or else "about" and its first few decimals."""
+    form: str = "sum"
+
+    @classmethod
+    def in_form(cls, number: Fraction | float, form: str) -> Self:
+        figure = cls.of(number).figure
+        if form == "sum_fraction":
+            if isinstance(number, Fraction) and 1 < number.denominator <= LARGEST_DENOMINATOR:
+                short = figure if figure[0] in "-0123456789" else _figure(float(number), 2)
+                figure = result_words("fraction", words=_spoken_fraction(number), value=short)
+            form = "sum"
+        return cls(value=float(number), figure=figure, form=form)
 
     @classmethod
     def of(cls, number: Fraction | float) -> Self:
@@ -44,7 +65,7 @@ class Sum(Result):
 
     @property
     def text(self) -> str:
-        return result_words("sum", value=self.figure)
+        return result_words(self.form, value=self.figure)
 
 
 class Conversion(Result):
@@ -65,12 +86,13 @@ class TimeThere(Result):
     place: str
     zone: str
     now: str
+    note: str = ""
 
     @property
     def text(self) -> str:
         now = datetime.fromisoformat(self.now)
         key = "time_there" if now.date() == date.today() else "time_and_day_there"
-        return result_words(key, place=self.place.title(), time=spoken_clock(now), now=now)
+        return self.note + result_words(key, place=self.place, time=spoken_clock(now), now=now)
 
 
 class Day(Result):

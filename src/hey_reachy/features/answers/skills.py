@@ -3,13 +3,13 @@
 import random
 from collections.abc import Callable
 from datetime import date, datetime
-
-import pytz
+from typing import Literal
 
 from hey_reachy.core.errors import require_short
+from hey_reachy.features.answers.clocks import difference, same_moment, time_until
 from hey_reachy.features.answers.dates import date_in
-from hey_reachy.features.answers.measures import converted, grams_a_millilitre, unit_named
-from hey_reachy.features.answers.places import zones_by_place
+from hey_reachy.features.answers.measures import converted, grams_a_millilitre, readings, unit_named
+from hey_reachy.features.answers.places import is_a_place, place_in
 from hey_reachy.features.answers.results import (
     Coin,
     Conversion,
@@ -19,9 +19,17 @@ from hey_reachy.features.answers.results import (
     Sum,
     TimeThere,
 )
-from hey_reachy.features.answers.sums import Unreadable, amount_of, may_be_a_sum, worked_out
-from hey_reachy.language.locale import phrases, result_words
-from hey_reachy.language.wording import plain
+from hey_reachy.features.answers.sums import (
+    Unreadable,
+    amount_of,
+    form_for,
+    may_be_a_sum,
+    worked_out,
+)
+from hey_reachy.language.days import MONTHS, WEEKDAYS
+from hey_reachy.language.locale import own_phrases, phrases, reply, result_words
+from hey_reachy.language.moments import spoken_clock
+from hey_reachy.language.wording import plain, plain_words
 from hey_reachy.skills.result import Result, Sentence
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.toolbox import built_in
@@ -39,7 +47,7 @@ class AnswerSkills:
             "sum": where(may_be_a_sum),
             "unit": where(unit_named),
             "food": where(grams_a_millilitre),
-            "place": where(lambda text: text in zones_by_place()),
+            "place": where(is_a_place),
             "date": where(lambda text: date_in(text, date.today())),
             "word": where(lambda text: text.isalpha() and text not in phrases("pronouns", "vague")),
             "amount": amount_of,
@@ -53,7 +61,7 @@ class AnswerSkills:
             expression: such as 12 times 14 plus 3
         """
         try:
-            return Sum.of(worked_out(expression))
+            return Sum.in_form(worked_out(expression), form_for(expression))
         except Unreadable:
             return Sentence(words=result_words("unreadable_sum"))
         except ZeroDivisionError:
@@ -71,32 +79,70 @@ class AnswerSkills:
             amount: default 1
             food: optional, such as flour, to go between a volume and a weight
         """
-        source, target = unit_named(plain(unit)), unit_named(plain(to))
-        if source and target and to == "ounces" and converted(1, source, "fluid_ounce", ""):
-            target = target if food else "fluid_ounce"  # "ounces in a cup"
-        value = converted(amount, source, target, plain(food)) if source and target else None
-        if not (source and target) or value is None:
-            return Sentence(words=result_words("no_conversion", unit=unit[:40], to=to[:40]))
-        return Conversion(amount=amount, unit=source, value=value, to=target)
+        for source, target in readings(unit, to):
+            if (value := converted(amount, source, target, plain(food))) is not None:
+                return Conversion(amount=amount, unit=source, value=value, to=target)
+        return Sentence(words=result_words("no_conversion", unit=unit[:40], to=to[:40]))
 
     @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
-    def time_in(self, place: str) -> Result:
-        """Tell the time in another city or country."""
-        if not (zone := zones_by_place().get(plain(place))):
+    def time_in(
+        self, place: str, other: str = "", at: str = "", is_difference: bool = False
+    ) -> Result:
+        """Tell the time in another city or country.
+
+        Args:
+            place: a city, country or time zone
+            other: optional, a place to compare with, default here
+            at: optional, a time of day in the other place
+            is_difference: true for the hours between them
+        """
+        there, base, now = place_in(place), place_in(other), datetime.now().astimezone()
+        if not (there and base):
             return Sentence(words=result_words("no_zone"))
-        return TimeThere(place=place, zone=zone, now=datetime.now(pytz.timezone(zone)).isoformat())
+        note = there.note + base.note
+        if at:
+            return Sentence(words=note + same_moment(at, there, base, now))
+        if base.zone or (there.zone and is_difference):
+            return Sentence(words=note + difference(there, base, now))
+        if not there.zone:
+            return Sentence(words=result_words("clock_now", time=spoken_clock(now)))
+        return TimeThere(
+            place=there.name, zone=there.zone, now=there.clock(now).isoformat(), note=note
+        )
 
     @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
-    def find_day(self, day: str, is_past: bool = False) -> Result:
+    def find_day(
+        self,
+        day: str | None = None,
+        is_past: bool = False,
+        asks: Literal["date", "clock", "until"] = "date",
+        is_it: bool = False,
+    ) -> Result:
         """Tell the weekday of a date or holiday, and the days until or since it.
 
         Args:
-            day: such as May 3rd, or Christmas
+            day: such as May 3rd, or Christmas, default today
             is_past: true for the last such day, in place of the next
+            asks: clock for the time now, until for how long it is to a day or an hour
+            is_it: true to check whether today is that day
         """
-        if not (found := date_in(plain(day), date.today(), is_past=is_past)):
+        now, said = datetime.now(), plain_words(day or "")
+        words = " ".join(own_phrases("answers", "before_a_day", "since").after_leading(said))
+        is_past = is_past or own_phrases("answers", "since").opens(said)
+        today = reply("date", now=now)
+        if asks == "clock":
+            return Sentence(words=result_words("clock_now", time=spoken_clock(now)))
+        if not words and asks == "date":
+            return Sentence(words=result_words("date_now", date=today, year=now.year))
+        if asks == "until" and (left := time_until(words, now, is_past=is_past)):
+            return Sentence(words=left)
+        found = date_in(words, now.date(), is_past=is_past)
+        if is_it and (found or words in f"{WEEKDAYS} {MONTHS}".split()):
+            is_so = found == now.date() or words in plain_words(today)[:2]
+            return Sentence(words=result_words("is_today" if is_so else "is_not_today", date=today))
+        if not found:
             return Sentence(words=result_words("no_date"))
-        return Day(date=found.isoformat(), days_ahead=(found - date.today()).days)
+        return Day(date=found.isoformat(), days_ahead=(found - now.date()).days)
 
     @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
     def spell(self, word: str) -> Result:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from hey_reachy.language.fractions import exact_fraction_of, fraction_of
-from hey_reachy.language.locale import Phrases, phrases, skill_table
+from hey_reachy.language.locale import Phrases, phrases, skill_table, table
 from hey_reachy.language.wording import FRACTION_SIGNS, number_of, plain, tidied
 
 MOST_WORDS = 40
@@ -23,10 +23,14 @@ _OPERATIONS: dict[type, Callable[[Number, Number], Number]] = {
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
+    ast.Mod: operator.mod,
+    ast.MatMult: lambda one, other: max(one - other, other - one),
 }
 RAISED = "[\u2070\u00b9\u00b2\u00b3\u2074-\u2079]+"
 _FIGURE = r"\d{1,30}(?:\.\d{1,30})?"
 _HELD = r"\([\d/]+\)"  # a number, as `_in_signs` writes it
+_PARTS = "|".join(Phrases(",".join(table("words")["denominators"].values())).all)
+_OPERAND = rf"(\S+|(?:\d+ and )?(?:an?|\d+) (?:{_PARTS}))"
 
 
 class Unreadable(ValueError):
@@ -46,6 +50,14 @@ def worked_out(text: str) -> Number:
     if not (formula := _formula_in(plain(_in_words(text)))):
         raise Unreadable
     return _value(formula)
+
+
+def form_for(text: str) -> str:
+    """The key of the reply, for a sum that can be read."""
+    words = plain(_in_words(text))
+    forms = (key for key, form in skill_table("answers")["forms"].items() if re.search(form, words))
+    has_fractions = re.findall(rf"\d/\d|\b(?:{_PARTS})\b", words)[1:]
+    return next(forms, "sum_fraction" if has_fractions else "sum")
 
 
 def amount_of(text: str) -> float | None:
@@ -69,6 +81,13 @@ def _in_words(text: str) -> str:
         text = re.sub(sign, f" {words} ", text)
     if re.search(r"[^\w\s.,/'%$£€-]|_|\d,(?!\d{3}\b)\d|\.\d*\.\d", text.rstrip("?= ")):
         raise Unreadable
+    if (
+        sum(
+            bool(re.search(each, text.lower())) for each in skill_table("answers")["money"]["kinds"]
+        )
+        > 1
+    ):
+        raise Unreadable
     return text
 
 
@@ -78,11 +97,12 @@ def _in_figures(sign: re.Match[str]) -> str:
 
 def _formula_in(text: str) -> ast.expr | None:
     """None unless the whole text is numbers with operations between them."""
+    text = re.sub(rf"(?<=\d) (?:{'|'.join(skill_table('answers')['money']['kinds'])})\b", "", text)
     for form, meant in skill_table("answers")["orders"].items():
-        if found := re.fullmatch(form.replace("#", r"(\S+)"), text):
+        if (found := re.fullmatch(form.replace("#", _OPERAND), text)) and not fraction_of(text):
             text = meant.format(*found.groups())
     words = text.split()
-    if len(words) > MOST_WORDS or not any(word[-1].isdigit() for word in words):
+    if len(words) > MOST_WORDS:
         return None
     if lead := _said("average").length_at(words):
         numbers = [_in_signs([word]) for word in words[lead:] if word != "and"]
@@ -91,8 +111,10 @@ def _formula_in(text: str) -> ast.expr | None:
         written = _in_signs(words)
     if not written or (re.fullmatch(f"-?{_HELD}", written) and "/" not in text):
         return None
-    written = re.sub(rf"root (-?{_HELD}|\( .*? \))", r"((\1) ** (1/2))", written)
-    written = re.sub(rf"/ ({_HELD}(?: percent)? of \S+)", r"/ (\1)", written).replace("of", "*")
+    written = re.sub(rf"root(\d) (-?{_HELD}|\( .*? \))", r"((\2) ** (1/\1))", written)
+    written = re.sub(rf"/ ((?:{_HELD}|\d)(?: percent)? of \S+)", r"/ (\1)", written).replace(
+        "of", "*"
+    )
     try:
         formula = ast.parse(re.sub(rf"({_HELD}) percent", r"(\1 / 100)", written), mode="eval").body
     except SyntaxError:
@@ -146,6 +168,8 @@ def _value(part: ast.expr) -> Number:
 def _power(base: Number, exponent: Number) -> Number:
     if max(map(abs, base.as_integer_ratio())).bit_length() * abs(float(exponent)) > MOST_BITS:
         raise OverflowError
+    if base < 0 and isinstance(exponent, Fraction) and exponent.denominator % 2:
+        return (-1 if exponent.numerator % 2 else 1) * _power(-base, exponent)
     if isinstance(power := base**exponent, complex):
         raise ArithmeticError
     if isinstance(power, float) and isinstance(exponent, Fraction) and exponent.denominator < 10:

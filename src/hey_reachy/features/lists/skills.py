@@ -1,5 +1,6 @@
 """The tools for lists."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -50,6 +51,38 @@ class ListsRead(Result):
         )
         rest = [result_words("lists_out_of_reach")] * self.is_partial
         return " ".join([*said, *rest]) or result_words("no_lists")
+
+
+class ListsNamed(Result):
+    names: list[str]
+    is_partial: bool
+
+    @property
+    def text(self) -> str:
+        names = some_of([result_words("your_list", name=e) for e in self.names], MOST_READ_OUT)
+        rest = [result_words("lists_out_of_reach")] * self.is_partial
+        return " ".join([result_words("lists_named", names=names), *rest])
+
+
+class ItemsFound(Result):
+    name: str
+    found: dict[str, list[tuple[str, str]]]
+    """For each thing that was asked for, the lists and texts that hold it."""
+
+    @property
+    def text(self) -> str:
+        there = [each for found in self.found.values() for each in found]
+        said = [self._said("item_on", [t for n, t in there if n == e], e) for e in dict(there)]
+        if missing := [text for text, found in self.found.items() if not found]:
+            said.append(self._said("item_not_on", missing, self.name))
+        key = "items_some" if there and missing else "items_yes" if there else "items_no"
+        return result_words(key, facts=listed(said))
+
+    def _said(self, key: str, texts: list[str], name: str) -> str:
+        are_several = texts[1:] or re.search(result_words("plural_ending"), texts[0])
+        verb = result_words("items_are" if are_several else "item_is")
+        where = result_words("your_list" if name else "your_lists", name=name)
+        return result_words(key, items=to_you(some_of(texts)), verb=verb, list=where)
 
 
 class ItemsChanged(Result):
@@ -109,14 +142,26 @@ class ListSkills:
         return ItemsAdded(name=name, items=list(Counter(texts) - Counter(known)), known=known)
 
     @built_in(is_in_every_profile=True, effect="reads", read=_read_which)
-    def read_list(self, name: str = "") -> Result:
+    def read_list(self, name: str = "", item: str = "", only_names: bool = False) -> Result:
         """Tell what is on a list.
 
         Args:
             name: optional, such as shopping or to-do
+            item: optional, to tell only whether it is there
+            only_names: true to tell only which lists there are
         """
         wanted = self.lists.name_for(name)
         lists, is_partial = self.lists.read(wanted or "")
+        if only_names and lists:
+            return ListsNamed(names=list(lists), is_partial=is_partial)
+        if item:
+            texts = [item] if matching(item, lists) else items_in(item, "")
+            found = {
+                t: [(n, e.text) for n, e in matching(t, lists) if not e.is_done] for t in texts
+            }
+            if found and (all(found.values()) or not is_partial):
+                return ItemsFound(name=wanted or "", found=found)
+            return ListsRead(lists={}, is_partial=is_partial)
         left = {key: [e.text for e in items if not e.is_done] for key, items in lists.items()}
         told = {each: items for each, items in left.items() if items or wanted}
         return ListsRead(lists=told, is_partial=is_partial)

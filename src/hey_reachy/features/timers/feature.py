@@ -16,6 +16,7 @@ from hey_reachy.features.timers.clockwork import Clockwork
 from hey_reachy.features.timers.keeping import Keeping
 from hey_reachy.features.timers.ringer import Ringer
 from hey_reachy.features.timers.ringing import Ringing
+from hey_reachy.features.timers.stopwatch import Stopwatch
 from hey_reachy.features.timers.store import Timers
 from hey_reachy.features.undo.last_change import LastChange
 from hey_reachy.features.voice.speech import Voice
@@ -27,6 +28,7 @@ class TimersFeature:
     timers: Timers
     ringing: Ringing
     keeping: Keeping
+    stopwatch: Stopwatch
 
     def __init__(
         self,
@@ -46,6 +48,7 @@ class TimersFeature:
         )
         ringing = self.ringing = lasting.keep(Ringing, lambda: Ringing(timers))
         self.keeping = Keeping(timers, ringing, last_change)
+        self.stopwatch = Stopwatch(folder, timers.clock, dry_run=mode.dry_run)
         if mode.is_live:
             bell = life.repeat("The bell", life.keep(Bell(ringing, queue, voice, body)).step)
             clockwork = lasting.keep(Clockwork, lambda: Clockwork(timers))

@@ -19,6 +19,7 @@ from hey_reachy.features.timers.results import (
 )
 from hey_reachy.features.timers.ringing import Ringing
 from hey_reachy.features.timers.schedule import Unclear, scheduled
+from hey_reachy.features.timers.stopwatch import Action, Stopwatch
 from hey_reachy.features.timers.store import Timers
 from hey_reachy.features.timers.timer import MOST_WORDS_CHARS, Kind, Timer
 from hey_reachy.features.timers.words import words_for
@@ -275,3 +276,13 @@ def _with_a_lead(reminder: str) -> str:
         return result_words("reminder_about", words=reminder.partition(" ")[2])
     lead = "reminder_that" if phrases("subjects").opens(words) else "reminder_about"
     return result_words("reminder_to" if phrases("verbs").opens(words) else lead, words=reminder)
+
+
+@dataclass(eq=False)
+class StopwatchSkills:
+    watch: Stopwatch
+
+    @built_in(effect="changes", comes_with="set_timer", repeatable=False)
+    def stopwatch(self, action: Action) -> Result:
+        """Work the stopwatch, or tell what it shows."""
+        return self.watch.press(action)
