@@ -35,6 +35,10 @@ def in_berlin(monkeypatch):
         ("on 21.3.2026", "03-20 23:00", 24),
         ("in February", "01-31 23:00", 672),
         ("since Friday", "03-26 23:00", 71),
+        ("between 2 and 5 pm yesterday", "03-28 13:00", 3),
+        ("Monday last week", "03-15 23:00", 24),
+        ("since February", "01-31 23:00", 1367),
+        ("the last 2 months", "01-29 11:00", 1415),
         ("between 2 pm and 5 pm yesterday", "03-28 13:00", 3),
     ],
 )
@@ -44,6 +48,30 @@ def test_periods_on_the_day_that_the_clocks_go_forward(in_berlin, words, start, 
     assert f"{period.start.astimezone(UTC):%m-%d %H:%M}" == start
     assert (period.end - period.start) // timedelta(hours=1) == hours
     assert find_period(period.words, datetime(2026, 3, 29, 12)) == period
+
+
+@pytest.mark.parametrize(
+    ("question", "words", "span"),
+    [
+        (
+            "the kitchen temperature at half past six yesterday",
+            "yesterday at half past 6",
+            "03 03:30 03 06:31",
+        ),
+        (
+            "the average for the last hour and a half",
+            "the last hour and a half",
+            "04 10:30 04 12:01",
+        ),
+        ("was the light on yesterday", "yesterday", "03 00:00 04 00:00"),
+        ("was it at 20 yesterday on the 2nd floor", "yesterday", "03 00:00 04 00:00"),
+        ("was it cold last night at 2", "last night at 2", "03 23:00 04 02:01"),
+    ],
+)
+def test_a_question_gives_up_the_words_of_its_time_and_no_others(question, words, span):
+    period = find_period(question, datetime(2026, 3, 4, 12))
+
+    assert (period.words, f"{period.start:%d %H:%M} {period.end:%d %H:%M}") == (words, span)
 
 
 def test_a_date_that_reads_two_ways_is_no_period():

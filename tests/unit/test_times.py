@@ -43,6 +43,10 @@ def rings(timer, count):
         ("1 hour and 20 minutes", 4800),
         ("in a quarter of an hour", 900),
         ("1.5 hours", 5400),
+        ("by five minutes", 300),
+        ("another ten minutes", 600),
+        ("ten more minutes", 600),
+        ("for the next hour", 3600),
     ],
 )
 def test_lengths(words, seconds):
@@ -82,6 +86,15 @@ def test_lengths(words, seconds):
         ("in two weeks at 9 am", "03-18 09:00"),
         ("2026-03-05T09:00", "03-05 09:00"),
         ("730", "03-04 19:30"),
+        ("on Christmas Eve at 6 pm", "12-24 18:00"),
+        ("Easter Sunday at 9", "04-05 09:00"),
+        ("for 9 pm two days from now", "03-06 21:00"),
+        ("until half six", "03-04 18:30"),
+        ("for Christmas", None),
+        ("recurring at 9 am", None),
+        ("half past", "At what time?"),
+        ("yesterday at 9 am", "That time has passed. When do you mean?"),
+        ("in June at 9 am", "On which day?"),
         ("at 25:00", None),
         ("0 minutes", None),
         ("9999 days", None),
@@ -134,6 +147,13 @@ def test_what_it_is_for_settles_the_day_and_its_half():
         ("every other Monday at 8", "03-09 08:00, 03-23 08:00, 04-06 08:00"),
         ("every day except Friday at 8", "03-05 08:00, 03-07 08:00, 03-08 08:00"),
         ("every night at 10", "03-04 22:00, 03-05 22:00, 03-06 22:00"),
+        ("at 7 on school days", "03-05 07:00, 03-06 07:00, 03-09 07:00"),
+        ("school nights at 9", "03-04 21:00, 03-05 21:00, 03-08 21:00"),
+        ("weekly for 9 am on Monday", "03-09 09:00, 03-16 09:00, 03-23 09:00"),
+        ("biweekly on Fridays at 9 am", "03-06 09:00, 03-20 09:00, 04-03 09:00"),
+        ("Friday - Monday at 9 am", "03-06 09:00, 03-07 09:00, 03-08 09:00"),
+        ("every Monday for the next two weeks at 9 am", "03-09 09:00, 03-16 09:00"),
+        ("the 9th of every month at 9 am for 2 months", "03-09 09:00, 04-09 09:00"),
         ("every 4 hours", "03-04 18:10, 03-04 22:10, 03-05 02:10"),
         ("every half hour until 3:30 pm", "03-04 14:40, 03-04 15:10"),
         ("on the 31st of every month at 9", "03-31 09:00, 04-30 09:00, 05-31 09:00"),
@@ -167,7 +187,13 @@ def test_a_day_can_be_skipped_and_the_hour_moved():
 
 
 @pytest.mark.parametrize(
-    ("words", "at"), [("8", "03-06 20:00"), ("Monday", "03-09 19:00"), ("8 am", "03-06 08:00")]
+    ("words", "at"),
+    [
+        ("8", "03-06 20:00"),
+        ("Monday", "03-09 19:00"),
+        ("8 am", "03-06 08:00"),
+        ("quarter to", "03-06 18:45"),
+    ],
 )
 def test_a_move_keeps_what_it_does_not_name(words, at):
     assert f"{moved(timer_for('Friday at 7 pm'), time_words(words), NOW).at:%m-%d %H:%M}" == at
@@ -177,3 +203,37 @@ def test_two_times_share_their_day():
     times = times_in("at 6 and 7 pm tomorrow")
 
     assert [outcome(str(each)) for each in times] == ["03-05 18:00", "03-05 19:00"]
+
+
+@pytest.mark.parametrize(
+    ("words", "times"),
+    [
+        ("for 6 am for 7 am tomorrow", ["tomorrow at 6 am", "tomorrow at 7 am"]),
+        ("Monday, Tuesday at 9 am", ["monday at 9 am", "tuesday at 9 am"]),
+        (
+            "at 6 and 7 am daily for a week",
+            ["daily at 6 am for a week", "daily at 7 am for a week"],
+        ),
+        ("9 am - 5 pm", []),
+        ("from 12 pm to 8", []),
+        ("from 6 to 7", []),
+        ("10 minutes before", []),
+        ("the last 5 minutes", []),
+    ],
+)
+def test_a_list_of_times_is_read_whole_or_not_at_all(words, times):
+    assert list(map(str, times_in(words))) == times
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "at"),
+    [
+        ("7 am", "half past", "07:30"),
+        ("7 am", "quarter past", "07:15"),
+        ("7 am", "quarter to", "06:45"),
+        ("7:30 am", "a quarter to", "07:45"),
+    ],
+)
+def test_minutes_with_no_hour_take_the_one_that_was_said(first, later, at):
+    assert not time_words(later).minutes_of_day()
+    assert outcome(str(time_words(first).amended_by(time_words(later)))) == f"03-05 {at}"

@@ -1,33 +1,42 @@
-"""Days to come, as people say them: "next Tuesday", "the third of May", "a week from today"."""
+"""Days, as people say them: "next Tuesday", "the third of May", "last week", "on Boxing Day"."""
 
 import re
 from datetime import date, datetime, timedelta
 from functools import cache
 
+from dateutil.easter import easter
 from dateutil.relativedelta import relativedelta
 
+from hey_reachy.language.locale import Phrases, table
 from hey_reachy.language.number_words import ordinal
 from hey_reachy.language.wording import plain
 
 NIGHT_ENDS_AT = 4  # before this hour, people have not slept yet, and "tomorrow" is the coming day
-DAYS_AHEAD = 367
 LAST_DAY = 31
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 MONTHS = "january february march april may june july august september october november december"
 WEEKDAY, _MONTH = (f"(?:{names.replace(' ', '|')})" for names in (WEEKDAYS, MONTHS))
 _NTH = r"\d\d?(?:st|nd|rd|th)"
+_OFFSET = r"(?:a|\d{1,3}) (?:day|week|month|year)s?"
 _NO_CLOCK = r"(?! ?[ap] ?m\b| o'?clock)"
 _DATE = (
     rf"(?:(?:{_MONTH} (?:the )?(?:{_NTH}|\d\d?{_NO_CLOCK})|(?:{_NTH}|\d\d?) (?:of )?{_MONTH})"
-    rf"(?: 20\d\d)?|{_NTH})"
+    rf"(?: (?:19|20)\d\d)?|{_NTH})"
 )
 DAY = re.compile(
     r"\b(?:(?:on|this) )?(?:the |coming )?"
-    rf"((?:a|\d\d?) (?:days?|weeks?) (?:from|on) (?:today|now|tomorrow|{WEEKDAY})"
+    rf"({_OFFSET} (?:from|on) (?:today|now|tomorrow|{WEEKDAY})"
     rf"|day after tomorrow|today|tomorrow|(?:next )?{WEEKDAY}(?: (?:the )?{_DATE})?"
-    rf"|in (?:a|\d{{1,3}}) (?:day|week|month|year)s?|{_DATE})(?:'s)?\b"
+    rf"|in {_OFFSET}|(?<=on )easter|{_DATE})(?:'s)?\b"
 )
-SPAN = re.compile(r"\b(?:of |on |at )?((?:next|this|the) (?:weekend|week|month))(?:'s)?\b")
+SPAN = re.compile(r"\b(?:of |on |at |over )?((?:next|this|the) (?:weekend|week|month))(?:'s)?\b")
+PAST_DAY = re.compile(
+    rf"\b(?:the )?((?:day before )?yesterday|last {WEEKDAY}|{_OFFSET} ago)(?:'s)?\b"
+)
+FAR_SPAN = re.compile(
+    rf"\b(last (?:weekend|week|month)|(?:last|this|next) year|in [12]\d{{3}}"
+    rf"|(?:in|last|next) {_MONTH}(?: 20\d\d)?|{_MONTH} 20\d\d)(?:'s)?\b"
+)
 # With no year, only the word before it tells a date from a fraction.
 _IN_FIGURES = re.compile(
     r"\b(?:20\d\d [01]\d [0-3]\d|\d+([-/.])\d\d?\1\d+"
@@ -60,6 +69,15 @@ def with_numbered_days(words: str) -> str:
     return re.sub(in_a_date, lambda m: f"{m[1] or ''}{days[m[2] or m[3]]}th", words)
 
 
+def with_dated_holidays(words: str) -> str:
+    """Only where it tells when. In "a present for Christmas", it does not."""
+    for day, names in table("times")["holidays"].items():
+        name = "|".join(sorted(Phrases(names).all, key=len, reverse=True))
+        led = rf"\b(?:(on|by|until|since)(?: next| this)?|next|this) (?:{name})\b(?!'| eve\b)"
+        words = re.sub(rf"{led}|\b(?:{name})(?= at | morning)", rf"\1 on {day}", words)
+    return words
+
+
 def with_named_months(words: str) -> str:
     """13/5/27 becomes "may 13 2027"."""
     return _IN_FIGURES.sub(_named_date, words)
@@ -83,40 +101,65 @@ def _named_date(found: re.Match[str]) -> str:
     return " ".join([*named, *years]) if len(named) == 1 else found[0]
 
 
-def dates_for(day: str, span: str, now: datetime) -> list[date]:
-    """Each date that they can mean, the nearest first. They are what DAY and SPAN found."""
+def offset_of(words: str) -> relativedelta:
+    """Of "3 months", by the calendar. Of other words, it is nothing."""
+    count, _, unit = words.replace("a ", "1 ").removesuffix("s").partition(" ")
+    parts = {f"{unit}s": int(count)} if re.fullmatch(_OFFSET, words) else {}
+    return relativedelta(**parts)  # type: ignore[arg-type]
+
+
+def dates_for(day: str, span: str, now: datetime, *, is_past: bool = False) -> list[date]:
+    """Each date that they can mean, the nearest first. Of a span alone, its days in order."""
     today = now.date()
-    waking_day = today - timedelta(days=now.hour < NIGHT_ENDS_AT)
-    dates = [today + timedelta(days=ahead) for ahead in range(DAYS_AHEAD)]
-    if offset := re.fullmatch(r"(?:in )?(a|\d+) (day|week|month|year)s?(?: \w+ (\w+))?", day):
-        start = dates_for(offset[3], "", now)[0] if offset[3] not in (None, "now") else today
-        count = 1 if offset[1] == "a" else int(offset[1])
-        dates = [start + relativedelta(**{f"{offset[2]}s": count})]  # type: ignore[arg-type]
-    elif day == "today":
-        dates = [today]
-    elif day == "tomorrow":
-        dates = sorted({waking_day + timedelta(days=1), dates[1]})
+    waking_day = today - timedelta(days=now.hour < NIGHT_ENDS_AT and not is_past)
+    near = {"today": 0, "tomorrow": 1, "yesterday": -1, "day before yesterday": -2}
+    if year := re.search(r" \d{4}$", day):
+        day, span = day[: year.start()], f"in{year[0]}"
+    within = _days_of(span, today, is_past) if span else []
+    if found := re.fullmatch(rf"(?:in )?({_OFFSET})( ago)?(?: \w+ (\w+))?", day):
+        start = dates_for(found[3], "", now)[0] if found[3] not in (None, "now") else today
+        dates = [start + offset_of(found[1]) * (-1 if found[2] else 1)]
+    elif day in near:
+        starts = {today, waking_day if day == "tomorrow" else today}
+        dates = sorted(each + timedelta(days=near[day]) for each in starts)
     elif day == "day after tomorrow":
         dates = [waking_day + timedelta(days=2)]
-    elif day:
-        # On a Monday, nobody calls tomorrow "next Tuesday".
-        dates = [each for each in dates[2 * day.startswith("next") :] if _is_named(each, day)]
-    elif not span:
-        dates = sorted({waking_day, *dates[:2]})
-    return [each for each in dates if not span or _is_within(each, span, today)]
+    elif not (day or span):
+        dates = sorted({waking_day, today, today + timedelta(days=1)})
+    else:
+        dates = [each for each in within or _around(today, day, is_past) if _is_named(each, day)]
+    dates = [each for each in dates if not span or each in within]
+    return [each for each in dates if each >= today or is_past or not span] or dates
+
+
+def _around(today: date, day: str, is_past: bool) -> list[date]:
+    # On a Monday, nobody calls tomorrow "next Tuesday".
+    first, step = {"next": (2, 1), "last": (1, -1)}.get(day[:4], (0, -1 if is_past else 1))
+    years = 8 if re.fullmatch(r"easter|february\D*29\D*|29\D*february", day) else 1
+    return [today + timedelta(days=step * each) for each in range(first, 366 * years + 1)]
 
 
 def _is_named(at: date, day: str) -> bool:
     """Every part that is named must fit, so "Friday the 13th" is no other day."""
-    words, numbers = day.split(), [int(each) for each in re.findall(r"\d+", day)]
-    names = {*words} & {*WEEKDAYS.split(), *MONTHS.split()}
+    names = {*day.split()} & {*WEEKDAYS.split(), *MONTHS.split()}
     own = {WEEKDAYS.split()[at.weekday()], MONTHS.split()[at.month - 1]}
-    return names <= own and numbers == [at.day, at.year][: len(numbers)]
+    fits = names <= own and all(int(each) == at.day for each in re.findall(r"\d+", day))
+    return at == easter(at.year) if day == "easter" else fits
 
 
-def _is_within(at: date, span: str, today: date) -> bool:
-    ahead = span.startswith("next")
-    if span.endswith("month"):
-        return (at.year - today.year) * 12 + at.month - today.month == ahead
-    weeks = ((at - today).days + today.weekday()) // 7
-    return weeks == ahead and (span.endswith("week") or at.weekday() >= 5)
+def _days_of(span: str, today: date, is_past: bool) -> list[date]:
+    """Of "last week", "the weekend", "in March" or "in 2025"."""
+    step, last = {"next": 1, "last": -1}.get(span[:4], 0), span.split()[-1]
+    first = date(int(last) if last.isdigit() else today.year, today.month, 1)
+    if named := re.search(_MONTH, span):
+        ahead = MONTHS.split().index(named[0]) + 1 - today.month
+        years = -(ahead > step) if is_past or step < 0 else ahead < step
+        unit, step = "month", ahead + 12 * years * (not last.isdigit())
+    elif last.startswith("week"):
+        first, unit = today - timedelta(days=today.weekday()), "week"
+        step = step or -(is_past and last == "weekend" and today.weekday() < 5)
+    else:
+        first, unit = (first, last) if last == "month" else (first.replace(month=1), "year")
+    first, after = (first + offset_of(f"a {unit}") * each for each in (step, step + 1))
+    days = [first + timedelta(days=each) for each in range((after - first).days)]
+    return days[5:] if last == "weekend" else days

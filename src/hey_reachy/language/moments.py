@@ -1,4 +1,4 @@
-"""Times to come, as people say them: "in an hour", "at quarter to six every weekday"."""
+"""The one reader of time words: "in an hour", "at quarter to six every weekday", "last night"."""
 
 import re
 from collections.abc import Sequence
@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
-from hey_reachy.language.days import DAY, SPAN, WEEKDAY, dates_for, with_numbered_days
+from hey_reachy.language import days
+from hey_reachy.language.days import DAY, WEEKDAY
 from hey_reachy.language.lengths import length_in
+from hey_reachy.language.locale import table
 from hey_reachy.language.wording import plain
 
 _FILLER = r"\b(?:about|around|like|um|uh|er|say|later|sharp|exactly|single|early)\b"
 _SOME_DAYS = rf"(?:{WEEKDAY}s?|(?:week|work) ?days?|weekends?)"
 _DAY_LIST = rf"{_SOME_DAYS}(?: (?:and |to |through |thru )?{_SOME_DAYS})*"
-_UNITS = r"(?:second|minute|min|hour|day|week|month|year)s?"
+_UNITS = r"(?:second|sec|minute|min|hour|hr|day|week|month|year)s?"
 REPEAT = re.compile(
     rf"\b(?:on |of )?((?:(?:every|each) (?:other |\d+ weeks on |week on )?{_DAY_LIST}"
     rf"|(?={WEEKDAY}s\b|(?:week|work) ?day|weekends|{WEEKDAY} (?:to|through|thru) {WEEKDAY})"
@@ -24,15 +26,27 @@ REPEAT = re.compile(
     rf"|everyday|daily|hourly|weekly|monthly|yearly|annually)"
     rf"(?: (?:except|but|but not)(?: on| for)? {_DAY_LIST})?)\b"
 )
-_END = re.compile(rf" (?:and )?((?:until|till|ending) .+|for (?:a|an|\d+) {_UNITS})$")
-_PART = re.compile(r"\b(?:(?:in the|this|at) )?(morning|afternoon|evening|(?:to)?night)(?:'?s)?\b")
-_HALF = re.compile(r"(?:(?<=\d)|\b)([ap]) ?m\b")
-_LEADS = r"(?:at|for|by|to|of|on|from|starting|and)"
+_WEEKLY = re.compile(r"\b(?:recurring|repeating|weekly|(?:every|each) (other )?week(?! day))\b")
+_END = re.compile(
+    rf" (?:and )?((?:until|till|ending) .+|for (?:an?|\d+|half an|(?:a )?half) {_UNITS}\b"
+    r"(?: and a half)?)"
+)
+_LENGTH_LEADS = r"^(?:(?:in|for|after|of|to|from|by|(?:another|an extra|an additional)(?= \d)) )+"
+_BACK = r"(?:in )?(?:the last|last(?! (?:week|month|year)$)|(?:the )?(?:past|previous)) (.+)"
+_PART = re.compile(
+    r"\b(?:(?:in|for|during) the |this |at )?(morning|afternoon|evening|(?:to)?night)'?s?\b"
+)
+_HALF = re.compile(r"(?:(?<=\d)|\b)([ap]) ?m\b(?! (?:to|till|before|after) (?:\d|noon|mid))")
+_LEADS = r"(?:at|for|by|to|of|on|from|starting|until|till|and)"
+_NO_HOUR = re.compile(r"(?:a )?(?:half past|quarter (?:past|after|to))")
 _CLOCK = re.compile(
-    r"(?:(?:a )?(?P<offset>half|quarter|\d\d?)(?: minutes)? (?P<side>past|after|to|till|before) )?"
+    r"(?:(?:a )?(?P<offset>half|quarter|\d\d?)(?: min\w*)? (?P<side>past|after|to|till|before) )?"
     r"(?:(?P<named>(?:12 )?noon|midday|midnight)|(?P<hour>\d\d?)"
     r"(?:(?: oh? (?=\d\b)|[ .]?(?=\d\d\b))(?P<minute>\d\d?))?)(?: o[' ]?clock| hours)?"
 )
+_DAYS = (("day", days.PAST_DAY), ("span", days.SPAN), ("day", DAY), ("span", days.FAR_SPAN))
+# Where a list has lost its "and". But "Monday Friday" may have lost a dash.
+_GAP = rf"(?<=[\d ][ap]m) (?=(?:for |at )?\d)|(?<=day) (?={WEEKDAY})(?!(?<=monday )friday)"
 
 
 @dataclass(frozen=True)
@@ -50,16 +64,23 @@ class TimeWords:
     """Of the day."""
     end: str = ""
     """Of the repeats."""
+    back: str = ""
+    """Either "the last" or "ago", where the length is counted back from now."""
 
     def __str__(self) -> str:
         part = self.part if self.part in ("", "tonight") else f"in the {self.part}"
         repeat = "every day" if self.repeat in ("every", "each") else self.repeat
         words = (repeat, self.span, self.day, self.clock and f"at {self.clock}", self.half, part)
-        return self.length or " ".join(filter(None, (*words, self.end)))
+        length = f"{self.length} ago" if self.back == "ago" else f"{self.back} {self.length}"
+        return length.strip() or " ".join(filter(None, (*words, self.end)))
 
     @property
     def seconds(self) -> float | None:
-        return length_in(re.sub(r"^in ", "", self.length))
+        return None if self.back else length_in(self.length.removeprefix("in "))
+
+    @property
+    def is_past(self) -> bool:
+        return bool(re.search(r"yesterday|last |ago\b|in 1\d{3}", str(self)))
 
     @property
     def is_a_bare_number(self) -> bool:
@@ -90,9 +111,9 @@ class TimeWords:
             hours = [hour] if clock["hour"].startswith("0") else [hour % 12, hour % 12 + 12]
         return [60 * each + minute for each in hours]
 
-    def dates(self, now: datetime) -> list[date]:
+    def dates(self, now: datetime, *, is_past: bool = False) -> list[date]:
         is_tonight = self.part == "tonight" and not self.day
-        dates = dates_for(self.day, self.span, now)
+        dates = days.dates_for(self.day, self.span, now, is_past=is_past)
         return [each for each in dates if each <= now.date() or not is_tonight]
 
     def readings(self, now: datetime) -> list[datetime]:
@@ -105,18 +126,23 @@ class TimeWords:
         """ "7 am tomorrow" and then "7 30" make "tomorrow at 7 30 am"."""
         if self.length and later.is_a_bare_number:
             unit = self.length.split()[-1].removesuffix("s")
-            return TimeWords(length=f"{later.clock} {unit}s")
+            return replace(self, length=f"{later.clock} {unit}s")
         if self.clock and DAY.fullmatch(f"in {later.length}"):  # "in 3 days" keeps the hour
             later = TimeWords(day=f"in {later.length}")
         if self.length or later.length:
-            return later
+            return replace(later, back=later.back or self.back * bool(later.length))
+        if _NO_HOUR.fullmatch(later.clock) and (own := _CLOCK.fullmatch(self.clock)):
+            hour = own["named"] or own["hour"]
+            is_late = later.clock.endswith("to") and int(own["minute"] or 0) >= 30  # 7 30 to 7 45
+            clock = f"{hour} 45" if is_late else f"{later.clock} {hour}"
+            return replace(self, clock=clock).amended_by(replace(later, clock=""))
         kept = self
+        if (later.day or later.span) and (self.is_past or later.is_past):
+            kept = replace(kept, day="", span="")
         if later.half or later.part or len(replace(later, half="").minutes_of_day()) == 1:
             is_today = self.part == "tonight" and not self.day
             kept = replace(kept, half="", part="", day="today" if is_today else self.day)
-        if later.repeat or (
-            later.day and not self.repeat.endswith(("week", "month", "year", "ly"))
-        ):
+        if later.repeat or (later.day and not re.search(r"(week|month|year|ly)$", self.repeat)):
             kept = replace(kept, repeat="", day="")
         if later.day and self.part == "tonight":
             kept = replace(kept, part=kept.part and "night")
@@ -128,42 +154,60 @@ def time_words(text: str) -> TimeWords | None:
     """None unless the whole text is one time, or a part of one."""
     with suppress(ValueError, OverflowError):  # a model may write 2026-03-05T09:00
         if re.match(r"20\d\d-\d\d-\d\d[T ]", text):
-            at = datetime.fromisoformat(text).astimezone()
-            return TimeWords(
-                day=f"{at:%B %d %Y}".lower(), clock=f"{at:%I %M}", half=f"{at:%p}".lower()
-            )
-    words = plain(text)
-    words = " ".join(re.sub(rf"{_FILLER}| from now$|'? time$", "", words).split())
+            text = f"{datetime.fromisoformat(text).astimezone():%B %d %Y at %I:%M %p}"
+    words = _reworded(text)
+    return _length(words) or _parts(words)
+
+
+def _reworded(text: str) -> str:
+    words = plain(re.sub(r"(?i)(days?|mon|[ap]\.?m\.?) ?[-\u2013] ?(?=\w)", r"\1 to ", text))
+    words = " ".join(re.sub(rf"{_FILLER}|'? time$", "", words).split())
+    for pattern, same in table("times")["rewordings"].items():
+        words = re.sub(rf"\b(?:{pattern})\b", same, words)
+    if weekly := re.fullmatch(rf"(.*?)\b(?:every |each |a )?({_SOME_DAYS}\b.*)", words):
+        every = "every other" if any(said := _WEEKLY.findall(words)) else "every"
+        if said and not re.search(r"until|till|starting|from|ending|next|other $", weekly[1]):
+            words = _WEEKLY.sub("", f"{weekly[1]}{every} {weekly[2]}")  # "weekly at 9 on Monday"
+    bare = re.sub(r"recurring|repeating", "", words)
+    return " ".join((bare if REPEAT.search(bare) else words).split())
+
+
+def _length(words: str) -> TimeWords | None:
+    if back := re.fullmatch(f"{_BACK}|(.+) ago", words):
+        for length in (back[1] or back[2], f"a {back[1]}"):
+            if length_in(length) or days.offset_of(length):
+                return TimeWords(length=length, back="the last" if back[1] else "ago")
     length = re.sub(r"^((?:in|after) \d\d?)$", r"\1 minutes", words)
-    length = re.sub(r"^(?:(?:in|for|after|of|to|from) )+", "", length)
-    if length_in(length):
-        return TimeWords(length=length)
-    found, words = {}, with_numbered_days(words)
-    patterns = {"repeat": REPEAT, "span": SPAN, "day": DAY, "part": _PART, "half": _HALF}
-    if REPEAT.search(words) and (end := _END.search(words)):
-        found["end"], words = end[1], words[: end.start()]
-    words = re.sub(
-        r"\bthis (?=morning|afternoon|evening)", "" if DAY.search(words) else "today ", words
-    )
-    for name, pattern in patterns.items():
-        if part := pattern.search(words):
+    length = re.sub(rf"{_LENGTH_LEADS}| (?:from |starting )?now$", "", length)
+    return TimeWords(length=length) if length_in(length) else None
+
+
+def _parts(words: str) -> TimeWords | None:
+    found, words = {}, days.with_numbered_days(days.with_dated_holidays(words))
+    if (repeat := REPEAT.search(words)) and (end := _END.search(words, repeat.end())):
+        found["end"], words = end[1], words[: end.start()] + words[end.end() :]
+    has_a_day = DAY.search(words) or days.PAST_DAY.search(words)
+    words = re.sub(r"\bthis (?=morning|afternoon|evening)", "" if has_a_day else "today ", words)
+    for name, pattern in (("repeat", REPEAT), *_DAYS, ("part", _PART), ("half", _HALF)):
+        if name not in found and (part := pattern.search(words)):
             found[name], words = part[1], f"{words[: part.start()]} {words[part.end() :]}"
-    if re.fullmatch(r" *on \d+( \d+)? *", words) and not found:  # the start of a date
-        return None
-    clock = re.sub(rf"^(?:{_LEADS}\b ?)+|(?: {_LEADS})+$", "", " ".join(words.split()))
+    if re.search(r"\bfrom \d+ (?:to|till) |^on \d+(?: \d+)?$", words):
+        return None  # two times, or the start of a date
+    clock = re.sub(rf"^(?:{_LEADS}\b ?)+|(?<!quarter)(?: {_LEADS})+$", "", " ".join(words.split()))
     clock = re.sub(r"^half (?=\d)", "half past ", clock)
-    when = TimeWords(
-        clock=clock, **found | {"half": found["half"] + "m" if "half" in found else ""}
-    )
-    return when if (when.minutes_of_day() if clock else found) else None
+    when = TimeWords(clock=clock, **found)
+    is_whole = when.minutes_of_day() or _NO_HOUR.fullmatch(clock) if clock else found
+    return replace(when, half=when.half and f"{when.half}m") if is_whole else None
 
 
 def times_in(text: str) -> Sequence[TimeWords]:
-    """One or more, as in "at 6 and 7 am tomorrow". Each takes from the others what it lacks."""
+    """Those to come, as in "at 6 and 7 am tomorrow". Each takes from the others what it lacks."""
     if whole := time_words(text):
-        return [whole]
-    pieces = [time_words(piece) for piece in plain(text).split(" and ")]
-    times = [each for each in pieces if each and not each.length]
+        return [] if whole.is_past else [whole]
+    words = _reworded(text)
+    listed = words if re.search(r"\b(?:from|between)\b", words) else re.sub(_GAP, " and ", words)
+    pieces = [time_words(piece) for piece in listed.split(" and ")]
+    times = [each for each in pieces if each and not (each.length or each.is_past)]
     if len(times) < len(pieces):
         return []
 
@@ -171,13 +215,14 @@ def times_in(text: str) -> Sequence[TimeWords]:
         for other in reversed(times):
             if not (own.day or own.repeat or own.span):
                 own = replace(own, day=other.day, repeat=other.repeat, span=other.span)
-            if not own.clock:
-                own = replace(own, clock=other.clock)
+            own = replace(own, clock=own.clock or other.clock)
+            if own.repeat == other.repeat:
+                own = replace(own, end=own.end or other.end)
             if len(own.minutes_of_day()) > 1:
                 own = replace(own, half=other.half, part=other.part)
         return own
 
-    return list(map(completed, times))
+    return list(dict.fromkeys(map(completed, times)))
 
 
 def spoken_clock(at: datetime) -> str:

@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from snowballstemmer import stemmer
 from text_to_num import find_numbers
 
 from hey_reachy.language.locale import LANGUAGE, Phrases, phrases, reply, table
@@ -129,12 +130,10 @@ def _with_digits(words: list[Word], text: str) -> list[Word]:
     return words
 
 
+@lru_cache(maxsize=16_384)
 def stem(word: str) -> str:
     """Alike for the forms of one word, such as "close", "closes" and "closed"."""
-    for endings in table("words")["endings"]:
-        ending = next((e for e in endings if word.endswith(e) and len(word) > len(e) + 2), "")
-        word = word.removesuffix(ending)
-    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
+    return str(stemmer("english").stemWord(word))  # one stemmer cannot serve two threads
 
 
 def stems(words: Iterable[str]) -> frozenset[str]:

@@ -46,7 +46,9 @@ def moved(timer: Timer, when: TimeWords, now: datetime) -> Timer:
         when = TimeWords(length=f"{when.clock} minutes")
     if when.length:
         return scheduled(timer, when, now)
-    if not when.clock and not when.part:
+    if when.clock and not when.minutes_of_day():  # "half past"
+        when = TimeWords(clock=f"{at:%I %M}", half=f"{at:%p}".lower()).amended_by(when)
+    elif not when.clock and not when.part:
         when = replace(when, clock=f"{at:%I %M}", half=when.half or f"{at:%p}".lower())
     elif len(minutes := when.minutes_of_day()) > 1:
         is_nearer_in_the_morning = abs(minutes[0] - 60 * at.hour - at.minute) <= HALF_A_DAY / 2

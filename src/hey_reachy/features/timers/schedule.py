@@ -49,7 +49,7 @@ def _moment(timer: Timer, when: TimeWords, now: datetime) -> datetime:
         raise Unclear(result_words("which_day"))
     if not (dates := when.dates(now)):
         raise Unclear(result_words("no_such_day"))
-    if not when.clock:
+    if not when.minutes_of_day():
         day = f" {spoken_day(dates[0], now.date())}" * bool(when.day)
         raise Unclear(result_words("what_time", day=day))
     if not (readings := when.readings(now)):
@@ -89,7 +89,7 @@ def _repeat(timer: Timer, when: TimeWords, now: datetime) -> Repeat:
 
 def _end(words: str, first: datetime, now: datetime) -> datetime:
     """Of "for 5 days", or "until Friday"."""
-    end = time_words(words.partition(" ")[2])
+    end = time_words(re.sub(r"^ending", "until", re.sub(r"^for", "in", words)))
     if end and end.seconds:
         return datetime.fromtimestamp(now.timestamp() + end.seconds)
     if end and (readings := end.readings(first)):

@@ -56,7 +56,8 @@ def _read(words: str, vocabulary: Vocabulary) -> Question:
     if re.search(r"\b(?:water sensor|leak|flood)", text):  # then "dry" is no matter of humidity
         text = re.sub(r"\bdry\b", "off", text)
     period = find_period(text)
-    for word in period.words.split() if period else ():
+    said = period.words if period else ""
+    for word in [said] if said and said in text else said.split():
         # The last one: in "above 2 in the past 2 hours" the first is no part of the period.
         text = text if word == "the" else re.sub(rf"^(.*)\b{re.escape(word)}\b ?", r"\1", text)
     threshold = None

@@ -3,6 +3,7 @@
 import re
 
 from hey_reachy.language import locale
+from hey_reachy.language.wording import stem
 
 SHORT_FORMS = ("temp", "tmp", "hum", "rh", "batt", "moist", "precip", "baro")
 MOST_PREFIX_LETTERS = 1
@@ -98,12 +99,8 @@ class Vocabulary:
     def _term(self, word: str) -> str:
         single = re.sub(r"(?<=\w{3})(?:ies$)", "y", word)
         single = re.sub(r"(?<=\w\w[^su])s$", "", single)
-        stem = (
-            re.sub(r"(?<=\w{4})(?:ing|ed|ion|e)$", "", single)
-            if single not in self.places
-            else single
-        )
-        return self._terms.get(word) or self._terms.get(single) or stem
+        own = single if single in self.places else stem(word)
+        return self._terms.get(word) or self._terms.get(single) or own
 
 
 def split_name(name: str) -> list[str]:
