@@ -169,7 +169,14 @@ class Benchmark:
     def deeds(self):
         """Right means the same calls as for the typed words. Both sides use today's planner."""
         planning = Planning(self._folder, test_models() / ENCODER_NAME)
-        router = Router("", (), str, planning.sentences.stop_in, planning.sentences.matches)
+        router = Router(
+            "",
+            (),
+            str,
+            planning.sentences.stop_in,
+            planning.sentences.matches,
+            planning.planner.is_plain,
+        )
 
         @cache
         def deed(text):

@@ -1,126 +1,187 @@
-"""Plans for requests that people wrote. The model only describes tools, and no value is scored."""
+"""Plans for people's sentences, with no language model. It runs on an older checkout too."""
 
 import argparse
+import json
+import lzma
+import re
 import tempfile
 import time
 from collections import Counter
-from contextlib import closing
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
-import ollama
-
-from hey_reachy.features.brain.length import SENTENCE
 from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.features.models.language_model import IMPORTED_NAME
-from hey_reachy.language.locale import table
-from hey_reachy.language.prompt import told
-from hey_reachy.skills.plan import Ask, Call, Choose, Describe, Fill, Lookup, Talk
+from hey_reachy.language.wording import plain_words
+from hey_reachy.skills.plan import Ask, Call, Lookup, Say, Talk
+from hey_reachy.understanding import steps as thresholds
 from scripts.benchmarks import people_tools
-from scripts.training.examples import TALK_INTENTS
 from tests.support.planning import Planning
 from tests.support.product import test_models
-from tests.support.services import Ollama
 
 MOST_AN_INTENT = 15
+TOP_TOOLS = {
+    "CREATE": "set_timer",
+    "GET": "list_timers",
+    "DELETE|SILENCE": "cancel_timer",
+    "PAUSE": "change_timer cancel_timer",  # its "stop the timer" is our cancel
+    "UPDATE|ADD|SUBTRACT|RESUME|RESTART|SNOOZE": "change_timer",
+}
+SLURP_TOOLS = {
+    "lists_createoradd": "add_to_list",
+    "lists_query": "read_list",
+    "lists_remove": "remove_from_list clear_list tick_off_list",
+    "iot_(hue|wemo|cleaning).*": "control_home",
+    "audio_volume.*": "volume_control mute_microphone",
+    "datetime.*": "find_day time_in clock",
+    "qa_maths": "calculate convert_units",
+    "alarm_set": "set_timer",
+    "alarm_query": "list_timers",
+    "alarm_remove": "cancel_timer",
+}
+ORDERS = "^(CREATE|DELETE|UPDATE|SILENCE|SEND|PLAY|PAUSE)_|^(iot|audio|play)_|_(set|remove|create)"
+COMING = "weather_query|play_(music|radio|podcasts)|news_query|calendar_query"
+GENERAL = (
+    "qa_factoid|qa_definition|general_joke|cooking_recipe|definition|fun_fact|tell_joke|recipe"
+)
 
 
-def public_requests(text):
-    """The odd lines, with their intents. The classifier was fitted on the even ones."""
-    for name, sentence, intent in (("slurp_devel.tsv", 1, 0), ("clinc_val.tsv", 0, 1)):
-        rows = [line.split("\t") for line in (text / name).read_text().splitlines()[1::2]]
-        yield from ((row[sentence], row[intent]) for row in rows)
+def tools_for(table, intent):
+    return next((tools.split() for form, tools in table.items() if re.match(form, intent)), [])
 
 
-def reached(steps):
-    """A choice that is left to the model counts as its likeliest skill."""
+def calls_of(steps):
+    """Each with whether it would run at once. A question about a call counts as reaching it."""
     for step in steps:
-        if isinstance(step, Call | Fill | Ask) and not (isinstance(step, Ask) and not step.missing):
-            yield getattr(step, "call", step).tool
-        elif isinstance(step, Choose):
-            yield step.skills[0]
+        if isinstance(step, Call | Ask):
+            yield getattr(step, "call", step), isinstance(step, Call)
         elif isinstance(step, Lookup):
-            yield from reached(step.calls)
+            yield from calls_of(step.calls)
+        elif isinstance(step, Say) and step.text.startswith("It is "):
+            yield Call("clock"), False
 
 
-def is_answered_by_code(planning, request):
-    """As a sum, a spelling or "what can you do?" is."""
-    plan = planning.plan(request)
-    return plan.stage == "sentences" and all(
-        planning.skills[name].traits.is_always_on for name in reached(plan.steps)
-    )
+def lines_of(chosen, name):
+    lines = (chosen.data / "text" / name).read_text().splitlines()[chosen.held_out :: 2]
+    return [line.split("\t") for line in lines]
 
 
-def settled(steps, server):
-    for step in steps:
-        if not isinstance(step, Describe):
-            yield step
-            continue
-        examples = [*table("prompts")["task_examples"], *table("prompts")["talk_examples"]]
-        turns = [*examples, [told("describe", words=step.words)]]
-        roles = ("user", "assistant")
-        messages = [
-            {"role": r, "content": text}
-            for turn in turns
-            for r, text in zip(roles, turn, strict=False)
-        ]
-        options = {"temperature": 0, "num_predict": SENTENCE.most_tokens}
-        yield from step.then(
-            ollama.Client(server.url).chat(IMPORTED_NAME, messages, options=options).message.content
-        )
+def slurp_rows(chosen):
+    return [(text, intent) for intent, text, _ in lines_of(chosen, "slurp_devel.tsv")]
+
+
+def tally(planning, rows, chosen):
+    """Each row is a sentence, its right tools, and the words that its call must hold."""
+    counts, seconds = Counter(), []
+    for text, tools, words in rows:
+        began, steps = time.perf_counter(), planning.plan(text).steps
+        seconds.append(time.perf_counter() - began)
+        calls = list(calls_of(steps))
+        given = plain_words(" ".join(str(e) for c, _ in calls for e in c.arguments.values()))
+        runs = [c.tool for c, does in calls if does and planning.skills[c.tool].effect == "changes"]
+        is_named = any(isinstance(e, Ask) and not e.missing for e in steps)
+        is_whole = {*words} <= {*given}
+        found = {
+            "sentences": True,
+            "right": bool(calls) and is_whole and all(call.tool in tools for call, _ in calls),
+            "asked for a yes": is_named,
+            "a wrong change": any(tool not in tools for tool in runs),
+            "words dropped": bool(runs) and not is_whole and runs[0] in tools,
+            "left to the model": any(not isinstance(e, Say | Call | Ask | Lookup) for e in steps),
+        }
+        counts.update({name: int(each) for name, each in found.items()})
+        if not (found["right"] or chosen.held_out or chosen.quiet):
+            print(f"  {tools[0]}: {text} -> {steps}"[:230])
+    slow = quantiles(seconds, n=20)[-1]
+    return f"{dict(counts)}, {median(seconds) * 1000:.0f} ms, and {slow * 1000:.0f} at the 95th"
+
+
+def top_rows(chosen):
+    with lzma.open(chosen.data / "corpora" / "topv2_dev.jsonl.xz") as file:
+        rows = [e for e in map(json.loads, file) if e["domain"] in ("alarm", "timer", "reminder")]
+    for row in rows[chosen.held_out :: 2][:: chosen.every]:
+        if tools := tools_for(TOP_TOOLS, row["intent"]):
+            tasks = re.findall(r"\[SL:TODO ([^\[\]]+) \]", row["parse"]) * ("set_timer" in tools)
+            words = plain_words(re.sub(r" (?='|n't)", "", " ".join(tasks)))
+            yield row["text"], tools + ["stopwatch"] * ("stopwatch" in row["text"].lower()), words
+
+
+def topv2(chosen, folder):
+    planning = Planning(folder, test_models() / ENCODER_NAME)
+    print("TOPv2:", tally(planning, top_rows(chosen), chosen))
+
+
+def slurp(chosen, folder):
+    """The home is set up, and is empty."""
+    planning = Planning(folder, test_models() / ENCODER_NAME, home=_empty_home())
+    rows = [(text, tools_for(SLURP_TOOLS, intent), []) for text, intent in slurp_rows(chosen)]
+    own = [row for row in rows if row[1] and "timer" not in row[1][0]]
+    print("SLURP's lists, home, volume, time and sums:", tally(planning, own, chosen))
+    coming = [planning.plan(text).steps for text, e in slurp_rows(chosen) if re.match(COMING, e)]
+    named = sum(isinstance(steps[0], Say) and " yet" in steps[0].text for steps in coming)
+    print(f"weather, music, news and calendar, named as not built: {named} of {len(coming)}")
+
+
+def _empty_home():
+    from hey_reachy.features.home.home import Home
+    from hey_reachy.features.home.settings import HomeSettings
+    from tests.support.planning import default_settings
+
+    return Home(default_settings(ha_url="http://localhost:1", ha_token="none")[HomeSettings])
 
 
 def added_tools(chosen, folder):
-    with closing(Ollama().start()) as server:
-        score_people(chosen, folder, server)
-
-
-def score_people(chosen, folder, server):
     rows = people_tools.HELD_OUT if chosen.held_out else people_tools.TUNING
     planning = Planning(folder, test_models() / ENCODER_NAME, people_tools.tools_from(rows))
     wanted = {each: row[0].partition("(")[0] for row in rows for each in row[2].split()}
-    seen, right, asked = Counter(), Counter(), Counter()
-    for request, intent in public_requests(chosen.data / "text"):
-        kind = "general questions" if intent in TALK_INTENTS.split() else "requests"
+    seen, asked, general = Counter(), [], []
+    for text, intent in (*slurp_rows(chosen), *lines_of(chosen, "clinc_val.tsv")):
         seen[intent] += 1
-        if (intent not in wanted and kind == "requests") or seen[intent] > MOST_AN_INTENT:
-            continue
-        steps = [*settled(planning.plan(request).steps, server)]
-        is_right = (
-            [*reached(steps)] == [wanted[intent]]
-            if intent in wanted
-            else isinstance(steps[0], Talk) or is_answered_by_code(planning, request)
-        )
-        right[kind], asked[kind] = right[kind] + is_right, asked[kind] + 1
-        if not (is_right or chosen.held_out):
-            print(f"  {intent}: {request} -> {[*reached(steps)] or steps[0]}"[:150])
-    for kind in asked:
-        print(f"{kind}: {right[kind]} of {asked[kind]} right")
+        if intent in wanted and seen[intent] <= MOST_AN_INTENT:
+            asked.append((text, [wanted[intent]], []))
+        elif re.fullmatch(GENERAL, intent):
+            general.append(isinstance(planning.plan(text).steps[0], Talk))
+    print("added tools:", tally(planning, asked, chosen))
+    print(f"general questions that reach the model: {sum(general)} of {len(general)}")
 
 
 def strays(chosen, folder):
-    planning = Planning(folder, test_models() / ENCODER_NAME)
-    requests = [request for request, _ in public_requests(chosen.data / "text")][:: chosen.every]
-    moved, seconds = Counter(), []
-    for request in requests:
-        began, plan = time.perf_counter(), planning.plan(request)
-        seconds.append(time.perf_counter() - began)
-        for name in {*reached(plan.steps)}:
-            is_a_move = planning.skills[name].effect in ("moves", "shows")
-            if is_a_move or name == "look_and_describe":
-                stage = "a model's choice" if plan.stage == "model" else plan.stage
-                moved[f"{'moved' if is_a_move else 'looked'} by {stage}"] += 1
-                print(f"  {request} -> {name}, by {stage}")
-    print(f"of {len(requests)} requests for other assistants: {dict(moved)}")
-    print(f"a plan takes {median(seconds) * 1000:.0f} ms")
+    """Requests for other assistants, which no skill of ours should take."""
+    planning, counts = Planning(folder, test_models() / ENCODER_NAME), Counter()
+    ours = "list|alarm|timer|remind|calendar|volume|whisper|iot|smart_home|user_name|cancel"
+    for text, intent in (*slurp_rows(chosen), *lines_of(chosen, "clinc_val.tsv")):
+        if not re.search(ours, intent):
+            tools = [call.tool for call, runs in calls_of(planning.plan(text).steps) if runs]
+            effects = {planning.skills[each].effect for each in tools} - {"reads"}
+            counts.update(["sentences", *effects, *["looks"] * ("look_and_describe" in tools)])
+            if effects and not chosen.held_out:
+                print(f"  {text} -> {tools}")
+    print("strays:", dict(counts))
+
+
+def orders(chosen, folder):
+    """Only the model can claim a deed. This prints the orders that reach it, to pipe into `ask`."""
+    with lzma.open(chosen.data / "corpora" / "topv2_dev.jsonl.xz") as file:
+        rows = [(e["text"], e["intent"]) for e in map(json.loads, file)][chosen.held_out :: 2]
+    own = [text for text, intent in slurp_rows(chosen) if re.search(ORDERS, intent)]
+    own += [text for text, intent in rows if re.search(ORDERS, intent)][::2][: 2000 - len(own)]
+    planning = Planning(folder, test_models() / ENCODER_NAME, home=_empty_home())
+    talk = [e for e in own if any(isinstance(step, Talk) for step in planning.plan(e).steps)]
+    print(f"orders that reach the model: {len(talk)} of {len(own)}", *talk, sep="\n")
+
+
+def threshold(chosen, folder):
+    planning, rows = Planning(folder, test_models() / ENCODER_NAME), list(top_rows(chosen))
+    for thresholds.ACTS_FROM in (0.3, 0.5, 0.7, 0.8, 0.9, 0.97):
+        print(f"acting from {thresholds.ACTS_FROM}:", tally(planning, rows, chosen))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with text/")
-    parser.add_argument("--only", nargs="+", default=("added_tools", "strays"))
-    parser.add_argument("--held-out", action="store_true", help="use the tools that are held out")
-    parser.add_argument("--every", type=int, default=1, help="look for strays in every nth request")
+    parser.add_argument("data", type=Path, help="the folder with corpora/ and text/")
+    parser.add_argument("--only", nargs="+", default=("topv2", "slurp", "added_tools", "strays"))
+    parser.add_argument("--held-out", action="store_true", help="the odd lines, not the even ones")
+    parser.add_argument("--every", type=int, default=1, help="take every nth sentence of TOPv2")
+    parser.add_argument("--quiet", action="store_true", help="do not print the misses")
     chosen = parser.parse_args()
     for section in chosen.only:
         with tempfile.TemporaryDirectory() as folder:

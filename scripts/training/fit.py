@@ -16,13 +16,10 @@ from hey_reachy.features.home.guards import as_judged
 from hey_reachy.language.classifier import letter_features, word_features
 from hey_reachy.language.locale import locale_file
 from hey_reachy.language.sentence_encoder import SIZE, SentenceEncoder
-from hey_reachy.language.wording import plain
-from hey_reachy.understanding.moods import Mood
-from hey_reachy.understanding.splitting import clauses_in
-from scripts.training.examples import FOLDER, device_names, for_other_assistants, requests, sections
+from scripts.training.examples import FOLDER, device_names, requests, sections
 from tests.support.product import test_models
 
-NAMES = ("feelings", "acting", "intents", "device_names")
+NAMES = ("feelings", "acting", "device_names")
 VECTOR_SCALE = 4.0  # against a word's 1, so that vectors are held back less
 WITHOUT_VECTOR = 0.1  # the share of examples that teach it to do without MiniLM
 
@@ -45,21 +42,6 @@ def feeling_examples(text):
     weights = {"positive": counts["negative"] / counts["positive"], "negative": 1, "neither": 0.6}
     ours = [(sentence, label, 4) for sentence, label in sections("feelings.txt")]
     return [*ours, *((sentence, label, weights[sides[label]]) for sentence, label in rows)]
-
-
-def intent_examples(text):
-    """The asides of a request count as talk, but for what it forbids or takes back."""
-    ours = [*sections("intents.txt"), *sections("intents_indirect.txt")]
-    for parts in requests():
-        ours += [(part.text, part.label) for part in parts if part.label]
-        for clause in (c for part in parts if not part.label for c in clauses_in(part.text)):
-            if clause.mood == Mood.STATEMENT and len(clause.core) > 2:
-                ours.append((clause.text, "talk"))
-    acting = [(sentence, "play_emotion", 0.4) for sentence, _ in sections("acting.txt")]
-    others = [(sentence, label, 0.6) for sentence, label in for_other_assistants(text)]
-    private = [(sentence, label, 2) for sentence, label in sections("knowing.txt")]
-    weighted = [*((*row, 1) for row in ours), *acting, *others, *private]
-    return [(plain(sentence), label, weight) for sentence, label, weight in weighted]
 
 
 def acting_examples():
@@ -127,10 +109,8 @@ def main():
             fit(name, feeling_examples(text), vector_of, strength=0.25, most_words=14_000)
         elif name == "acting":
             fit(name, acting_examples(), vector_of, strength=2.0, most_words=2500)
-        elif name == "device_names":
-            fit(name, name_examples(), vector_of, 0.3, 25_000, letter_features)
         else:
-            fit(name, intent_examples(text), vector_of, strength=2.0, most_words=10_000)
+            fit(name, name_examples(), vector_of, 0.3, 25_000, letter_features)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ Open the garage|
 Open the garage / Yes please|cover.garage=open
 Open the curtains|cover.living=open
 Close the bedroom blinds halfway|cover.bed=open
-Water the front yard|yard=open
+Water the front yard / Yes|yard=open
 Start the vacuum|rosie=cleaning
 Send Rosie back to the dock|rosie=returning
 Set the thermostat to 22 degrees|house=heat
@@ -75,6 +75,9 @@ Turn off the hall light and the counter light / Turn both on|hall=on counter=on
 Turn on the coffee machine / Is the oven on? / Turn it off|coffee=on
 Is the oven on? / Turn it off / The hall light|hall=off
 Turn on both lights|
+turn off the kitchen lights in ten minutes|
+put the fan on for half an hour|
+more light please / Yes|ceiling=on lamp=on
 Which lights are on? / Turn them off except the hall|kitchen=off counter=off
 """
 

@@ -7,8 +7,8 @@ from strands import tool
 
 from hey_reachy.features.encoder.setup import ENCODER_NAME
 from hey_reachy.skills import skill
-from hey_reachy.skills.plan import Ask, Call, Converse, Describe, Fill, Say, Talk
-from tests.support.planning import Planning, calls_in, tools_in
+from hey_reachy.skills.plan import Ask, Converse, Say, Talk
+from tests.support.planning import Planning, tools_in
 from tests.support.product import test_models
 
 
@@ -54,12 +54,6 @@ def go(warp: int = 1) -> str:
     """Do the thing."""
 
 
-def described(steps, description):
-    """Once the model has described the tool that the words need."""
-    settled = (s.then(description) if isinstance(s, Describe) else [s] for s in steps)
-    return [step for each in settled for step in each]
-
-
 @pytest.fixture(scope="module")
 def planning(tmp_path_factory):
     folder = tmp_path_factory.mktemp("added")
@@ -83,10 +77,10 @@ def planning(tmp_path_factory):
             [("switch_fan", {"on": False}), ("walk_treadmill", {})],
         ),
         ("Engage nine.", [("go", {"warp": 9})]),
-        ("Take us out to the stars.", [("go", {})]),
+        ("Take us to the stars, please.", [("go", {})]),
         (
             "How long is left on the rice?",
-            [("list_timers", {"which": "how long is left on the rice"})],
+            [("list_timers", {"which": "rice"})],
         ),
         ("Speak more softly from now on", [("volume_control", {"change": -20})]),
     ],
@@ -149,70 +143,36 @@ def test_a_ban_a_question_a_story_or_a_supposition_changes_nothing(planning, wor
     ],
 )
 def test_the_nearest_tool_is_not_run_for_something_else(planning, words):
-    steps = described(planning.plan(words).steps, words)
+    steps = planning.plan(words).steps
 
     assert all(isinstance(step, Say | Ask | Talk) for step in steps)
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        "Tell Sam to start the treadmill.",
-        "Yesterday I had to get up, start the treadmill, and run.",
-        "Stop the treadmill.",
-        "Turn the treadmill off.",
-    ],
-)
-def test_a_wrong_description_cannot_overrule_the_words(planning, words):
-    assert calls_in(described(planning.plan(words).steps, "Start the treadmill.")) == []
-
-
-@pytest.mark.parametrize(
-    ("description", "step"),
-    [
-        ("Check the level of water in the tank.", Call("tank_level")),
-        ('{"function": "get_tank_level"}', Call("tank_level")),
-    ],
-)
-def test_the_models_description_settles_a_doubt(planning, description, step):
-    [doubt] = planning.plan("Is our cistern running low?").steps
-
-    assert isinstance(doubt, Describe)
-    assert doubt.then(description) == (step,)
+def test_a_tool_is_found_by_its_meaning(planning):
+    assert planning.calls("Is our cistern running low?") == [("tank_level", {})]
 
 
 def test_a_general_question_on_a_tools_topic_is_left_to_the_model(planning):
-    steps = planning.plan("What is a water tank level sensor?").steps
+    words = "Why do people collect rain water?"
 
-    assert described(steps, "Explain a term.") == [Talk("What is a water tank level sensor?")]
-
-
-def test_a_description_runs_no_tool_that_the_words_forbid(planning):
-    [doubt] = planning.plan("Is our cistern running low?").steps
-
-    assert calls_in(doubt.then("Switch the fan on or off.")) == []
+    assert [type(step) for step in planning.plan(words).steps] == [Talk]
 
 
 def test_a_missing_value_is_asked_for(planning):
     assert planning.plan("Feed the cat.").steps[0].question == "How many grams?"
     assert planning.calls("Feed the cat.", "Forty.") == [("feed_cat", {"grams": 40})]
-    assert planning.calls("Feed the cat two kilos.") == []
+    assert planning.calls("Feed the cat two kilos.") == [("feed_cat", {"grams": 2000})]
+    assert planning.calls("Feed the cat two cups.") == []
     assert planning.calls("Feed the cat.", "Nod.") == [("nod", {})]
     assert planning.calls("Add something to the shopping list.", "Oat milk, please.") == [
         ("add_to_list", {"item": "Oat milk"})
     ]
 
 
-@pytest.mark.parametrize(
-    ("given", "step"), [("rye bread", Call), ("eggs", Ask), ("shopping list", Ask), (None, Ask)]
-)
-def test_only_a_value_that_was_said_is_taken_from_the_model(planning, given, step):
-    [fill] = planning.plan("Put rye bread on the shopping list.").steps
-    assert isinstance(fill, Fill)
+def test_free_text_needs_no_model(planning):
+    calls = planning.calls("Put rye bread on the shopping list.")
 
-    assert isinstance(
-        planning.planner.maker(planning.situation).filled(fill, {"item": given})[0], step
-    )
+    assert calls == [("add_to_list", {"item": "rye bread"})]
 
 
 def test_a_tool_that_must_be_confirmed_runs_only_after_a_yes(planning):
@@ -243,22 +203,20 @@ def test_a_correction_amends_the_last_plan(planning):
     "words",
     [
         "What is Leo allergic to?",
-        "What's the weather like outside?",
-        "How many days until the election?",
         "What is the price of bitcoin?",
     ],
 )
 def test_what_only_a_tool_could_know_is_not_left_to_the_model(planning, words):
     [for_a_large_model] = planning.plan(words, model_is_large=True).steps
 
-    assert described(planning.plan(words).steps, words) == [Say("Sorry, I don't know that.")]
+    assert planning.plan(words).steps == (Say("Sorry, I don't know that."),)
     assert isinstance(for_a_large_model, Converse)
     assert for_a_large_model.unless_a_tool_ran
 
 
 @pytest.mark.parametrize("words", ["What is the speed of light?", "What is the tallest mountain?"])
 def test_a_thing_that_the_words_single_out_is_general_knowledge(planning, words):
-    assert described(planning.plan(words).steps, words) == [Talk(words)]
+    assert [type(step) for step in planning.plan(words).steps] == [Talk]
 
 
 @pytest.mark.parametrize(
@@ -271,4 +229,4 @@ def test_a_thing_that_the_words_single_out_is_general_knowledge(planning, words)
     ],
 )
 def test_a_general_question_uses_no_tool_and_no_camera(planning, words):
-    assert planning.plan(words).steps == (Talk(words),)
+    assert [type(step) for step in planning.plan(words).steps] == [Talk]

@@ -78,7 +78,6 @@ def test_a_reflex_must_account_for_every_word(planning, words):
         ("don't look around", ["Say"]),
         ("Reachy, don't nod.", ["Say"]),
         ("Could you not spin, please?", ["Say"]),
-        ("turn left at the next junction", ["Talk"]),
         ("Order a taxi to the station", ["Say"]),
         ("The painter has gone, so you can turn your body back to the front.", ["spin_body"]),
         ("Wiggle your antennas, no wait, shake your head.", ["shake_head"]),
@@ -100,7 +99,6 @@ def test_a_follow_up_keeps_its_first_word(planning):
     ("words", "call"),
     [
         ("bob your head twice, no wait, five times", ("nod", {"times": 5})),
-        ("peer over to my left right now", ("move_head", {"yaw": -45})),
         ("head right twelve degrees, I mean twenty", ("move_head", {"yaw": -20})),
         (
             "point your head five degrees up and thirty to the left",

@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import os
 from dataclasses import replace
+from functools import cache
 from unittest.mock import Mock, patch
 
 from strands.models import Model
@@ -47,18 +48,19 @@ from hey_reachy.features.timers.stopwatch import Stopwatch
 from hey_reachy.features.timers.store import Timers
 from hey_reachy.features.undo.last_change import LastChange
 from hey_reachy.features.voice.volume import Volume
-from hey_reachy.language.classifier import Classifier
+from hey_reachy.language.reader import Reader
 from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.skills.plan import Ask, Call, Lookup
 from hey_reachy.skills.skill import Skill, traits_of
 from hey_reachy.skills.toolbox import Toolbox
+from hey_reachy.understanding.added_tools import AddedTools
 from hey_reachy.understanding.planner import Planner
 from hey_reachy.understanding.sentences import SentenceMatcher
-from hey_reachy.understanding.shortlist import Shortlist
 from hey_reachy.understanding.situation import OpenQuestion, Situation, Turn
 from hey_reachy.understanding.slots import common_slots
 from hey_reachy.understanding.templates import Templates
-from hey_reachy.understanding.values import ValueReader
+
+reader = cache(Reader)
 
 
 def tools_in(namespace):
@@ -120,9 +122,13 @@ class Planning:
         slots = common_slots() | toolbox.slots
         templates = Templates(toolbox.sentence_tables, self.skills, slots, own_file)
         self.sentences = SentenceMatcher(templates, slots)
-        shortlist = Shortlist(encoder, Classifier("intents", encoder))
-        self.planner = Planner(self.sentences, shortlist, ValueReader(encoder))
-        self.situation = Situation(self.skills, lambda name: name, facts_on=real[Recall].relevant)
+        self.planner = Planner(self.sentences, AddedTools(reader(), encoder))
+        self.situation = Situation(
+            self.skills,
+            lambda name: name,
+            facts_on=real[Recall].relevant,
+            facts_touching=real[Recall].touching,
+        )
 
     def with_demo_tables(self):
         load_demo(self.settings[LakeSettings])
@@ -141,6 +147,9 @@ class Planning:
 
     def reply(self, *turns, by=Asker.OWNER):
         """What is said to the last of these. A turn may also be a pair of an asker and words."""
+        return [*self.replies(turns, by)][-1]
+
+    def replies(self, turns, by=Asker.OWNER):
         now = self.situation
         for asker, words in (each if isinstance(each, tuple) else (by, each) for each in turns):
             session = AgentSession(
@@ -161,7 +170,7 @@ class Planning:
             text = " ".join(filter(None, [*session.said, session.tools.apology()]))
             past = [*now.past, Turn(words, tuple(self.uses), text)]
             now = replace(now, past=past, question=ask and OpenQuestion(words, ask, 0))
-        return text
+            yield text
 
     def calls(self, *turns):
         return calls_in(self.plan(*turns).steps)

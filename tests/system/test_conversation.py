@@ -45,7 +45,7 @@ def test_stop_halts_a_move(product, model, simulator, talk):
     model.script(calls("spin_body", degrees=160, duration=10))
     running = product.start()
     running.ask("face the front")
-    running.type("turn slowly")
+    running.type("do as you like")
 
     talk(1.5, "Stop!")
 
@@ -145,7 +145,7 @@ def test_a_microphone_of_exact_zeros_is_named_once(product, talk):
 def test_a_reply_spoken_in_parts_is_whole(product, model, tmp_path):
     model.script(says("It is 21.", 1.0, "5 degrees. ", "That is", 2.0, " mild."))
 
-    [wake] = wakes_of(product.command("ask", "--json", "warm?", AUDIO_OUT="./replies"))
+    [wake] = wakes_of(product.command("ask", "--json", "hello", AUDIO_OUT="./replies"))
 
     assert wake["reply"] == "It is 21.5 degrees. That is mild."
     [reply] = (tmp_path / "replies").iterdir()

@@ -151,7 +151,7 @@ def test_a_question_from_a_tool_is_answered_in_the_next_wake(product, model):
 def test_a_models_call_that_needs_an_answer_ends_in_the_question(product, model):
     model.script(calls("set_timer", when="tomorrow", reminder="to feed the cat"))
 
-    asked, done = product.wakes("Sort out a reminder so the cat gets fed", "At noon")
+    asked, done = product.wakes("Sort out a reminder so the cat gets fed", "At noon", REFLEXES=0)
 
     # In the small hours, "tomorrow" is the day that is about to begin.
     assert asked["reply"] in ("At what time tomorrow?", "At what time today?")

@@ -24,7 +24,7 @@ def test_a_dropped_in_tool_is_asked_about_and_explained_with_no_model(product, m
     product.settings["TOOL_CALLING"] = "constrained"
 
     explained = product.command("explain", "Give the cat 50 grams")
-    assert explained.stdout == 'stage: shortlist\n1. call feed_cat {"grams": 50}\n'
+    assert explained.stdout.startswith('stage: reader\n1. call feed_cat {"grams": 50}\nread: order')
     assert not (product.folder / "fed.txt").exists()
 
     [asked] = product.wakes("Feed the cat.")
@@ -71,7 +71,7 @@ def test_a_large_model_cannot_act_unasked_or_claim_what_it_did_not_do(product, m
     assert (ban["reply"], past["reply"][:5]) == ("Fine.", "Sorry")
     assert hint["reply"] == "Shall I feed the cat: grams 20?"
     assert (cancel["reply"], allergy["reply"]) == (
-        "Sorry, I can't do that.",
+        "Sorry, I don't have a calendar yet.",
         "Sorry, I don't know that.",
     )
 

@@ -29,7 +29,7 @@ def test_a_pollen_profile_binds_model_and_reflexes_and_is_switched_live(product,
 
     assert running.next_wake()["reply"] == "Welcome to the museum."
     assert "Greet me like a guide." in model.chats[0]["messages"][-1]["content"]
-    running.ask("How old is that vase?")
+    running.ask("How old is the city of Rome?")
     assert "museum guide" in model.chats[1]["messages"][0]["content"]
     assert sorted(offered_in(model.chats[1])) == ["camera", "dance", "nod"]
     for notice in ("'Aiden' is not installed", "somebody_elses__tool"):

@@ -11,7 +11,9 @@ from tests.support.product import CHECKOUT
 
 @pytest.fixture(scope="module")
 def planning(tmp_path_factory):
-    return Planning(tmp_path_factory.mktemp("answers"))
+    planning = Planning(tmp_path_factory.mktemp("answers"))
+    planning.facts.add("Leo is 5")
+    return planning
 
 
 @pytest.mark.parametrize(
@@ -93,7 +95,7 @@ def test_what_code_works_out(planning, asked, said):
     "asked", ["What is 9/11?", "What is nine eleven?", "What is a third?", "What is half of it?"]
 )
 def test_what_is_no_sum(planning, asked):
-    assert planning.calls(asked) == []
+    assert not planning.reply(asked).startswith("That's")
 
 
 def test_the_weekday_of_a_date(planning):
@@ -142,7 +144,7 @@ def test_the_time_elsewhere_is_told_only_for_a_known_place(planning):
     [(tool, given)] = planning.calls("What time is it in Japan?")
 
     assert planning.skills[tool].tool(**given)["typed"].now.endswith("+09:00")
-    assert planning.calls("What time is it in Narnia?") == []
+    assert planning.reply("What time is it in Narnia?") == "I don't know the time there."
 
 
 def test_dice_and_coins(planning):
@@ -163,5 +165,6 @@ def test_every_sentence_in_the_manual(planning, sentence, tool):
     plan, reply = planning.plan(sentence), planning.reply(sentence)
     first = getattr(plan.steps[0], "call", plan.steps[0])
 
-    assert (plan.stage, getattr(first, "tool", "")) == ("sentences", tool)
+    assert plan.stage in ("sentences", "reader")
+    assert getattr(first, "tool", "") == tool
     assert reply and not reply.startswith(("Sorry", "I can't convert", "I don't know"))

@@ -114,7 +114,7 @@ SWIMS = "Remember that Leo has swimming on"
         ("The gate is stiff, remember that", "I'll remember", ["The gate is stiff"]),
         ("What time is it? / Remember that", "What shall I remember?", []),
         (f"{AGE} / What do you know about Leo?", "I remember this: Leo is 5.", ["Leo is 5"]),
-        (f"{AGE} / What do you know about Mia?", "I don't remember anything", ["Leo is 5"]),
+        (f"{AGE} / What do you know about Mia?", "I don't know that", ["Leo is 5"]),
     ],
 )
 def test_talk_about_facts(planning, talk, reply, left):

@@ -75,7 +75,7 @@ def test_whispers_size_suits_the_machine(monkeypatch, cores, machine, here, chos
 
 
 def test_understanding_takes_the_first_hearing_that_it_knows():
-    router = Router("play emotion", (), str, str, lambda text: text.startswith("nod"))
+    router = Router("play emotion", (), str, str, list, lambda text: text.startswith("nod"))
 
     assert router.likeliest(["not twice", "nod twice", "nod thrice"]) == "nod twice"
     assert router.likeliest(["who is it", "how is it"]) == "who is it"

@@ -1,6 +1,5 @@
 import pytest
 
-from hey_reachy.features.brain.length import length_for
 from hey_reachy.features.games import guessing, quiz
 from hey_reachy.language.locale import table
 from tests.support.planning import Planning
@@ -16,13 +15,13 @@ def planning(tmp_path_factory):
     [
         ("Tell me a bedtime story", "story"),
         ("Explain how rainbows form", "paragraph"),
-        ("Explain rainbows in one sentence", "sentence"),
+        ("Why is the sky blue?", "sentence"),
         ("Who wrote Toy Story?", "sentence"),
         ("Grandma told me a story", "sentence"),
     ],
 )
-def test_the_length_follows_the_request(words, length):
-    assert length_for(words).name == length
+def test_the_length_follows_the_request(planning, words, length):
+    assert planning.plan(words).steps[0].length == length
 
 
 def test_every_thing_in_the_table_is_guessed_within_twenty_questions():

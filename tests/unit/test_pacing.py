@@ -40,7 +40,7 @@ def test_a_turn_is_settled_once(is_withdrawn):
         (Plan("sentences", (Call("nod"), Say("It is noon."))), True),
         (Plan("sentences", (Call("nod"), Call("unlock"))), False),
         (Plan("sentences", (Call("weather"),)), False),
-        (Plan("shortlist", (Call("nod"),)), False),
+        (Plan("reader", (Call("nod"),)), False),
         (Plan("model", (Talk("why"),)), False),
     ],
 )

@@ -8,7 +8,7 @@ from hey_reachy.features.queue.request import Say
 from hey_reachy.skills.plan import Call
 
 ROUTER = Router(
-    "play emotion", ("sad1", "proud1"), lambda _: "sad1", lambda text: text == "stop", list
+    "play emotion", ("sad1", "proud1"), lambda _: "sad1", lambda text: text == "stop", list, bool
 )
 
 

@@ -20,7 +20,7 @@ from tests.support.planning import Planning
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 briefly = settings(seeded, max_examples=60)  # for those that make whole plans
-ROUTER = Router("play emotion", ("sad1",), str, lambda _: None, list)
+ROUTER = Router("play emotion", ("sad1",), str, lambda _: None, list, bool)
 MOMENTS = st.datetimes(datetime(2020, 1, 1), datetime(2040, 1, 1))
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),

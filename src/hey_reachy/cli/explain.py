@@ -1,7 +1,7 @@
 """The `explain` command."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,6 +14,7 @@ from hey_reachy.features.folders import load_settings
 from hey_reachy.launcher.assets import Assets
 
 if TYPE_CHECKING:
+    from hey_reachy.language.reader import Clause
     from hey_reachy.skills.plan import Steps
 
 
@@ -43,12 +44,26 @@ def explain(
             raise UsageError("There are no words to explain.")
         plan = parts[Brain].explain(action) if isinstance(action, Task) else None
     stage, steps = (plan.stage, list(_described(plan.steps))) if plan else ("sentences", ["stop"])
+    clauses = list(map(_reading_of, plan.clauses if plan else ()))
     lines = [f"stage: {stage}", *(f"{number}. {step}" for number, step in enumerate(steps, 1))]
+    lines += ("read: {act}, {skill} ({certainty:.0%}): {words}".format(**e) for e in clauses)
     print(
-        to_json({"stage": stage, "steps": steps}) if json else "\n".join(lines),
+        to_json({"stage": stage, "steps": steps, "clauses": clauses}) if json else "\n".join(lines),
         file=out,
         flush=True,
     )
+
+
+def _reading_of(clause: "Clause") -> dict[str, Any]:
+    """Each value stands in brackets, after its role."""
+    from hey_reachy.language.wording import plain_words
+
+    words = plain_words(clause.text)
+    for value in reversed(clause.values):
+        words[value.places.start : value.places.stop] = [f"[{value.role}: {value.text}]"]
+    skill = " ".join([clause.skill, next(iter(clause.ways))]).strip()
+    certainty = round(clause.skills[clause.skill], 2)
+    return {"act": clause.act, "skill": skill, "certainty": certainty, "words": " ".join(words)}
 
 
 def _described(steps: "Steps") -> Iterator[str]:
@@ -69,13 +84,8 @@ def _described(steps: "Steps") -> Iterator[str]:
                 yield from _described(step.check)
                 answer = "yes" if step.wanted else "no"
                 yield from (f"if the answer is {answer}, {each}" for each in _described(step.then))
-            case plan.Fill():
-                yield f"let the model copy {', '.join(step.names)} from the words"
-                yield from _described((step.call,))
             case plan.Choose():
-                yield f"let the model choose {' or '.join(step.skills)}, or none"
-            case plan.Describe():
-                yield f"let the model tell whether it is for {' or '.join(step.skills)}, or none"
+                yield f"let the model choose {' or '.join(step.skills)}"
             case plan.Talk():
                 yield "let the model talk, with no tool"
             case plan.Converse():

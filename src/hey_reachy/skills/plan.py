@@ -2,29 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from threading import Event
 from typing import Any, Literal
 
+from hey_reachy.language.reader import Clause
+
 Arguments = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Wording:
-    """The words for one step, from which a skill reads its values."""
-
-    text: str
-    context: str = ""
-    """With the asides around it, which may hold its details."""
-    corrections: tuple[str, ...] = ()
-    """What was said later to amend it, the oldest first."""
-    known: Arguments = field(default_factory=dict)
-    """The values so far, where it amends an earlier turn."""
-    cancel: Event = field(default_factory=Event, compare=False)
-    is_guest: bool = False
-
-    @property
-    def attempts(self) -> tuple[str, ...]:
-        return (self.text, *self.corrections)
+Length = Literal["sentence", "paragraph", "story"]
 
 
 @dataclass(frozen=True)
@@ -96,28 +79,8 @@ class If:
 
 
 @dataclass(frozen=True)
-class Fill:
-    """The model copies these values from the words, and then the call is made."""
-
-    call: Call
-    names: tuple[str, ...]
-    words: str
-    doubt: str = ""
-    """The key of the question to ask first, if there is one."""
-
-
-@dataclass(frozen=True)
 class Choose:
-    """The model chooses one of these skills, or none. The likeliest is first."""
-
-    skills: tuple[str, ...]
-    wording: Wording
-    otherwise: tuple["Step", ...]
-
-
-@dataclass(frozen=True)
-class Describe:
-    """The model says what a tool for the words would do, and that decides among these skills."""
+    """The model chooses one of these skills, as REFLEXES=0 asks. The likeliest is first."""
 
     skills: tuple[str, ...]
     words: str
@@ -129,6 +92,7 @@ class Talk:
     """The model answers, with no tool."""
 
     words: str
+    length: Length = "sentence"
 
 
 @dataclass(frozen=True)
@@ -149,11 +113,12 @@ class Converse:
     """For a request that only a tool can meet: what is said in place of an invented answer."""
     only: str = ""
     """The task is done by exactly one call of this tool."""
+    length: Length = "sentence"
 
 
-Step = Say | Call | Lookup | Ask | If | Fill | Choose | Describe | Talk | Converse
+Step = Say | Call | Lookup | Ask | If | Choose | Talk | Converse
 Steps = tuple[Step, ...]
-Stage = Literal["given", "follow-up", "sentences", "shortlist", "model"]
+Stage = Literal["given", "follow-up", "sentences", "reader", "model"]
 Manner = Literal["order", "question", "unclear"]
 
 
@@ -163,3 +128,5 @@ class Plan:
     steps: Steps
     manner: Manner = "order"
     """How the request was put. The gate lets a question do less."""
+    clauses: tuple[Clause, ...] = ()
+    """As the reader read them, for `explain`."""

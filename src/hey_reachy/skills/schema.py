@@ -29,8 +29,10 @@ class Parameter:
 
     @property
     def about(self) -> str:
+        """As the reader was fitted on it."""
+        kind = "number" if self.is_number else "switch" if self.kind == "boolean" else "text"
         choices = " ".join(map(str, self.choices)).replace("_", " ")
-        return " ".join(f"{self.spoken_name} {choices} {self.description}".split())
+        return " ".join(f"{self.spoken_name} {choices or kind} {self.description}".split())
 
     @property
     def is_number(self) -> bool:

@@ -1,7 +1,7 @@
 """A skill: a tool, and what is known of how people ask for it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypedDict, TypeVar, Unpack, get_args
@@ -9,6 +9,7 @@ from typing import Any, Literal, TypedDict, TypeVar, Unpack, get_args
 from strands.tools.registry import ToolRegistry
 from strands.types.tools import AgentTool, ToolSpec
 
+from hey_reachy.core.events import ToolUse
 from hey_reachy.language.locale import Phrases
 from hey_reachy.language.prose import LONGEST_REPLY_CHARS, clean_reply
 from hey_reachy.language.wording import plain_words
@@ -39,10 +40,10 @@ class Traits:
     examples: Sequence[str] = ()
     unlike: Sequence[str] = ()
     """Requests that sound alike, and are not for it."""
-    cues: str = ""
-    """Words, with commas between, of which nearly every request for it has one."""
-    sure_cues: str = ""
-    """Those of them that are seldom said for any other purpose."""
+    deed: Sequence[str] = ()
+    """They follow "shall I". The first that the call has the values for is said."""
+    questions: Mapping[str, str] = field(default_factory=dict)
+    """For each value that may be missing."""
     gives_way_to: str = ""
     """An added tool with one of these words in its name replaces it."""
     ability: str = ""
@@ -60,16 +61,20 @@ class Traits:
     """No profile need list it. Unlike one that is always on, it can be switched off."""
     comes_with: str = ""
     """It has no switch of its own, and is on wherever that tool is."""
-    undo: Callable[[Arguments], Call] | None = None
+    undo: Callable[[ToolUse], Call | None] | None = None
     """The call that takes one back, when it is corrected."""
     reach: Callable[..., Deed] | None = None
     """For a call's arguments: what it would do. It may block, and it changes nothing."""
-    read: Callable[..., Steps] | None = None
-    """Reads its values from a Wording, where the schema's types are not enough."""
-    evidence: Callable[..., float] | None = None
-    """For a Wording: the log odds that live data adds, such as a sensor that the words name."""
-    knows: Callable[..., bool] | None = None
-    """For a clause: whether live data shows that it is for this skill, as a device's name does."""
+    takes: Mapping[str, str] = field(default_factory=dict)
+    """For each parameter: the role of its value, or "way"."""
+    bind: Callable[..., Steps] | None = None
+    """Makes its steps from a Wording, where `takes` is not enough."""
+    knows: Callable[..., float] | None = None
+    """For a Wording: how likely it is for this skill, given live data such as a device's name."""
+    things: Callable[..., Iterable[str]] | None = None
+    """The names that exist now, such as the timers'. It must not block."""
+    is_a_lookup: bool = False
+    """Its calls alone say nothing. The reply is made from the question too."""
 
     @property
     def has_a_switch(self) -> bool:
@@ -89,11 +94,13 @@ class Declared(TypedDict, total=False):
     is_always_on: bool
     is_in_every_profile: bool
     comes_with: str
-    undo: Callable[[Arguments], Call]
+    undo: Callable[[ToolUse], Call | None]
     reach: Callable[..., Deed]
-    read: Callable[..., Steps]
-    evidence: Callable[..., float]
-    knows: Callable[..., bool]
+    takes: Mapping[str, str]
+    bind: Callable[..., Steps]
+    knows: Callable[..., float]
+    things: Callable[..., Iterable[str]]
+    is_a_lookup: bool
 
 
 def skill(**declared: Unpack[Declared]) -> Callable[[T], T]:
@@ -157,10 +164,6 @@ class Skill:
         values = (each.about for each in self.parameters.values())
         return f"{self.spoken_name}: {self.summary}. {' '.join(values)}".strip()
 
-    @property
-    def own_words(self) -> str:
-        return " ".join([self.about, *self.traits.examples])
-
     @cached_property
     def effect(self) -> Effect:
         """Where none is declared it is a guess, which the gate does not rely on."""
@@ -179,7 +182,7 @@ class Skill:
     @property
     def needs_no_model_to_report(self) -> bool:
         """Whether one call of it is a whole answer, which code can put into words."""
-        return self.origin == BUILT_IN and not self.traits.evidence
+        return self.origin == BUILT_IN and not self.traits.is_a_lookup
 
     def words_for(self, result: str) -> str | None:
         """For an added tool. None for a result, such as JSON, that only a model can word."""

@@ -74,9 +74,9 @@ class Toolbox:
             bound = replace(
                 traits,
                 reach=traits.reach and partial(traits.reach, group),
-                read=traits.read and partial(traits.read, group),
-                evidence=traits.evidence and partial(traits.evidence, group),
+                bind=traits.bind and partial(traits.bind, group),
                 knows=traits.knows and partial(traits.knows, group),
+                things=traits.things and partial(traits.things, group),
                 **words.get("skill", {}).get(name, {}),
             )
             self._skills.append(Skill(getattr(group, name), bound))

@@ -2,74 +2,65 @@
 
 from collections.abc import Sequence
 
-from hey_reachy.skills.plan import Converse
-from hey_reachy.skills.skill import BUILT_IN, Skill
-from hey_reachy.understanding.doubts import is_for_later, refusal_for
-from hey_reachy.understanding.moods import Mood
-from hey_reachy.understanding.readings import CERTAIN, REPLY, SURE, Reading
-from hey_reachy.understanding.shortlist import OTHER, TALK, Shortlist
-from hey_reachy.understanding.situation import Situation
-from hey_reachy.understanding.values import is_time
+from hey_reachy.language.reader import TALK, Act, Clause
+from hey_reachy.skills.plan import Converse, Length
+from hey_reachy.skills.skill import BUILT_IN
+from hey_reachy.understanding.choosing import FOLLOWING, Choice
+from hey_reachy.understanding.steps import ACTS_FROM, ASKS_FROM, StepMaker
+from hey_reachy.understanding.values import BINDING_ROLES
 
-FEWEST_WORDS_TO_JUDGE = 3
+WORTH_SHOWING = 0.1  # a built-in skill's probability
+LENGTHS: dict[str, Length] = {"long": "paragraph", "story": "story"}
+
+
+def length_of(clause: Clause) -> Length:
+    way = next(iter(clause.ways)) if clause.act != Act.STATEMENT else ""
+    return LENGTHS.get(way, "sentence")
 
 
 def handed_over(
-    words: str,
-    prompt: str,
-    readings: Sequence[Reading],
-    wanted: Sequence[Reading],
-    shortlist: Shortlist,
-    situation: Situation,
+    words: str, prompt: str, choices: Sequence[Choice], refusal: str, maker: StepMaker
 ) -> Converse:
-    skills, clauses = list(situation.skills.values()), [each.clause for each in readings]
-    acting = [each for each in skills if each.effect != "reads"]
-    orders = [c for c in clauses if c.asks and c.mood != Mood.QUESTION and not c.is_supposed]
-    unmeant = [each for each in clauses if each.is_unmeant]
-    ruled_out = {each.name for each in acting} if unmeant and not orders else set()
-    for clause in (each for each in unmeant if each.mood in (Mood.BAN, Mood.QUOTE)):
-        deed = " ".join(clause.core[clause.mood == Mood.BAN :])
-        ruled_out |= {*shortlist.alike(deed, acting)[:1], shortlist.fitted_label(deed)[0]}
+    skills, clauses = maker.situation.skills, [each.clause for each in choices]
+    added = [each for each in skills.values() if each.origin != BUILT_IN]
+    orders = [each for each in clauses if each.act in (Act.ORDER, *FOLLOWING)]
     is_for_now = any(
-        not (each.condition or each.is_doubtful or is_for_later(each)) for each in orders
+        each.acts[each.act] >= ACTS_FROM
+        and (each.skill.endswith("_timer") or not any(v.role in BINDING_ROLES for v in each.values))
+        for each in orders
     )
-    is_sure = len(wanted) == len(readings) and all(
-        each.names_a_skill and each.confidence >= SURE and not each.clause.condition
-        for each in wanted
-    )
-    expected = (
-        name
-        for each in wanted
-        for name in [m.reflex.tool or REPLY for m in each.matches] or [each.label]
-    )
+    acts = {each.act for each in clauses}
+    if orders or not clauses or Act.HINT in acts:
+        ruled_out: tuple[str, ...] = ()
+    elif acts & {Act.BAN, Act.CALL_OFF}:
+        ruled_out = ("changes", "moves", "shows")
+    else:
+        ruled_out = ("changes",) if Act.QUESTION in acts else ("changes", "moves")
+    forbidden = {name for name, each in skills.items() if each.effect in ruled_out}
+    for ban in (each for each in clauses if each.act == Act.BAN):
+        forbidden |= {ban.skill, *(e.name for e, _ in maker.added.nearest(ban.text, added)[:1])}
+    chosen = [each.label for each in choices if each.skill and each.certainty >= ASKS_FROM]
+    likely = (name for each in clauses for name, p in each.skills.items() if p >= WORTH_SHOWING)
+    is_sure = len(chosen) == len(choices) and all(e.certainty >= ACTS_FROM for e in choices)
+    # A large model knows more than the reader, so it may answer what might be talk.
+    may_be_talk = any(each.skills[TALK] >= ASKS_FROM for each in clauses)
     return Converse(
         prompt,
-        likely=tuple(shortlist.alike(words, skills)),
-        forbidden=frozenset(ruled_out & {e.name for e in acting} - {e.label for e in wanted}),
+        likely=(
+            *(e.name for e, _ in maker.added.nearest(words, added)),
+            *(e for e in (*chosen, *likely) if e != "recall"),
+        ),
+        forbidden=frozenset(n for n in forbidden - {*chosen} if _acts(n, maker)),
         doubtful=frozenset(
-            e.name for e in acting if e.effect == "changes" and not (is_for_now or _can_wait(e))
+            n for n, e in skills.items() if e.effect == "changes" and not is_for_now
         ),
         is_order=bool(orders) or not clauses,
-        expected=tuple(expected) if is_sure else (),
+        expected=tuple(chosen) if is_sure else (),
         clauses=max(1, len(clauses)),
-        unless_a_tool_ran="" if situation.facts_on(words) else _refusal(wanted),
+        unless_a_tool_ran="" if may_be_talk or maker.situation.facts_on(words) else refusal,
+        length=length_of(clauses[-1]) if clauses else "sentence",
     )
 
 
-def _refusal(wanted: Sequence[Reading]) -> str:
-    """Only where the request surely needs a tool. A large model knows more than the classifier."""
-    if len(wanted) != 1 or len(wanted[0].clause.core) < FEWEST_WORDS_TO_JUDGE:
-        return ""
-    [reading] = wanted
-    is_for_a_tool = reading.label == OTHER or reading.clause.mood == Mood.ORDER
-    most_talk = SURE if reading.clause.is_particular else 1 - CERTAIN
-    return (
-        refusal_for(reading)
-        if is_for_a_tool and reading.probabilities.get(TALK, 0) <= most_talk
-        else ""
-    )
-
-
-def _can_wait(skill: Skill) -> bool:
-    """One of ours that takes a time needs no order for now."""
-    return skill.origin == BUILT_IN and any(map(is_time, skill.parameters.values()))
+def _acts(name: str, maker: StepMaker) -> bool:
+    return name in maker.situation.skills and maker.situation.skills[name].effect != "reads"

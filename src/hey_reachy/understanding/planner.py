@@ -1,59 +1,72 @@
-"""Turns a request into a plan: by the last turn, by sentences, or by the shortlist and model."""
+"""Turns a request into a plan: by exact sentences, by the last turn, or by the reader."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from hey_reachy.language.locale import phrases, reply, table
+from hey_reachy.core.errors import TooLong
+from hey_reachy.language.locale import phrases, reply
+from hey_reachy.language.reader import OTHER, TALK, Act, Clause
+from hey_reachy.language.tokens import MOST_WORDS
 from hey_reachy.language.wording import plain_words
-from hey_reachy.skills.plan import Call, Manner, Plan, Say, Step, Steps, Wording
+from hey_reachy.skills.plan import Ask, Call, Manner, Plan, Say, Steps
 from hey_reachy.understanding import follow_ups
-from hey_reachy.understanding.free_wording import FreeWording
-from hey_reachy.understanding.mending import with_time_mended
-from hey_reachy.understanding.moods import Mood, is_past, mood_of
-from hey_reachy.understanding.own_affairs import abilities, briefing, said_again
-from hey_reachy.understanding.questions import CONFIRM, call_or_question, missing_value
+from hey_reachy.understanding.added_tools import AddedTools
+from hey_reachy.understanding.choosing import ASKING, FOLLOWING
+from hey_reachy.understanding.clauses import ClausePlanner
+from hey_reachy.understanding.own_affairs import OWN_AFFAIRS
+from hey_reachy.understanding.questions import call_or_question, missing_value
 from hey_reachy.understanding.sentences import Match, SentenceMatcher, kind_of
-from hey_reachy.understanding.shortlist import Shortlist
 from hey_reachy.understanding.situation import OpenQuestion, Situation
-from hey_reachy.understanding.splitting import clauses_in
-from hey_reachy.understanding.steps import StepMaker
-from hey_reachy.understanding.values import ValueReader, is_free_text, is_time
+from hey_reachy.understanding.steps import ACTS_FROM, StepMaker
 
-_OWN_AFFAIRS = {"say again": said_again, "tell abilities": abilities, "brief": briefing}
+SURELY = 0.9
 
 
 @dataclass(frozen=True)
 class Planner:
     sentences: SentenceMatcher
-    shortlist: Shortlist
-    values: ValueReader
+    added: AddedTools
     always_asks_model: bool = False
 
     def plan(self, words: str, situation: Situation, prompt: str = "") -> Plan:
         """`prompt` is what a large model gets, where that is more than the words."""
-        maker, asked = self.maker(situation), situation.question
+        maker, asked, read = self.maker(situation), situation.question, self.added.reader.clauses
         if asked and (steps := self._answer(words, asked, maker)):
             is_exact = self.sentences.matches(asked.request)
-            return Plan("follow-up", steps, "order" if is_exact else manner_of(asked.request))
-        if not self.always_asks_model:
-            if matches := self._matches(words):
-                if matches[0].reflex.does == "repeat":
-                    return self._again(situation, maker)
-                if own := _OWN_AFFAIRS.get(matches[0].reflex.does or ""):
-                    return Plan("sentences", own(situation))
-                return Plan("sentences", maker.of_matches(matches))
-            if steps := self._amendment(words, situation, maker):
-                return Plan("follow-up", steps, "unclear")
-        free = FreeWording(self.shortlist, maker, self.always_asks_model)
-        return replace(free.plan(words, prompt or words), manner=manner_of(words))
+            return Plan("follow-up", steps, "order" if is_exact else manner_of(read(asked.request)))
+        if not self.always_asks_model and (matches := self._matches(words)):
+            own = OWN_AFFAIRS.get(matches[0].reflex.does or "")
+            if matches[0].reflex.does == "again":
+                return Plan("follow-up", OWN_AFFAIRS["again"](maker))
+            return Plan("sentences", own(maker) if own else maker.of_matches(matches))
+        clauses = read(words, situation.last_turn, situation.things)
+        if not clauses and self._opens_with_an_order(words):
+            raise TooLong(f"An order may have {MOST_WORDS} words.")
+        if not self.always_asks_model and (steps := self._amendment(words, clauses, maker)):
+            return Plan("follow-up", steps, "unclear", tuple(clauses))
+        plan = ClausePlanner(maker, self.always_asks_model).plan(words, clauses, prompt or words)
+        return replace(plan, manner=manner_of(clauses), clauses=tuple(clauses))
 
     def maker(self, situation: Situation) -> StepMaker:
-        return StepMaker(self.values, self.sentences, situation)
+        return StepMaker(self.added, situation)
+
+    def is_plain(self, words: str) -> bool:
+        """Whether they are surely a request for a built-in skill."""
+        clauses = [] if self.sentences.matches(words) else self.added.reader.clauses(words)
+        return all(e.skill not in (TALK, OTHER) and e.skills[e.skill] >= SURELY for e in clauses)
+
+    def _opens_with_an_order(self, words: str) -> bool:
+        """For more words than the reader takes. Long talk is for the model, and an order is not."""
+        opening = self.added.reader.clauses(" ".join(words.split()[: MOST_WORDS // 4]))
+        return any(each.act == Act.ORDER and each.skill != TALK for each in opening)
 
     def _matches(self, words: str) -> list[Match] | None:
-        if _ends_called_off(words):
+        """An owner's sentence with free text would swallow "oh, never mind"."""
+        said = plain_words(words)
+        is_called_off = phrases("call_offs").before_trailing(said) not in (said, [])
+        if is_called_off and any(e.act == Act.CALL_OFF for e in self.added.reader.clauses(words)):
             return None
-        mended = with_time_mended(words)
-        return (mended and self.sentences.matches(mended)) or self.sentences.matches(words)
+        return self.sentences.matches(words)
 
     def _answer(self, words: str, asked: OpenQuestion, maker: StepMaker) -> Steps:
         """Empty where the words are a new request, which leaves the question unanswered."""
@@ -62,10 +75,20 @@ class Planner:
             return ()
         known, parameter = ask.call.arguments, skill.parameters.get(ask.missing)
         matches = self.sentences.matches(words)
-        if matches and matches[0].reflex.does in ("repeat", "say again"):
+        if matches and matches[0].reflex.does in ("again", "say_again"):
             return (ask,)
+        clauses = self.added.reader.clauses(
+            words, maker.situation.last_turn, maker.situation.things
+        )
+        clause = next(iter(clauses), None)
         if ask.takes_any_answer:
-            return () if matches else maker.bound([Call(skill.name, known | {ask.missing: words})])
+            is_new = matches or (clause and clause.acts[Act.ORDER] > SURELY and clause.values)
+            return () if is_new else maker.bound([Call(skill.name, known | {ask.missing: words})])
+        if agrees is None and clause and not matches:
+            is_a_yes = clause.skills["yes"] >= SURELY and not (ask.things or skill.traits.confirm)
+            agrees = False if clause.skills["no"] >= SURELY else is_a_yes or None
+        if clause and clause.skill == "undo_change" and not ask.missing:
+            agrees = False  # to undo what was only offered is to decline it
         if ask.options and agrees is not False:
             return (ask,) if agrees else maker.bound(follow_ups.chosen_from(ask, words))
         if agrees is not None and parameter and parameter.kind == "boolean":
@@ -77,88 +100,64 @@ class Planner:
         if agrees:
             if missing_value(skill, known):
                 return maker.bound([call_or_question(skill, known)])
-            return maker.bound(
-                ask.agreed(for_always=phrases("always").found_in(plain_words(words)))
+            always = phrases("always").found_in(plain_words(words))
+            return maker.bound(ask.agreed(for_always=always))
+        if matches or not clause:
+            return ()
+        # "Put rice on it" answers "what shall I add?" too.
+        is_more = ask.missing and clause.skill == skill.name and clause.act in (Act.ORDER, Act.HINT)
+        if not (is_more or clause.act in FOLLOWING):
+            return ()
+        wording = maker.wording(clause, known, [asked.request], ask.missing)
+        # A value in place of a yes is no yes yet.
+        steps = maker.of_skill(skill, wording, 1 if ask.missing else 0)
+        is_the_same = any(isinstance(each, Ask) and each.call == ask.call for each in steps)
+        if is_the_same and clause.act != Act.ANSWER:
+            return ()
+        if more := [each for each in clauses[1:] if each.act in ASKING]:
+            rest = " ".join(each.text for each in more)
+            return (
+                *steps,
+                *ClausePlanner(maker, self.always_asks_model).plan(rest, more, rest).steps,
             )
-        if not ask.missing:
-            change = follow_ups.correction_in(words)
-            wording = Wording(asked.request, "", (change,), known)
-            return maker.of_skill(skill.name, wording, CONFIRM, must_change=True) if change else ()
-        answer = follow_ups.correction_in(words) or follow_ups.bare_answer(words)
-        mood = mood_of(plain_words(answer))[0] if answer else Mood.QUESTION
-        if matches or mood in (Mood.QUESTION, Mood.BAN):
-            return ()
-        if parameter and not is_free_text(parameter) and is_past(plain_words(answer)):
-            return ()  # "it was 25 yesterday"
-        if parameter and is_time(parameter) and skill.traits.read:
-            return maker.of_skill(skill.name, Wording(asked.request, "", (answer,), known))
-        request = follow_ups.bare_answer(asked.request)
-        for join in table("words")["answer_joins"]:
-            matches = self.sentences.matches(f"{request} {join}{answer}")
-            if matches and matches[-1].reflex.tool == skill.name and not matches[-1].reflex.ask:
-                return maker.of_matches(matches[-1:])
-        return maker.of_answer(skill, asked, answer, is_bare=mood != Mood.ORDER)
+        return steps
 
-    def _again(self, situation: Situation, maker: StepMaker) -> Plan:
-        if not situation.past:
-            return Plan("follow-up", (Say(reply("nothing_to_repeat")),))
-        last, steps = situation.past[-1], list[Step]()
-        for call in last.calls:
-            skill = situation.skills.get(call.tool)
-            if skill and skill.traits.evidence:  # its calls alone would say nothing
-                first, *later = follow_ups.earlier_wordings(situation.past, skill)
-                return Plan(
-                    "follow-up", maker.of_skill(call.tool, Wording(first, "", tuple(later)))
-                )
-            if skill and skill.traits.repeatable:
-                steps.append(call_or_question(skill, call.arguments))
-        return Plan("follow-up", maker.bound(steps) or (Say(last.reply),))
-
-    def _amendment(self, words: str, situation: Situation, maker: StepMaker) -> Steps:
+    def _amendment(self, words: str, clauses: Sequence[Clause], maker: StepMaker) -> Steps:
         """Empty unless the words correct the last call, or go on from it."""
-        if not (situation.past and (calls := situation.past[-1].calls)):
+        situation = maker.situation
+        uses = [e for turn in situation.past[-1:] for e in turn.tools if e.kind != "question"]
+        if not (uses and (skill := situation.skills.get(uses[-1].name))):
             return ()
-        last, skill = calls[-1], situation.skills.get(calls[-1].tool)
+        last = uses[-1]
+        undo = skill.traits.undo and skill.traits.undo(last)
         said = " ".join(phrases("politeness", "no").after_leading(plain_words(words)))
-        if said in phrases("taking_back") and skill and skill.traits.undo:
-            return maker.bound([skill.traits.undo(last.arguments)])
+        if undo and said in phrases("taking_back"):
+            return maker.bound([undo])
         # "And now right" goes on from "look left". A bare "right" is just a word.
-        found = self.sentences.matches(words, kind_of(last.tool, last.arguments))
+        found = self.sentences.matches(words, kind_of(last.name, last.input))
         if found and len(words.split()) > 1:
             return maker.of_matches(found)
-        correction = follow_ups.correction_in(words)
-        if not skill or not (change := correction or follow_ups.sequel_in(words, skill)):
+        if len(clauses) != 1 or (clause := clauses[0]).act not in FOLLOWING:
             return ()
-        first, *later = follow_ups.earlier_wordings(situation.past, skill)
-        wording = Wording(first, "", (*later, change), last.arguments, situation.cancel)
-        if skill.traits.evidence and skill.traits.evidence(wording) < 0:
-            return ()
-        steps = maker.of_skill(skill.name, wording, must_change=True)
-        if steps == (last,):
-            return ()
-        if correction and skill.traits.undo and steps and isinstance(steps[0], Call):
-            return (*maker.bound([skill.traits.undo(last.arguments)]), *steps)
+        if clause.skill in ("yes", "no", *{each.name for each in uses} - {last.name}):
+            return ()  # only the last call of a turn can be taken back
+        earlier = follow_ups.earlier_wordings(situation.past, skill, self.added.reader)
+        certainty = sum(clause.acts[each] for each in (*FOLLOWING, Act.ORDER))
+        steps = maker.of_skill(skill, maker.wording(clause, last.input, earlier), certainty)
+        calls = [each.call if isinstance(each, Ask) else each for each in steps]
+        if Call(last.name, last.input) in calls and (undo or clause.act != Act.SEQUEL):
+            return ()  # but "a bit more" is the same step again
+        is_replaced = clause.act != Act.SEQUEL and clause.acts[Act.SEQUEL] < 1 - ACTS_FROM
+        if (
+            undo
+            and is_replaced
+            and certainty >= ACTS_FROM
+            and any(isinstance(e, Call) for e in calls)
+        ):
+            return (*maker.bound([undo]), *steps)
         return steps
 
 
-def manner_of(words: str) -> Manner:
-    """ "Tell me the weather" has the form of an order, and asks a question."""
-    asking = [each for each in clauses_in(words) if each.asks]
-    questions = [
-        each.mood == Mood.QUESTION or phrases("telling_verbs").opens(each.core) for each in asking
-    ]
-    if asking and all(each.mood == Mood.QUESTION for each in asking):
-        return "question"
-    is_ordered = any(each.mood in (Mood.ORDER, Mood.WISH) for each in asking)
-    return "order" if is_ordered and not any(questions) else "unclear"
-
-
-def _ends_called_off(words: str) -> bool:
-    """As in "remind me at six to call Sam, oh, never mind", which free text would swallow."""
-    said = phrases("politeness").before_trailing(plain_words(words))
-    rest = phrases("call_offs").before_trailing(said)
-    return (
-        rest != said
-        and bool(phrases("politeness", "correcting").removed_from(rest))
-        and not any(each.asks for each in clauses_in(words))
-    )
+def manner_of(clauses: Sequence[Clause]) -> Manner:
+    acts = {each.act for each in clauses} - {Act.BAN, Act.STATEMENT, Act.CALL_OFF}
+    return "question" if acts == {Act.QUESTION} else "order" if acts == {Act.ORDER} else "unclear"

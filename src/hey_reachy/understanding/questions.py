@@ -1,23 +1,23 @@
-"""The last check on every call that words led to: it is whole, and they surely asked for it."""
+"""The robot's questions about a call: for a value that is missing, or for a yes."""
+
+import re
 
 from hey_reachy.language.locale import phrases, reply
-from hey_reachy.language.wording import listed, plain_words, some_of
+from hey_reachy.language.wording import listed, plain_words, some_of, to_you
 from hey_reachy.skills.plan import Arguments, Ask, Call
 from hey_reachy.skills.schema import Parameter
 from hey_reachy.skills.skill import Skill
 
 MOST_NAMED_CHOICES = 5
-CONFIRM, CONFIRM_NOW = "confirm", "confirm_now"
 
 
-def call_or_question(
-    skill: Skill, arguments: Arguments, doubt: str = "", ask: str = ""
-) -> Call | Ask:
-    """`doubt` is the key of a question to ask anyway. `ask` is the wording for a missing value."""
-    call, missing = Call(skill.name, arguments), missing_value(skill, arguments)
-    if doubt:
-        return Ask(reply(doubt, deed=deed_in_words(skill, arguments)), call)
-    return Ask(ask or question_for(missing), call, missing.name) if missing else call
+def call_or_question(skill: Skill, arguments: Arguments, ask: str = "") -> Call | Ask:
+    """`ask` is the wording for a missing value, in place of the skill's own."""
+    call = Call(skill.name, arguments)
+    if not (missing := missing_value(skill, arguments)):
+        return call
+    question = ask or skill.traits.questions.get(missing.name) or question_for(missing)
+    return Ask(question, call, missing.name)
 
 
 def missing_value(skill: Skill, arguments: Arguments) -> Parameter | None:
@@ -26,7 +26,17 @@ def missing_value(skill: Skill, arguments: Arguments) -> Parameter | None:
 
 
 def deed_in_words(skill: Skill, arguments: Arguments) -> str:
-    """They follow "shall I"."""
+    """They follow "shall I". An added tool has only its name and docstring to go by."""
+    given = {
+        name: to_you(_spoken(each)).replace(";", ",")
+        for name, each in arguments.items()
+        if each != "" and not str(each).startswith("#")  # ids mean nothing to a listener
+    }
+    for wording in skill.traits.deed:
+        condition, _, deed = wording.rpartition(": ")  # as in "change=add: add {when}"
+        name, _, wanted = condition.partition("=")
+        if given.get(name, "") == wanted and {*re.findall(r"{(\w+)}", deed)} <= given.keys():
+            return deed.format(**given)
     is_a_deed = phrases("verbs", "reading_verbs").opens(plain_words(skill.summary))
     deed = skill.summary[:1].lower() + skill.summary[1:]
     named = (

@@ -9,15 +9,15 @@ import hassil
 
 from hey_reachy.language.amounts import angle_in
 from hey_reachy.language.locale import LANGUAGE, phrases
+from hey_reachy.language.tokens import MOST_WORDS
 from hey_reachy.language.wording import Word, as_said, tidied, words_in
 from hey_reachy.skills.plan import Arguments
 from hey_reachy.understanding.slots import AS_SAID, FREE_TEXT, SETS, Slots
 from hey_reachy.understanding.templates import Reflex, Template, Templates
-from hey_reachy.understanding.typed_values import runs_of
 
-MOST_WORDS = 80
 MOST_WORDS_A_STEP = 20  # but the last, which may hold free text
 MOST_WORDS_TO_STOP = 10
+MOST_WORDS_A_VALUE = 14
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,9 @@ class _Search:
     def _values(self, slot: str) -> list[str]:
         """The parts of this request that are of that type."""
         if slot not in self._found:
-            parts = dict.fromkeys(runs_of(self._said))
+            said, sizes = self._said, range(min(len(self._said), MOST_WORDS_A_VALUE), 0, -1)
+            runs = (said[at : at + size] for size in sizes for at in range(len(said) - size + 1))
+            parts = dict.fromkeys(map(" ".join, runs))
             self._found[slot] = [part for part in parts if self._slots[slot](part) is not None]
         return self._found[slot]
 
@@ -157,14 +159,9 @@ class _Search:
             if (value := self._slots[slot](said)) is None:
                 return None
             given[name] = said
-            if isinstance(value, dict):  # the slot's reader has found all the arguments
-                arguments |= value
-                continue
             free_words += len(said.split()) * (slot in FREE_TEXT)
             if slot in AS_SAID:
                 value = self._as_said(said.split(), start)
-            if slot == "proper_name" and not value.istitle():
-                return None
             if slot == "angle":
                 axes = arguments.keys() & phrases("angle_names").all
                 arguments |= {axis: angle_in(said.split(), arguments[axis]) for axis in axes}

@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Event
 
+from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.events import ToolUse
+from hey_reachy.language.reader import TALK, TELLERS
 from hey_reachy.skills.plan import Ask, Call
 from hey_reachy.skills.skill import Skill
 
@@ -43,6 +45,29 @@ class Situation:
     past: Sequence[Turn] = ()
     question: OpenQuestion | None = None
     facts_on: Callable[[str], list[tuple[float, str]]] = lambda _: []
+    facts_touching: Callable[[str], list[str]] = lambda _: []
+    """Those that name a person or a thing that the words name too."""
     is_guest: bool = False
     model_is_large: bool = False
     cancel: Event = field(default_factory=Event)
+
+    @property
+    def last_turn(self) -> str:
+        """As the reader takes it."""
+        if self.question:
+            return f"{self._spoken(self.question.ask.call.tool)} {self.question.ask.question}"
+        uses = self.past[-1].tools if self.past else ()
+        return self._spoken(uses[-1].name) if uses else TALK * bool(self.past)
+
+    @property
+    def things(self) -> list[str]:
+        """As the reader takes them. A guest's words are read without them, as they are private."""
+        things = [""] * len(TELLERS)
+        for place, name in enumerate(TELLERS * (not self.is_guest)):
+            if name in self.skills and (names := self.skills[name].traits.things):
+                with carrying_on():
+                    things[place] = " ".join(names())
+        return things
+
+    def _spoken(self, tool: str) -> str:
+        return self.skills[tool].spoken_name if tool in self.skills else tool

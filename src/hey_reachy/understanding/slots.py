@@ -6,32 +6,15 @@ from hey_reachy.language.amounts import count_of, is_angle, times_of
 from hey_reachy.language.locale import phrases
 from hey_reachy.language.wording import number_of
 from hey_reachy.skills.skill import SlotReader
-from hey_reachy.understanding.moods import Mood, mood_of
 
 Slots = Mapping[str, SlotReader]
 
-FREE_TEXT = frozenset(
-    {
-        "any",
-        "text",
-        "statement",
-        "reminder",
-        "subject",
-        "home_order",
-        "home_sequel",
-        "home_question",
-        "proper_name",
-        "known_fact",
-        "timers",
-        "items",
-    }
-)
+FREE_TEXT = frozenset({"any", "text"})
 """These have any length."""
-AS_SAID = FREE_TEXT | {"label", "sum"}
+AS_SAID = FREE_TEXT | {"sum"}
 """These keep the user's own spelling and signs."""
 SETS = {"count": "times", "emotion": "name", "feeling": "name", "emotion_verb": "name"}
 """The argument that a slot sets, where it does not have the slot's name."""
-FEWEST_WORDS_A_STATEMENT = 3
 
 
 def common_slots() -> dict[str, SlotReader]:
@@ -43,23 +26,8 @@ def common_slots() -> dict[str, SlotReader]:
         "angle": lambda text: text if is_angle(text) else None,
         "any": lambda text: text,
         "text": _text,
-        "proper_name": lambda text: None if " " in text else text,
-        "statement": _statement,
     }
 
 
 def _text(text: str) -> str | None:
     return text if phrases("vague", "small_words", "fillers").removed_from(text.split()) else None
-
-
-def _statement(text: str) -> str | None:
-    """ "Remember when we met" and "remember my birthday" state nothing."""
-    words = text.split()
-    if len(words) < FEWEST_WORDS_A_STATEMENT or phrases("question_words", "reminiscing").opens(
-        words
-    ):
-        return None
-    if phrases("reminding").found_in(words):
-        return None
-    names_a_thing = phrases("determiners").opens(words) and mood_of(words)[0] != Mood.STATEMENT
-    return None if names_a_thing else _text(text)

@@ -3,110 +3,86 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
 
-from hey_reachy.language.locale import phrases, reply
+from hey_reachy.language.locale import reply
 from hey_reachy.language.moments import spoken_clock
-from hey_reachy.language.wording import plain_words
-from hey_reachy.skills.plan import Ask, Call, Fill, Lookup, Say, Step, Steps, Wording
-from hey_reachy.skills.skill import Skill
-from hey_reachy.understanding.follow_ups import last_statement, value_to_ask_again
-from hey_reachy.understanding.questions import call_or_question, question_for
-from hey_reachy.understanding.sentences import Match, SentenceMatcher
-from hey_reachy.understanding.situation import OpenQuestion, Situation
-from hey_reachy.understanding.values import (
-    ValueReader,
-    is_free_text,
-    unused_number,
-    words_for_model,
-)
+from hey_reachy.language.reader import RETRACTED, Act, Clause
+from hey_reachy.language.wording import listed, tidied, to_you
+from hey_reachy.skills.plan import Arguments, Ask, Call, Lookup, Say, Step, Steps
+from hey_reachy.skills.skill import BUILT_IN, Skill
+from hey_reachy.skills.wording import Wording
+from hey_reachy.understanding.added_tools import AddedTools
+from hey_reachy.understanding.questions import call_or_question, deed_in_words
+from hey_reachy.understanding.sentences import Match
+from hey_reachy.understanding.situation import Situation
+from hey_reachy.understanding.values import BINDING_ROLES, ValueBinder, taken_by
+
+# The reader's probabilities. docs/benchmarks.md shows how the accuracy moves with them.
+ACTS_FROM, ASKS_FROM = 0.7, 0.3
+MOVES_FROM = 0.5  # a move harms nothing
+SURELY_A_VALUE = 0.9
 
 
 @dataclass(frozen=True)
 class StepMaker:
-    values: ValueReader
-    sentences: SentenceMatcher
+    added: AddedTools
     situation: Situation
 
-    def of_matches(self, matches: Sequence[Match], doubt: str = "") -> Steps:
+    def of_matches(self, matches: Sequence[Match]) -> Steps:
         steps: list[Step] = []
         for match in matches:
             reflex, skill = match.reflex, self.situation.skills.get(match.reflex.tool or "")
             if reflex.tool and not (skill and self.situation.name_for(skill.name)):
                 steps.append(Call(reflex.tool))  # which `bound` refuses
                 continue
-            if reflex.reply and not doubt:  # first, so that it is said while the robot moves
+            if reflex.reply:  # first, so that it is said while the robot moves
                 steps.append(Say(_with_clock(reflex.reply)))
             if skill:
-                stated = reflex.refers_back and last_statement(self.situation.past)
+                stated = reflex.refers_back and self._last_statement()
                 arguments = match.arguments | ({reflex.refers_back: stated} if stated else {})
-                steps.append(call_or_question(skill, arguments, doubt, reflex.ask))
+                steps.append(call_or_question(skill, arguments, reflex.ask))
         return self.bound(steps)
 
-    def of_skill(
-        self, name: str, wording: Wording, doubt: str = "", *, must_change: bool = False
-    ) -> Steps:
-        """With `must_change`, it is empty where the words amend none of the known values."""
-        if not self.situation.name_for(name):
+    def wording(
+        self,
+        clause: Clause,
+        known: Arguments | None = None,
+        earlier: Sequence[str] = (),
+        asked_for: str = "",
+    ) -> Wording:
+        now = self.situation
+        last_reply = now.past[-1].reply if now.past else ""
+        last_tool = next((e.name for turn in now.past[-1:] for e in reversed(turn.tools)), "")
+        about = (last_reply, last_tool, now.facts_on, now.cancel, now.is_guest)
+        return Wording(clause, dict(known or {}), tuple(earlier), asked_for, *about)
+
+    def of_skill(self, skill: Skill, wording: Wording, certainty: float = 1) -> Steps:
+        """Empty where the words give the skill nothing to go on."""
+        if not self.situation.name_for(skill.name):
             return (Say(reply("switched_off")),)
-        skill, situation = self.situation.skills[name], self.situation
-        wording = replace(wording, cancel=situation.cancel, is_guest=situation.is_guest)
-        if skill.traits.read:
-            steps = skill.traits.read(wording)
-            return self.bound(
-                [
-                    call_or_question(skill, s.arguments, doubt)
-                    if isinstance(s, Call) and s.tool == name
-                    else s
-                    for s in steps
-                ]
-            )
-        arguments, open_names = self.values.read(skill, wording)
-        if must_change and arguments != wording.known:
-            open_names = ()
-        elif must_change and not open_names:
-            is_other = phrases("the_other").found_in(plain_words(wording.attempts[-1]))
-            if not (is_other and (again := value_to_ask_again(skill, arguments))):
-                return ()
-            rest = {key: value for key, value in arguments.items() if key != again}
-            return (Ask(question_for(skill.parameters[again]), Call(name, rest), again),)
-        if not doubt and (unused := unused_number(skill, wording.attempts[-1], arguments)):
-            return (Ask(question_for(unused), Call(name, arguments), unused.name),)
-        if open_names:
-            return (Fill(Call(name, arguments), open_names, words_for_model(wording), doubt),)
-        return self.bound([call_or_question(skill, arguments, doubt)])
-
-    def of_answer(self, skill: Skill, open_: OpenQuestion, answer: str, *, is_bare: bool) -> Steps:
-        """Empty where the answer holds no value for the question."""
-        call, missing = open_.ask.call, open_.ask.missing
-        parameter, wording = (
-            skill.parameters.get(missing),
-            Wording(open_.request, "", (answer,), call.arguments),
-        )
-        if parameter is None:
-            steps = self.of_skill(skill.name, wording)
-            return () if steps == (open_.ask,) else steps
-        if is_free_text(parameter):
-            is_message = phrases("message_names").found_in(parameter.spoken_name.split())
-            given: Any = [answer] if parameter.is_list else answer
-            found = {missing: given} if is_bare or is_message else {}
-        else:
-            found = self.values.of_answer(skill, parameter, answer)
-        return (
-            self.bound([call_or_question(skill, call.arguments | found)])
-            if missing in found
-            else ()
-        )
-
-    def filled(self, fill: Fill, given: dict[str, Any]) -> Steps:
-        """Once the model has given what it found."""
-        skill = self.situation.skills[fill.call.tool]
-        said = self.values.checked(skill, fill.words, {k: given.get(k) for k in fill.names})
-        if not said and set(fill.names) & set(
-            fill.call.arguments
-        ):  # a correction that named nothing
-            return (Say(reply("cannot")),)
-        return self.bound([call_or_question(skill, fill.call.arguments | said, fill.doubt)])
+        steps = self._steps(skill, wording)
+        least = ACTS_FROM if skill.effect == "changes" else MOVES_FROM * (skill.effect != "reads")
+        is_open = any(isinstance(each, Ask) and each.missing for each in steps)
+        is_doubtful = min(certainty, 1 if is_open else wording.certainty) < least
+        unused = [
+            each
+            for each in wording.unused
+            if each.role != RETRACTED
+            and (each.certainty >= SURELY_A_VALUE or skill.effect == "changes")
+            and (each.role in BINDING_ROLES or skill.effect == "changes")
+        ]
+        words = listed([f'"{to_you(each.text)}"' for each in unused])
+        if unused and steps and skill.effect == "reads":
+            return self.bound([*steps, Say(reply("left_out", words=words))])
+        last = steps[-1] if steps else None
+        call = last.call if isinstance(last, Ask) else last
+        if isinstance(call, Call) and (unused or is_doubtful):
+            times = {at for e in wording.clause.values if e.role == "time" for at in e.places}
+            is_for_later = all(not times.isdisjoint(each.places) for each in unused)
+            key = "confirm" if not unused else "confirm_now" if is_for_later else "confirm_without"
+            deed = deed_in_words(skill, call.arguments)
+            return (Ask(reply(key, deed=deed, words=words), call),)
+        return self.bound(steps)
 
     def bound(self, steps: Sequence[Step], *, quietly: bool = False) -> Steps:
         """The steps that the profile permits, and a word on the rest."""
@@ -123,6 +99,28 @@ class StepMaker:
             else:
                 kept.append(step)
         return (*kept, Say(reply("switched_off"))) if was_refused and not quietly else tuple(kept)
+
+    def _steps(self, skill: Skill, wording: Wording) -> Steps:
+        if skill.traits.bind:
+            steps = skill.traits.bind(wording)
+        elif skill.origin == BUILT_IN:
+            steps = (Call(skill.name, taken_by(skill, wording)),)
+        else:
+            values = self.added.fit(wording.text, skill).values
+            arguments = ValueBinder(self.added.encoder).bound(skill, wording, values)
+            steps = (Call(skill.name, arguments),)
+        return tuple(
+            call_or_question(skill, each.arguments)
+            if isinstance(each, Call) and each.tool == skill.name
+            else each
+            for each in steps
+        )
+
+    def _last_statement(self) -> str:
+        """For "remember that". Empty if the last words were a question or an order."""
+        request = self.situation.past[-1].request if self.situation.past else ""
+        acts = {clause.act for clause in self.added.reader.clauses(request)}
+        return tidied(request).rstrip(".!") if acts <= {Act.STATEMENT, Act.HINT} else ""
 
 
 def _with_clock(words: str) -> str:

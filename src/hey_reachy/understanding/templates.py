@@ -35,7 +35,7 @@ class Reflex(BaseModel):
     """The question for the value that these sentences leave out."""
     refers_back: str = ""
     """The value that is filled with what the user has just stated."""
-    does: Literal["stop", "repeat", "say again", "tell abilities", "brief"] | None = None
+    does: Literal["stop", "again", "say_again", "abilities", "briefing"] | None = None
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from hey_reachy.core.errors import require_short
+from hey_reachy.features.answers import binding
 from hey_reachy.features.answers.clocks import difference, same_moment, time_until
 from hey_reachy.features.answers.dates import date_in
 from hey_reachy.features.answers.measures import converted, grams_a_millilitre, readings, unit_named
@@ -53,7 +54,12 @@ class AnswerSkills:
             "amount": amount_of,
         }
 
-    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
+    @built_in(
+        effect="reads",
+        is_open_to_guests=True,
+        is_always_on=True,
+        bind=lambda _, wording: binding.sum_(wording),
+    )
     def calculate(self, expression: str) -> Result:
         """Work out a sum.
 
@@ -69,7 +75,12 @@ class AnswerSkills:
         except ArithmeticError:
             return Sentence(words=result_words("no_answer"))
 
-    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
+    @built_in(
+        effect="reads",
+        is_open_to_guests=True,
+        is_always_on=True,
+        bind=lambda _, wording: binding.conversion(wording),
+    )
     def convert_units(self, unit: str, to: str, amount: float = 1, food: str = "") -> Result:
         """Convert an amount from one unit or cooking measure to another.
 
@@ -84,7 +95,12 @@ class AnswerSkills:
                 return Conversion(amount=amount, unit=source, value=value, to=target)
         return Sentence(words=result_words("no_conversion", unit=unit[:40], to=to[:40]))
 
-    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
+    @built_in(
+        effect="reads",
+        is_open_to_guests=True,
+        is_always_on=True,
+        bind=lambda _, wording: binding.elsewhere(wording),
+    )
     def time_in(
         self, place: str, other: str = "", at: str = "", is_difference: bool = False
     ) -> Result:
@@ -110,7 +126,12 @@ class AnswerSkills:
             place=there.name, zone=there.zone, now=there.clock(now).isoformat(), note=note
         )
 
-    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
+    @built_in(
+        effect="reads",
+        is_open_to_guests=True,
+        is_always_on=True,
+        bind=lambda _, wording: binding.day(wording),
+    )
     def find_day(
         self,
         day: str | None = None,
@@ -144,7 +165,7 @@ class AnswerSkills:
             return Sentence(words=result_words("no_date"))
         return Day(date=found.isoformat(), days_ahead=(found - now.date()).days)
 
-    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
+    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True, takes={"word": "text"})
     def spell(self, word: str) -> Result:
         """Spell a word."""
         require_short(MOST_LETTERS, word=word)
@@ -155,7 +176,12 @@ class AnswerSkills:
         """Flip a coin."""
         return Coin(side=result_words(random.choice(("heads", "tails"))))
 
-    @built_in(effect="reads", is_open_to_guests=True, is_always_on=True)
+    @built_in(
+        effect="reads",
+        is_open_to_guests=True,
+        is_always_on=True,
+        takes={"count": "amount", "sides": "state"},
+    )
     def roll_dice(self, count: int = 1, sides: int = 6) -> Result:
         """Roll dice."""
         if not (0 < count <= MOST_DICE and 1 < sides <= MOST_SIDES):

@@ -63,6 +63,7 @@ def form_for(text: str) -> str:
 def amount_of(text: str) -> float | None:
     """For a text such as "3", "a" or "two thirds of a"."""
     fraction = fraction_of(" ".join(_said("after_a_fraction").before_trailing(text.split())))
+    text = re.sub(r"^([1-9]) ([1-9]\d)$", r"\1\2", text)  # an oven is at "three fifty"
     amount: float | None = skill_table("answers")["amounts"].get(text, number_of(text))
     return fraction if amount is None else amount
 

@@ -1,97 +1,53 @@
-"""Reads where the head or the body should point, out of free wording."""
+"""Binds where the head or the body should point."""
 
-from collections.abc import Sequence
-
-from hey_reachy.language.amounts import amounts_in, angle_in, degrees_in, has_angle
-from hey_reachy.language.locale import phrases
+from hey_reachy.language.amounts import angle_in
+from hey_reachy.language.moments import time_words
 from hey_reachy.language.wording import plain_words
-from hey_reachy.skills.plan import Arguments, Wording
+from hey_reachy.skills.plan import Arguments
+from hey_reachy.skills.wording import Wording
 
-USUAL_DEGREES = {"pitch": 25, "yaw": 45, "roll": 20, "degrees": 90}
-AWAY_DEGREES = 160
+# Each way's axis, and its usual degrees.
+HEAD = {
+    "left": ("yaw", 45),
+    "right": ("yaw", -45),
+    "up": ("pitch", -25),
+    "down": ("pitch", 25),
+    "tilt_left": ("roll", -20),
+    "tilt_right": ("roll", 20),
+}
+BODY = {"left": ("degrees", 90), "right": ("degrees", -90), "around": ("degrees", 160)}
+LONGEST_SECONDS = 10.0
 
 
-def head_pose(wording: Wording) -> Arguments | None:
-    """None where nothing says which way. The last correction counts most, and the context least."""
-    attempts = _newest_first(wording)
-    if flipped := _other_way(wording, attempts[0]):
-        return flipped
-    said, amount = [word for each in attempts for word in each], _amount(attempts)
-    side, down = (
-        next(filter(None, map(_side, attempts)), 0),
-        next(filter(None, map(_down, attempts)), 0),
-    )
-    brief = amounts_in(phrases("small_words").removed_from(amount))
-    named = {each.before: each.value for each in brief if each.before in USUAL_DEGREES}
-    if named and not (side or down):
-        return named
-    if not (side or down):
-        if phrases("front").found_in(said):
-            return _duration(wording)
-        around = plain_words(wording.context)
-        side, down = _side(around), _down(around)
-    if phrases("tilt").found_in(said) and (side or not down):
-        signs = {"roll": -(side or -1)}
-    elif side or down:
-        signs = {"pitch": down, "yaw": side}
+def pose_in(wording: Wording, ways: dict[str, tuple[str, int]]) -> Arguments | None:
+    """None where nothing says which way."""
+    pairs = [f"{one}_{other}" for one in ways for other in ways if ways[one][0] != ways[other][0]]
+    way = wording.way(*ways, *pairs, "front", "opposite", "")
+    amounts = [plain_words(each) for each in wording.take("amount")]
+    before = {axis: wording.known[axis] for axis, _ in ways.values() if wording.known.get(axis)}
+    if way == "opposite":
+        usual = {axis: -degrees for axis, degrees in before.items()}
+    elif way == "front":
+        return {"degrees": 0} if ways is BODY else _duration(wording)
+    elif way:
+        usual = dict(ways[each] for each in ([way] if way in ways else way.split("_")))
     else:
-        return None
-    # "Ten degrees down and twenty to the right" has an angle for each.
-    cut = phrases("bare_joins").index_in(amount)
-    parts = [] if phrases("and_a_half").length_at(amount, cut) else [amount[:cut], amount[cut:]]
-    own = {"pitch": filter(_down, parts), "yaw": filter(_side, parts), "roll": iter(())}
-    return _duration(wording) | {
-        axis: angle_in(next(filter(has_angle, own[axis]), amount), sign * USUAL_DEGREES[axis])
-        for axis, sign in signs.items()
-        if sign
-    }
-
-
-def body_pose(wording: Wording) -> Arguments | None:
-    attempts = _newest_first(wording)
-    if flipped := _other_way(wording, attempts[0]):
-        return flipped
-    said, amount = [word for each in attempts for word in each], _amount(attempts)
-    side = next(filter(None, map(_side, attempts)), 0)
-    is_front = phrases("front").found_in(phrases("away").removed_from(said))
-    if not (side or is_front):
-        side = _side(plain_words(wording.context))
-    if side or degrees_in(amount) is not None:
-        degrees = angle_in(amount, USUAL_DEGREES["degrees"] * (side or 1))
-    elif is_front or phrases("away").found_in(said):
-        degrees = 0 if is_front else AWAY_DEGREES
-    else:
-        return None
-    return {"degrees": degrees} | _duration(wording)
-
-
-def _newest_first(wording: Wording) -> list[list[str]]:
-    return [plain_words(each) for each in reversed(wording.attempts)]
-
-
-def _amount(attempts: Sequence[list[str]]) -> list[str]:
-    return next(filter(has_angle, attempts), [])
-
-
-def _other_way(wording: Wording, words: Sequence[str]) -> Arguments:
-    turned = {axis: -angle for axis, angle in wording.known.items() if axis in USUAL_DEGREES}
-    return turned if phrases("the_other").found_in(words) else {}
-
-
-def _side(words: Sequence[str]) -> int:
-    """1 for the robot's left. The speaker faces it, so their left is its right."""
-    words = phrases("no_side").removed_from(words)
-    is_right = phrases("right").found_in(phrases("left").removed_from(words))
-    side = phrases("left").found_in(words) - is_right
-    return -side if phrases("speakers_side").found_in(words) else side
-
-
-def _down(words: Sequence[str]) -> int:
-    return phrases("down").found_in(words) - phrases("up").found_in(
-        phrases("no_lift").removed_from(words)
-    )
+        usual = before or ({"degrees": 90} if amounts and ways is BODY else {})
+    if not way and before and wording.is_a_sequel:  # "a bit more"
+        return {
+            k: each + angle_in(amounts[-1] if amounts else [], each) for k, each in before.items()
+        }
+    # Of two ways, each has its own amount, or both share one.
+    sizes = [*amounts[-len(usual) :], *amounts[-1:], [], []]
+    pose = {axis: angle_in(size, usual[axis]) for axis, size in zip(usual, sizes, strict=False)}
+    return pose | _duration(wording) if pose else None
 
 
 def _duration(wording: Wording) -> Arguments:
-    found = amounts_in(plain_words(wording.context or wording.text))
-    return next(({"duration": e.value} for e in found if e.unit in phrases("seconds")), {})
+    """A longer time is for later."""
+    for value in (each for each in wording.unused if each.role == "time"):
+        when = time_words(" ".join(plain_words(value.text)[1:]))
+        if when and when.seconds and when.seconds <= LONGEST_SECONDS:
+            wording.take("time")
+            return {"duration": when.seconds}
+    return {}

@@ -12,19 +12,20 @@ from strands import ToolContext
 from hey_reachy.core.settings import Settings
 from hey_reachy.features.body import gestures
 from hey_reachy.features.body.mover import Mover
-from hey_reachy.features.body.poses import body_pose, head_pose
+from hey_reachy.features.body.poses import BODY, HEAD, LONGEST_SECONDS, pose_in
 from hey_reachy.features.body.reach import Reach
 from hey_reachy.features.body.results import BodyTurned, Gesture, HeadMoved, Tracking
 from hey_reachy.features.eyes.camera import Camera
 from hey_reachy.features.eyes.tracking import FaceTracker
 from hey_reachy.features.robot.moves import Move, Pose, travel
 from hey_reachy.language.locale import reply
-from hey_reachy.skills.plan import Arguments, Ask, Call, Steps, Wording
+from hey_reachy.skills.plan import Arguments, Ask, Call, Steps
 from hey_reachy.skills.result import Result
 from hey_reachy.skills.stopping import wake_over
 from hey_reachy.skills.toolbox import built_in
+from hey_reachy.skills.wording import Wording
 
-SHORTEST_SECONDS, LONGEST_SECONDS = 0.2, 10.0
+SHORTEST_SECONDS = 0.2
 
 
 def _clamp(value: float, lowest: float, highest: float) -> float:
@@ -45,13 +46,13 @@ class BodySkills:
     tracker: FaceTracker
     settings: Settings
 
-    def _read_body(self, wording: Wording) -> Steps:
-        return _pointing("spin_body", body_pose(wording))
+    def _bind_body(self, wording: Wording) -> Steps:
+        return _pointing("spin_body", pose_in(wording, BODY))
 
-    def _read_head(self, wording: Wording) -> Steps:
-        return _pointing("move_head", head_pose(wording))
+    def _bind_head(self, wording: Wording) -> Steps:
+        return _pointing("move_head", pose_in(wording, HEAD))
 
-    @built_in(effect="moves")
+    @built_in(effect="moves", takes={"times": "amount"})
     def nod(self, tool_context: ToolContext, times: int = 2) -> Result:
         """Nod the head, for yes.
 
@@ -62,7 +63,7 @@ class BodySkills:
         self.body.play(lambda held: gestures.nod(held, times), wake_over(tool_context))
         return Gesture(name="nod", times=times)
 
-    @built_in(effect="moves")
+    @built_in(effect="moves", takes={"times": "amount"})
     def shake_head(self, tool_context: ToolContext, times: int = 2) -> Result:
         """Shake the head, for no.
 
@@ -73,7 +74,7 @@ class BodySkills:
         self.body.play(lambda held: gestures.shake_head(held, times), wake_over(tool_context))
         return Gesture(name="shake_head", times=times)
 
-    @built_in(effect="moves")
+    @built_in(effect="moves", takes={"times": "amount"})
     def wiggle_antennas(self, tool_context: ToolContext, times: int = 3) -> Result:
         """Wiggle both antennas.
 
@@ -90,7 +91,7 @@ class BodySkills:
         self.body.play(gestures.look_around, wake_over(tool_context))
         return Gesture(name="look_around")
 
-    @built_in(effect="moves", read=_read_body)
+    @built_in(effect="moves", bind=_bind_body)
     def spin_body(
         self, tool_context: ToolContext, degrees: float = 90, duration: float = 1.5
     ) -> Result:
@@ -103,7 +104,7 @@ class BodySkills:
         pose = self._go(tool_context, duration, body_yaw=degrees)
         return BodyTurned(degrees=round(pose.body_yaw))
 
-    @built_in(effect="moves", read=_read_head)
+    @built_in(effect="moves", bind=_bind_head)
     def move_head(
         self,
         tool_context: ToolContext,
@@ -135,7 +136,7 @@ class BodySkills:
         self.body.sleep(wake_over(tool_context))
         return Gesture(name="go_to_sleep")
 
-    @built_in(effect="changes", is_open_to_guests=True)
+    @built_in(effect="changes", is_open_to_guests=True, takes={"enabled": "way"})
     def head_tracking(self, enabled: bool = True) -> Result:
         """Start or stop following the nearest face with the head.
 

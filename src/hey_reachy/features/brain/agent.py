@@ -77,7 +77,6 @@ class AgentSession:
         is_guest = gate.asker == Asker.GUEST
         self._state = {WAKE_OVER: self.cancel, IS_GUEST: is_guest, SHOW_PICTURE: show_picture}
         self._ends_early = True
-        self._is_aside = False
         self._early = EarlySpeech(
             self.say, self._may_speak_early, self._trimmed, lambda: self.length
         )
@@ -144,18 +143,6 @@ class AgentSession:
             return {} if self.budget.exceeded else dict(json.loads(without_reasoning(str(result))))
         except (ValueError, TypeError) as error:
             raise NoAnswer("The model's server did not keep it to the schema.") from error
-
-    async def ask_aside(self, question: str) -> str:
-        """One model call, whose answer is not spoken. Empty if the model rambles."""
-        self._agent.messages[:] = [said_by("user", question)]
-        self._is_aside = True
-        try:
-            result = await self._invoke({})
-            return "" if self.budget.exceeded else without_reasoning(str(result))
-        except MaxTokensReachedException:
-            return ""
-        finally:
-            self._is_aside = False
 
     async def talk(self, messages: Sequence[Message]) -> None:
         """One spoken statement, with no tool."""
@@ -240,7 +227,7 @@ class AgentSession:
 
     def _may_speak_early(self) -> bool:
         is_held = self._has_read() or self._owes_a_tool() or (self._leads and self._leads.only)
-        return self._may_speak() and not (is_held or self._is_aside)
+        return self._may_speak() and not is_held
 
     def _trimmed(self, prose: str) -> str:
         if self._owes_a_tool() and not admits_it_cannot(prose):

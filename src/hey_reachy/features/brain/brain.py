@@ -93,7 +93,9 @@ class Brain:
         if question and is_guest and not question.is_public:
             question = None
         situation = Situation(persona.known, persona.name_for, past, question, is_guest=is_guest)
-        return situation if is_guest else replace(situation, facts_on=self._facts_on)
+        if is_guest:
+            return situation
+        return replace(situation, facts_on=self._facts_on, facts_touching=self.recall.touching)
 
     def fresh_agent(
         self,

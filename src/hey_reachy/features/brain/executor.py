@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import dataclass, replace
-from typing import Any
 
 from strands.hooks import HookProvider
 from strands.types.content import Message
@@ -11,21 +10,18 @@ from hey_reachy.core.events import ToolUse
 from hey_reachy.features.brain.agent import AgentSession, NoAnswer
 from hey_reachy.features.brain.early_end import EndTurnEarly
 from hey_reachy.features.brain.history import messages_of, said_by, words_of
-from hey_reachy.features.brain.length import SENTENCE, length_for
+from hey_reachy.features.brain.length import LENGTHS, SENTENCE
 from hey_reachy.features.tools.persona import Persona
 from hey_reachy.language import prompt
 from hey_reachy.language.locale import phrases, reply
 from hey_reachy.language.wording import plain_words
 from hey_reachy.skills import plan
 from hey_reachy.skills.result import Question
-from hey_reachy.skills.schema import Parameter
-from hey_reachy.understanding.questions import CONFIRM
 from hey_reachy.understanding.steps import StepMaker
 
 FACT_IS_WORTH_TELLING = 0.5  # a small model makes an answer out of any fact that it is shown
 PAST_TURN_LIKENESS = 0.45
 MOST_PAST_TURNS = 3
-NONE = "none"
 
 
 @dataclass
@@ -59,7 +55,7 @@ class Executor:
         match step:
             case plan.Say():
                 session.say(step.text)
-            case plan.Ask() | plan.Fill() if not session.gate.may_ask_about(step.call.tool):
+            case plan.Ask() if not session.gate.may_ask_about(step.call.tool):
                 pass
             case plan.Ask():
                 self.question = self.question or step
@@ -74,15 +70,10 @@ class Executor:
                 found = plain_words(" ".join(session.said[said:]))[:1]
                 if found == [reply("yes" if step.wanted else "no")]:
                     await self._take_all(step.then)
-            case plan.Fill():
-                await self._fill(step)
             case plan.Choose():
                 await self._choose(step)
-            case plan.Describe():
-                description = await session.ask_aside(prompt.told("describe", words=step.words))
-                await self._take_all(await asyncio.to_thread(step.then, description))
             case plan.Talk():
-                await self._talk(step.words)
+                await self._talk(step)
             case plan.Converse():
                 await self._converse(step)
 
@@ -110,44 +101,17 @@ class Executor:
             results.append(self.session.tools.typed_result(use))
         self.session.say(step.reply_to(results))
 
-    async def _fill(self, step: plan.Fill) -> None:
-        skill = self.session.skills[step.call.tool]
-        names = ", ".join(step.names)
-        asked = prompt.told(
-            "fill",
-            words=step.words,
-            tool=skill.spoken_name.replace(" ", "_"),
-            names=names,
-            about=skill.summary,
-        )
-        given = await self.session.ask(
-            asked, {n: _or_null(skill.parameters[n]) for n in step.names}
-        )
-        await self._take_all(self.maker.filled(step, given))
-
     async def _choose(self, step: plan.Choose) -> None:
         skills = self.maker.situation.skills
         options = "\n".join(f"{name}: {skills[name].summary}" for name in step.skills)
-        asked = prompt.told(
-            "choose", words=step.wording.context or step.wording.text, options=options
-        )
-        names = [*step.skills, NONE] if step.otherwise else list(step.skills)
-        chosen = (await self.session.ask(asked, {"tool": {"type": "string", "enum": names}})).get(
-            "tool"
-        )
-        if chosen == NONE:
-            await self._take_all(step.otherwise)
-        elif chosen not in step.skills:
+        asked = prompt.told("choose", words=step.words, options=options)
+        answer = await self.session.ask(asked, {"tool": {"type": "string", "enum": [*step.skills]}})
+        if answer.get("tool") not in step.skills:
             raise NoAnswer("The model chose a tool that it was not offered.")
-        else:
-            # A small model is right less often than the shortlist, so a change needs them both.
-            is_doubtful = chosen != step.skills[0] and skills[chosen].effect == "changes"
-            doubt = CONFIRM if is_doubtful else ""
-            await self._take_all(
-                await asyncio.to_thread(self.maker.of_skill, chosen, step.wording, doubt)
-            )
+        await self._take_all(await asyncio.to_thread(step.then, answer["tool"]))
 
-    async def _talk(self, words: str) -> None:
+    async def _talk(self, step: plan.Talk) -> None:
+        words = step.words
         facts = self.maker.situation.facts_on(words)
         asked = (
             prompt.with_clock(words) if phrases("about_now").found_in(plain_words(words)) else words
@@ -155,11 +119,11 @@ class Executor:
         asked = prompt.with_facts(
             asked, [f for score, f in facts if score >= FACT_IS_WORTH_TELLING]
         )
-        await self.session.talk([*self._turns_that_matter(words), self._sized(asked, words)])
+        await self.session.talk([*self._turns_that_matter(words), self._sized(asked, step.length)])
 
-    def _sized(self, asked: str, words: str) -> Message:
+    def _sized(self, asked: str, wanted: plan.Length) -> Message:
         """The system prompt asks for one sentence, and stays as it is, so that it stays cached."""
-        length = self.session.length = length_for(words)
+        length = self.session.length = LENGTHS[wanted]
         return said_by(
             "user", asked if length == SENTENCE else prompt.told(length.name, words=asked)
         )
@@ -167,7 +131,7 @@ class Executor:
     def _turns_that_matter(self, words: str) -> list[Message]:
         """A small machine reads about 30 tokens a second, so it is shown no others."""
         past, said = self.maker.situation.past, plain_words(words)
-        likeness = self.maker.values.encoder.likeness(words, [turn.request for turn in past])
+        likeness = self.maker.added.encoder.likeness(words, [turn.request for turn in past])
         wanted = [alike >= PAST_TURN_LIKENESS for alike in likeness]
         refers_back = phrases("following_on").opens(said) or phrases("referring_back").found_in(
             said
@@ -186,7 +150,7 @@ class Executor:
         messages = [each for n, turn in enumerate(situation.past) for each in messages_of(turn, n)]
         facts = [] if step.only else [fact for _, fact in situation.facts_on(self.request)]
         asked = prompt.with_facts(prompt.with_clock(step.prompt), facts)
-        messages.append(self._sized(asked, "" if step.only else self.request))
+        messages.append(self._sized(asked, step.length))
         await session.converse(
             messages, hooks, step, [self.request, *facts], ends_early=self.ends_early
         )
@@ -201,13 +165,3 @@ class Executor:
             session.chose_silence = True
         if early_end.stuck and not session.said:
             raise NoAnswer("The model kept repeating one call. Choose a stronger model.")
-
-
-def _or_null(parameter: Parameter) -> dict[str, Any]:
-    """With null allowed, a model need not make a value up."""
-    shape = {
-        key: parameter.schema[key]
-        for key in ("type", "items", "properties")
-        if key in parameter.schema
-    }
-    return {"anyOf": [shape or {"type": "string"}, {"type": "null"}]}

@@ -28,7 +28,7 @@ class DanceSkills:
     def slots(self) -> dict[str, SlotReader]:
         return {"dance": {name.replace("_", " "): name for name in dance_names()}.get}
 
-    @built_in(effect="moves")
+    @built_in(effect="moves", takes={"repeat": "amount"})
     def dance(self, tool_context: ToolContext, move: str = "random", repeat: int = 1) -> Result:
         """Dance.
 

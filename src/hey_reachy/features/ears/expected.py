@@ -27,7 +27,8 @@ class Expected:
     def __init__(self) -> None:
         own, tables = table("expected"), skill_tables()
         words = {k: text for each in (*tables, own) for k, text in each.get("words", {}).items()}
-        templates = (text for each in tables for r in each.get("reflex", ()) for text in r["say"])
+        entries = (e for each in tables for kind in ("reflex", "heard") for e in each.get(kind, ()))
+        templates = (text for each in entries for text in each["say"])
         self._drawn = _Drawer(words, own["slots"]).sentences([*own["say"], *templates])
         self._numbers = {word for n in range(101) for word in spoken_words(str(n))}
         self._plain_pairs = self._pairs_in(self.sentences(()))

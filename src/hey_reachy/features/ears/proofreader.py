@@ -15,7 +15,6 @@ from hey_reachy.features.ears.kaldi import OTHER_SPEECH, Decoder, VoskModel
 from hey_reachy.features.ears.sound_alikes import SoundAlikes
 from hey_reachy.features.ears.transcript import Draft, Transcript
 from hey_reachy.language.locale import phrases
-from hey_reachy.understanding.moods import is_past
 
 MOST_NAMES = 300
 LONGEST_SECONDS = 8.0  # longer speech is dictation
@@ -124,7 +123,8 @@ def _edits(written: Sequence[str], heard: Sequence[str]) -> Iterator[_Edit]:
     for kind, start, end, first, last in SequenceMatcher(None, said, heard).get_opcodes():
         words = tuple(heard[first:last])
         is_guarded = phrases("negations", "call_offs").found_in([*said[start:end], *words])
-        is_guarded |= is_past(["", *said[start:end], ""])
+        is_guarded |= phrases("past_verbs").found_in(said[start:end])
+        is_guarded |= any(len(word) > 4 and word.endswith("ed") for word in said[start:end])
         is_whole = {start, end} <= borders.keys() and OTHER_SPEECH not in words
         if kind != "equal" and is_whole and not is_guarded:
             yield _Edit(borders[start], borders[end], words)

@@ -45,25 +45,21 @@ class EmotionPicker:
     def named(self, name: str) -> str:
         return self._any_of(self._names[name])
 
-    def asked_for(self, request: str, setting: str = "") -> str:
-        """For a request such as "act as if you were scared". Its `setting` may set the scene."""
+    def asked_for(self, request: str) -> str:
+        """For a request such as "act as if you were scared"."""
         words = plain(request).replace(" number ", " ").replace("no 1", "nobody").split()
         pairs = [name for name in map(" ".join, pairwise(words)) if name in self._names]
         if move := next(
             (n for n in (*pairs, *words) if n in self._names and n[-1].isdigit()), None
         ):
             return self.named(move)
-        alone, in_scene = (
-            self._acting.probabilities(each) for each in (request, setting or request)
-        )
-        odds = {name: alone[name] + in_scene[name] / 2 for name in alone}
-        odds = dict(sorted(odds.items(), key=lambda item: -item[1]))
+        odds = self._acting.probabilities(request)
         names = {*pairs} or {word for word in words if word in self._names} - phrases(
             "everyday_emotions"
         ).all - {"love"}
         if (
             len(names) == 1
-            and max(alone.values()) < 0.6
+            and max(odds.values()) < 0.6
             and not phrases("negations").found_in(words)
         ):
             return self.named(names.pop())

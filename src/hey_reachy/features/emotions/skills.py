@@ -11,11 +11,12 @@ from hey_reachy.features.voice.speech import Voice
 from hey_reachy.language.locale import phrases, result_words
 from hey_reachy.language.prose import clean_reply
 from hey_reachy.language.wording import listed
-from hey_reachy.skills.plan import Call, Steps, Wording
+from hey_reachy.skills.plan import Call, Steps
 from hey_reachy.skills.result import Motion, Result, Sentence
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.stopping import wake_over
 from hey_reachy.skills.toolbox import built_in
+from hey_reachy.skills.wording import Wording
 
 MOST_NAMED = 6
 
@@ -61,11 +62,11 @@ class EmotionSkills:
             "emotion_verb": among(names & phrases("emotion_verbs").all),
         }
 
-    def _read(self, wording: Wording) -> Steps:
-        name = self.picker.asked_for(wording.attempts[-1], wording.context)
+    def _bind(self, wording: Wording) -> Steps:
+        name = self.picker.asked_for(wording.take_all(but=("time", "condition")))
         return (Call("play_emotion", {"name": name}),)
 
-    @built_in(effect="shows", read=_read)
+    @built_in(effect="shows", bind=_bind)
     def play_emotion(self, tool_context: ToolContext, name: str) -> Result:
         """Show a feeling by playing one emotion move.
 

@@ -9,10 +9,11 @@ from hey_reachy.core.errors import require_short
 from hey_reachy.core.mode import Mode
 from hey_reachy.features.eyes.sight import Sight
 from hey_reachy.language.prose import clean_reply
-from hey_reachy.skills.plan import Call, Steps, Wording
+from hey_reachy.skills.plan import Call, Steps
 from hey_reachy.skills.result import Result, Sentence
 from hey_reachy.skills.stopping import way_to_show
 from hey_reachy.skills.toolbox import built_in
+from hey_reachy.skills.wording import Wording
 
 DEFAULT_QUESTION = "Describe what you see in one short sentence."
 MAX_QUESTION_CHARS = 2000
@@ -48,11 +49,11 @@ class EyeSkills:
     sight: Sight
     mode: Mode
 
-    def _read(self, wording: Wording) -> Steps:
-        question = " ".join([wording.context or wording.text, *wording.corrections])
+    def _bind(self, wording: Wording) -> Steps:
+        question = " ".join([*wording.earlier, wording.take_all()])
         return (Call("look_and_describe", {"question": question}),)
 
-    @built_in(effect="reads", is_open_to_guests=True, read=_read)
+    @built_in(effect="reads", is_open_to_guests=True, bind=_bind)
     async def look_and_describe(self, tool_context: ToolContext, question: str = "") -> Result:
         """See through the camera, and describe the view or answer a question about it.
 

@@ -6,11 +6,11 @@ from collections import Counter
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.features.facts.claims import Clash, clash_between
 from hey_reachy.features.facts.store import Fact, Facts
-from hey_reachy.language.locale import result_words
+from hey_reachy.language.locale import phrases, result_words
 from hey_reachy.language.sentence_encoder import SentenceEncoder, Vector
-from hey_reachy.language.wording import content_words
+from hey_reachy.language.wording import content_words, plain_words
 
-MOST_RECALLED = 4
+MOST_RECALLED, MOST_TOUCHING = 4, 40
 RELEVANT = 0.33
 RARE_WORD_BONUS = 0.35
 SAME_MEANING = 0.45
@@ -66,6 +66,18 @@ class Recall:
         wanted, facts = content_words(query), self.facts.all()
         words = self._words_of([fact.text for fact in facts])
         return [fact for fact in facts if wanted and wanted <= words[fact.text]]
+
+    def touching(self, request: str) -> list[str]:
+        """The newest that share a telling word with it. "I" and "my" count as one."""
+        asked, is_own = content_words(request), phrases("speaker").found_in(plain_words(request))
+        with carrying_on():
+            words = self._words_of([fact.text for fact in self.facts.all()])
+            return [
+                text
+                for text, own in words.items()
+                if asked & own or (is_own and phrases("speaker").found_in(plain_words(text)))
+            ][:MOST_TOUCHING]
+        return []
 
     def meaning(self, query: str) -> list[Fact]:
         """Those that are surely about it, in other words. The nearest is first."""

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from hey_reachy.features.facts.keeping import FactKeeping, said_back
 from hey_reachy.features.facts.recall import Recall
 from hey_reachy.features.facts.store import Fact
-from hey_reachy.language.locale import own_phrases, phrases, result_words
+from hey_reachy.language.locale import phrases, result_words
 from hey_reachy.language.wording import content_words, plain_words
-from hey_reachy.skills.plan import Ask, Call, Option
+from hey_reachy.skills.plan import Ask, Call, Option, Steps
 from hey_reachy.skills.result import Question, Result
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.toolbox import MOST_HEARD_NAMES, built_in
+from hey_reachy.skills.wording import Wording
 
 MOST_READ_OUT = 8
 BY_ID = "#"
@@ -61,16 +62,13 @@ class FactSkills:
 
     @property
     def slots(self) -> dict[str, SlotReader]:
-        return {"known_fact": self._known}
-
-    def _known(self, text: str) -> str | None:
-        """ "Forget the nod" erases nothing, and what it knows about jazz is for the model."""
-        is_personal = own_phrases("facts", "personal").opens(text.split())
-        return text if is_personal or self.memory.holding(text) else None
+        """What it knows about jazz is for the model."""
+        return {"known_fact": lambda text: text if self.memory.holding(text) else None}
 
     @built_in(
         effect="changes",
         is_in_every_profile=True,
+        takes={"fact": "text"},
         undo=lambda _: Call("undo_change"),
     )
     def remember(self, fact: str) -> Result:
@@ -86,10 +84,23 @@ class FactSkills:
             return _shall_i_forget("kept_and_doubted", kept.doubted)
         return FactKept(fact=kept.fact.text, replaced=[each.text for each in kept.replaced])
 
+    def _bind_forgetting(self, wording: Wording) -> Steps:
+        """ "Forget that number" means the fact that the robot has just told. It asks first."""
+        query = wording.passage("text", answers="query")
+        said = content_words(wording.last_reply)
+        near = (text for _, text in wording.facts_on(wording.last_reply))
+        told = [
+            e for text in near if content_words(text) <= said for e in self.memory.holding(text)
+        ]
+        if len(told) == 1 and not self.memory.holding(query):
+            return (_shall_i_forget("forget_this", told).ask,)
+        return (Call("forget", {"query": query} if query else {}),)
+
     @built_in(
         effect="changes",
         repeatable=False,
         erases_history=True,
+        bind=_bind_forgetting,
         is_in_every_profile=True,
     )
     def forget(self, query: str) -> Result:
@@ -113,7 +124,7 @@ class FactSkills:
         self.keeping.forget(found)
         return FactForgotten(facts=[each.text for each in found])
 
-    @built_in(effect="reads", is_in_every_profile=True)
+    @built_in(effect="reads", is_in_every_profile=True, takes={"query": "text"})
     def recall(self, query: str = "") -> Result:
         """Tell the newest remembered facts.
 
@@ -131,7 +142,7 @@ def _forgetting(facts: Sequence[Fact]) -> Call:
     return Call("forget", {"query": " ".join(BY_ID + each.id for each in facts)})
 
 
-def _shall_i_forget(key: str, facts: Sequence[Fact]) -> Result:
+def _shall_i_forget(key: str, facts: Sequence[Fact]) -> Question:
     question = result_words(key, facts=said_back([each.text for each in facts]))
     return Question(ask=Ask(question, _forgetting(facts)))
 

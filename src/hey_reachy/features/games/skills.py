@@ -18,7 +18,13 @@ class GameTurn(Question):
 
 
 class GameSkills:
-    @built_in(effect="reads", is_open_to_guests=True, repeatable=False, is_in_every_profile=True)
+    @built_in(
+        effect="reads",
+        is_open_to_guests=True,
+        repeatable=False,
+        is_in_every_profile=True,
+        takes={"topic": "name"},
+    )
     def play_quiz(
         self, topic: str = "", answer: str = "", seed: int = 0, asked: int = 0, score: int = 0
     ) -> Result:

@@ -1,6 +1,6 @@
 """What is in the home: the entities that are exposed to Assist, and no others."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -80,16 +80,21 @@ class Layout:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return frozenset(term for name in self._names() for term in name)
+        return frozenset(term for name in self.names for term in name)
 
     @cached_property
     def pairs(self) -> frozenset[tuple[str, str]]:
         """Terms that stand side by side in a name. So the "blue" of "blue room" is no colour."""
-        return frozenset(pair for name in self._names() for pair in pairwise(name))
+        return frozenset(pair for name in self.names for pair in pairwise(name))
 
-    def _names(self) -> Iterable[Terms]:
+    @cached_property
+    def place_names(self) -> frozenset[Terms]:
+        return frozenset(name for each in self.places for name in each.names)
+
+    @cached_property
+    def names(self) -> frozenset[Terms]:
         named: tuple[Entity | Place, ...] = (*self.entities, *self.places)
-        return (name for each in named for name in each.names)
+        return frozenset(name for each in named for name in each.names)
 
 
 def kinds_of(id: str, attributes: Mapping[str, Any]) -> frozenset[str]:

@@ -1,23 +1,31 @@
 """The two tools for the home."""
 
 from dataclasses import dataclass
+from typing import get_args
 
 from strands import ToolContext
 
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.features.home.answers import Form
+from hey_reachy.features.home.binding import order_in, question_in
 from hey_reachy.features.home.home import Home
-from hey_reachy.features.home.orders import BY_ID, Orders, deed_in_words, refers_back
-from hey_reachy.features.home.parsing import Parsed, kind_terms, order_in, question_in
+from hey_reachy.features.home.orders import BY_ID, Orders, refers_back
 from hey_reachy.features.home.services import Action, Value
-from hey_reachy.features.home.terms import terms_of, words_for
-from hey_reachy.language.locale import reply, result_words
+from hey_reachy.features.home.terms import words_for
+from hey_reachy.language.reader import OTHER, Act
 from hey_reachy.skills.deed import Deed
-from hey_reachy.skills.plan import Arguments, Ask, Call, Say, Steps, Wording
+from hey_reachy.skills.plan import Arguments, Call, Steps
 from hey_reachy.skills.result import Result
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.stopping import carry_out_as_judged
 from hey_reachy.skills.toolbox import built_in
+from hey_reachy.skills.wording import Wording
+
+# The reader's labels that a request for a device of this home may have.
+ORDERS = ("control_home", "control_media", "volume_control", "switch_profile", OTHER)
+QUESTIONS = ("check_home", "query_iot_data", "get_weather", "recall", OTHER)
+ENOUGH_TO_ASK = 0.6
+ABOUT_THE_PRESENT = 0.1  # from this probability of check_home
 
 
 @dataclass(eq=False)
@@ -32,10 +40,10 @@ class HomeSkills:
     @property
     def slots(self) -> dict[str, SlotReader]:
         return {
-            "home_order": self._plain_order,
-            "home_sequel": self._sequel,
-            "home_volume": self._volume,
-            "home_question": self._plain_question,
+            "playing": self._playing,
+            "level": lambda text: (
+                text if text[:1].isdigit() and text.split()[1:] in ([], ["percent"]) else None
+            ),
         }
 
     @property
@@ -47,104 +55,53 @@ class HomeSkills:
         )
         return [*(each.name for each in layout.places), *(each.name for each in nearest)]
 
-    def _plain_order(self, text: str) -> Arguments | None:
-        """Only where every word is accounted for, and names something that is there."""
-        order = order_in(text, self.home.layout)
-        if order.unknown or not (given := _arguments(order)):
-            return None
-        found = self.orders.able_to(
-            given["action"], given["target"], Value.of(given.get("value", "")), {}
-        )
-        return None if found.missing and not refers_back(given["target"]) else given
-
-    def _volume(self, text: str) -> Arguments | None:
+    def _playing(self, text: str) -> str | None:
         """ "The volume" is the robot's own, unless music plays where it may be."""
+        if not (text in words_for("volume") and self.home.is_connected):
+            return None
         layout = self.home.layout
-        if not (words_for("volume").found_in(text.split()) and self.home.is_connected):
-            return None
-        if (order := order_in(text, layout)).unknown or order.target[1:] or not order.verb:
-            return None
-        near = [
-            e
-            for e in layout.entities
-            if e.domain == "media_player" and layout.room in (None, e.area)
-        ]
+        players = (each for each in layout.entities if each.domain == "media_player")
+        near = [each.id for each in players if layout.room in (None, each.area)]
         with carrying_on(), self.home.client.socket() as socket:
-            states = socket.states([each.id for each in near])
-            playing = [e for e in near if states.get(e.id, {}).get("state") == "playing"]
-            if len(playing) == 1 and (given := _arguments(order)):
-                return given | {"target": BY_ID + playing[0].id}
+            playing = [id for id, now in socket.states(near).items() if now["state"] == "playing"]
+            return BY_ID + playing[0] if len(playing) == 1 else None
         return None
 
-    def _sequel(self, text: str) -> Arguments | None:
-        """As in "turn on the lamp, and dim it"."""
-        order = order_in(text, self.home.layout)
-        is_it = words_for("it").found_in(order.target) and not order.unknown
-        return _arguments(order) if is_it else None
-
-    def _plain_question(self, text: str) -> Arguments | None:
-        question, terms = question_in(text, self.home.layout), terms_of(text)
-        is_asked = words_for("question_leads").opens(terms) and words_for("definite").found_in(
-            terms
+    def _knows_order(self, wording: Wording) -> float:
+        odds = wording.clause.skills
+        pool = sum(odds[each] for each in ORDERS)
+        # The robot's own body can do none of the home's actions, so it is about a device.
+        pool += odds["spin_body"] * (next(iter(wording.clause.ways)) in get_args(Action))
+        if wording.clause.act == Act.QUESTION or pool < ABOUT_THE_PRESENT:
+            return 0.0
+        given = order_in(wording, self.home.layout)
+        target, value = given.get("target", ""), Value.of(given.get("value", ""))
+        if wording.clause.skill == "volume_control" and not wording.clause.values[1:]:
+            pool *= any(e.role == "place" or e.text in self.names for e in wording.clause.values)
+        if refers_back(target):
+            return odds["control_home"] + odds["control_media"]
+        is_there = target and not self.orders.able_to(given["action"], target, value, {}).missing
+        # "Descale the kettle" names a device, and nothing that the home can do with it.
+        is_vague = wording.clause.skill == OTHER and given["action"] in (
+            "on",
+            "off",
+            "start",
+            "set",
         )
-        if question.unknown or not is_asked or not (given := _asked(question, text)):
-            return None
-        return (
-            None
-            if self.orders.able_to_be(given["target"], given["state"], given["form"]).missing
-            else given
-        )
+        return (min(pool, ENOUGH_TO_ASK) if is_vague else pool) * bool(is_there)
 
-    def _knows_order(self, text: str) -> bool:
-        order = order_in(text, self.home.layout)
-        return bool(order.verb) and self._is_about_it(order)
+    def _knows_question(self, wording: Wording) -> float:
+        odds, given = wording.clause.skills, question_in(wording, self.home.layout)
+        is_now = odds["check_home"] >= ABOUT_THE_PRESENT and not wording.take("time")
+        if not (is_now and "target" in given) or self.orders.able_to_be(**given).missing:
+            return 0.0
+        return sum(odds[each] for each in QUESTIONS)
 
-    def _knows_question(self, text: str) -> bool:
-        question = question_in(text, self.home.layout)
-        is_only_misnamed = set(question.unknown) <= {*terms_of(" ".join(question.target))}
-        return bool(question.verb) and is_only_misnamed and self._is_about_it(question)
+    def _bind_order(self, wording: Wording) -> Steps:
+        return (Call("control_home", order_in(wording, self.home.layout)),)
 
-    def _is_about_it(self, parsed: Parsed) -> bool:
-        terms = {*terms_of(" ".join(parsed.target))}
-        is_switched = parsed.verb in ("on", "off") and parsed.is_misnamed
-        is_a_name = any(
-            {*name} <= terms for each in self.home.layout.entities for name in each.names
-        )
-        return bool(terms & words_for("plain_kinds").all) or is_a_name or is_switched
-
-    def _read_order(self, wording: Wording) -> Steps:
-        order = order_in(wording.text, self.home.layout)
-        given = dict(wording.known) or _arguments(order)
-        for words in wording.corrections if given else ():  # "no, the hall", or "and the fan"
-            later = order_in(words, self.home.layout)
-            if not given or later.unknown or not (later.target or later.value or later.verb):
-                return () if wording.known else (Say(reply("cannot")),)
-            kinds = [word for word in given["target"].split() if {*terms_of(word)} <= kind_terms()]
-            is_a_place = later.target and kind_terms().isdisjoint(terms_of(" ".join(later.target)))
-            later.target = (
-                [*later.target, *kinds] if is_a_place else later.target or given["target"].split()
-            )
-            later.value = later.value or given.get("value", "").split() * (not later.verbs)
-            later.verbs = later.verbs or [given["action"]]
-            given = _arguments(later)
-        if not given or (order.unknown and not order.is_misnamed and order.verb == "play"):
-            return (Say(reply("cannot")),)
-        call = Call("control_home", given)
-        if wording.known or order.is_misnamed or not order.unknown:
-            return (call,)
-        deed = deed_in_words(given, result_words("the_device", name=given["target"]))
-        return (Ask(reply("confirm", deed=deed), call),)
-
-    def _read_question(self, wording: Wording) -> Steps:
-        question = question_in(wording.attempts[-1], self.home.layout)
-        if wording.known and (question.unknown or not question.target):
-            return ()
-        given = _asked(question, wording.attempts[-1]) or {"target": wording.text}
-        if wording.known and not question.verbs:  # "and the hall?"
-            kinds = [w for w in wording.known["target"].split() if {*terms_of(w)} <= kind_terms()]
-            is_a_place = kind_terms().isdisjoint(terms_of(given["target"]))
-            given = wording.known | {"target": " ".join([given["target"], *kinds * is_a_place])}
-        return (Call("check_home", given),)
+    def _bind_question(self, wording: Wording) -> Steps:
+        return (Call("check_home", question_in(wording, self.home.layout)),)
 
     def _reach(self, given: Arguments) -> Deed:
         return self.orders.deed(*(str(given.get(k) or "") for k in ("action", "target", "value")))
@@ -154,7 +111,7 @@ class HomeSkills:
         effect="changes",
         repeatable=False,
         reach=_reach,
-        read=_read_order,
+        bind=_bind_order,
         knows=_knows_order,
     )
     def control_home(
@@ -172,8 +129,9 @@ class HomeSkills:
     @built_in(
         is_in_every_profile=True,
         effect="reads",
-        read=_read_question,
+        bind=_bind_question,
         knows=_knows_question,
+        things=lambda self: self.home.layout.terms,
     )
     def check_home(self, target: str, state: str = "", form: Form = "is") -> Result:
         """Tell the present state of something in the home, such as a door, a light or a sensor.
@@ -184,28 +142,3 @@ class HomeSkills:
             form: optional
         """
         return self.orders.answer(target, state, form)
-
-
-def _arguments(order: Parsed) -> Arguments | None:
-    target = order.target
-    if (value := Value.of(" ".join(order.value))) and (value.colour or value.unit == "kelvin"):
-        target = words_for("colour_words").removed_from(target) or ["lights"]
-    if not (order.verb and (target or order.verb in words_for("need_no_target"))):
-        return None
-    given = {"action": order.verb, "target": " ".join(target) or "music"}
-    return given | {"value": " ".join(order.value)} if order.value else given
-
-
-def _asked(question: Parsed, text: str) -> Arguments | None:
-    terms = terms_of(text)
-    forms = (form for form in ("count", "which", "any") if words_for(form).found_in(terms))
-    target = question.target
-    if len(target) > 1 or (question.verbs and not target[1:] and not words_for("it").opens(target)):
-        target = words_for("it").removed_from(target)  # "how warm is it in the hall"
-    if not target or (question.verbs and not question.verb):
-        return None
-    return {
-        "target": " ".join(target),
-        "state": question.verb,
-        "form": next(forms, "is") if question.verb else "is",
-    }

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from hey_reachy.features.home.layout import Entity, Layout, Place
-from hey_reachy.features.home.parsing import kind_terms
-from hey_reachy.features.home.terms import Terms, singular, without_articles, words_for
+from hey_reachy.features.home.terms import Terms, kind_terms, singular, without_articles, words_for
 from hey_reachy.language.number_words import ordinal
 from hey_reachy.language.wording import plain_words
 

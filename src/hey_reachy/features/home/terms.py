@@ -61,6 +61,11 @@ def listed_as(table: str, key: str) -> Phrases:
     return Phrases(",".join(" ".join(terms_of(each)) for each in phrases))
 
 
+@cache
+def kind_terms() -> frozenset[str]:
+    return frozenset(t for key in skill_table("home")["kinds"] for t in listed_as("kinds", key).all)
+
+
 def words_for(key: str) -> Phrases:
     return listed_as("phrases", key)
 

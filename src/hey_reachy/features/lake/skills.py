@@ -1,5 +1,6 @@
 """The three sensor tools."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,12 +14,18 @@ from hey_reachy.features.lake.questions.vocabulary import Vocabulary
 from hey_reachy.features.lake.results import Columns, Rows, Tables
 from hey_reachy.features.lake.spans import span_of
 from hey_reachy.features.lake.store import Query
+from hey_reachy.language.reader import OTHER, TALK, Act
 from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.skills.deed import Deed
-from hey_reachy.skills.plan import Arguments, Steps, Wording
+from hey_reachy.skills.plan import Arguments, Steps
 from hey_reachy.skills.result import Result
 from hey_reachy.skills.stopping import is_guest, wake_over
 from hey_reachy.skills.toolbox import built_in
+from hey_reachy.skills.wording import Wording
+
+MISTAKEN_FOR = ("check_home", OTHER, TALK, "recall", "get_weather", "look_and_describe")
+FAINT, LEAST_POOL = 0.01, 0.5
+PRESENT_SHARE = 0.4  # of the questions on how things are now, that recorded readings may answer
 
 
 @dataclass(eq=False)
@@ -30,8 +37,16 @@ class LakeSkills:
     def _matcher(self) -> SensorMatcher:
         return SensorMatcher(self.lake, Vocabulary(), self.encoder)
 
-    def _evidence(self, wording: Wording) -> float:
-        return self._matcher.evidence(wording)
+    def _knows(self, wording: Wording) -> float:
+        """The reader has never heard of the owner's sensors, so their names move its odds."""
+        odds = wording.clause.skills
+        pool = sum(odds[each] for each in ("query_iot_data", *MISTAKEN_FOR))
+        if pool < LEAST_POOL or wording.clause.act != Act.QUESTION:
+            return 0.0
+        own = odds["query_iot_data"] + PRESENT_SHARE * odds["check_home"]
+        share = min(max(own / pool, FAINT), 1 - FAINT)
+        weight = share * math.exp(self._matcher.evidence(wording))
+        return (1 - FAINT) * pool * weight / (weight + 1 - share)
 
     def _match(self, wording: Wording) -> Match:
         """A guest gets what the recorded tables can tell. The gate refuses the rest."""
@@ -41,10 +56,14 @@ class LakeSkills:
                 return match
         return self._matcher.match(wording)
 
-    def _read_question(self, wording: Wording) -> Steps:
+    def _bind_question(self, wording: Wording) -> Steps:
+        wording.take_all()
+        if wording.known and self._matcher.evidence(wording) < 0:
+            return ()
         return steps_to_answer(self._match(wording), self._matcher.vocabulary)
 
-    def _read_table(self, wording: Wording) -> Steps:
+    def _bind_table(self, wording: Wording) -> Steps:
+        wording.take_all()
         return steps_to_describe(self._match(wording))
 
     def _reach(self, given: Arguments) -> Deed:
@@ -60,7 +79,7 @@ class LakeSkills:
         """List the tables of sensor readings. Call this first for any sensor question."""
         return Tables(**self._lake(tool_context).tables(wake_over(tool_context)))
 
-    @built_in(effect="reads", is_open_to_guests=True, reach=_reach, read=_read_table)
+    @built_in(effect="reads", is_open_to_guests=True, reach=_reach, bind=_bind_table)
     def get_table_schema(self, tool_context: ToolContext, table: str) -> Result:
         """Show a sensor table's columns, with sample values.
 
@@ -73,8 +92,9 @@ class LakeSkills:
         effect="reads",
         is_open_to_guests=True,
         reach=_reach,
-        read=_read_question,
-        evidence=_evidence,
+        bind=_bind_question,
+        knows=_knows,
+        is_a_lookup=True,
     )
     def query_iot_data(
         self,

@@ -5,37 +5,53 @@ import re
 from hey_reachy.language.locale import Phrases, own_phrases, phrases, skill_table
 from hey_reachy.language.wording import plain_words
 
-MOST_NAME_WORDS = 3
+MOST_NAME_WORDS = 4
 
 
 def list_name(words: str) -> str | None:
     """The one name of a list, however it was said. None for words that name none of ours."""
     said = own_phrases("lists", "around_a_name").removed_from(plain_words(words))
+    if said[2:] and said[0] in phrases("prepositions") and said[1] in phrases("determiners"):
+        said = said[2:]  # "a list for the garden"
     others = skill_table("lists")["same_lists"].items()
     name = next((name for name, each in others if " ".join(said) in Phrases(each)), "")
-    is_odd = own_phrases("lists", "no_names").found_in(said) or phrases("prepositions").found_in(
-        said
-    )
+    is_odd = own_phrases("lists", "no_names").found_in(said[:1])
     return name or (" ".join(said) if 0 < len(said) <= MOST_NAME_WORDS and not is_odd else None)
-
-
-def things(words: str) -> str | None:
-    """Not "something", and not words that run on into another list."""
-    said = words.split()
-    is_named = phrases("vague", "small_words").removed_from(said)
-    if phrases("prepositions", "of").opens(said):
-        return None
-    return words if is_named and not own_phrases("lists", "no_things").found_in(said) else None
 
 
 def items_in(words: str, name: str) -> list[str]:
     """ "And" parts things to buy, but not the words of one job."""
+    if ";" in words:
+        return [item for part in words.split(";") if (item := _bare(part))]
     pairs = "|".join(own_phrases("lists", "one_thing").all)
     join = r", (?:and )?" if name in own_phrases("lists", "jobs") else r",? and |, "
     joins = (each for each in re.finditer(rf"(?i:\b(?:{pairs})\b)|({join})", words) if each[1])
     edges = [0, *(at for each in joins for at in each.span()), len(words)]
     parts = (words[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    return [item for part in parts if (item := re.sub(r"(?i)^some ", "", part.strip()))]
+    return [item for part in parts if (item := _bare(part))]
+
+
+def whole_items(spans: list[str]) -> list[str]:
+    """ "Six" and "a bag of" are no items by themselves, and "fish and chips" is one."""
+    items: list[str] = []
+    for span in spans:
+        last = plain_words(items[-1]) if items else []
+        is_cut = last and last[-1] in phrases("of", "bare_joins")
+        if is_cut or (
+            last and not any(map(str.isalpha, phrases("determiners").removed_from(last)))
+        ):
+            items[-1] += f" {span}"
+        elif last and " ".join([*last, "and", *plain_words(span)]) in own_phrases(
+            "lists", "one_thing"
+        ):
+            items[-1] += f" and {span}"
+        else:
+            items.append(span)
+    return items
+
+
+def _bare(item: str) -> str:
+    return re.sub(r"(?i)^some ", "", item.strip())
 
 
 def usual_name_in(name: str) -> str | None:

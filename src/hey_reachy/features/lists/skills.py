@@ -8,15 +8,16 @@ from functools import partial
 
 from hey_reachy.features.lists.items import Item
 from hey_reachy.features.lists.keeping import ListKeeping
-from hey_reachy.features.lists.naming import items_in, things
-from hey_reachy.features.lists.store import Lists, matching
-from hey_reachy.language.locale import result_words, skill_table
-from hey_reachy.language.wording import listed, plain_words, some_of, to_you
+from hey_reachy.features.lists.naming import items_in, usual_name_in, whole_items
+from hey_reachy.features.lists.store import Lists, matching, nearest
+from hey_reachy.language.locale import own_phrases, result_words
+from hey_reachy.language.reader import RETRACTED, Act
+from hey_reachy.language.wording import content_words, listed, plain_words, some_of, to_you
 from hey_reachy.skills.deed import Deed
-from hey_reachy.skills.plan import Arguments, Call, Option, Steps, Wording
+from hey_reachy.skills.plan import Arguments, Ask, Call, Option, Say, Steps
 from hey_reachy.skills.result import Question, Result
-from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.toolbox import built_in
+from hey_reachy.skills.wording import Wording
 
 MOST_READ_OUT = 30
 
@@ -103,6 +104,13 @@ class ListCleared(Result):
     name: str
 
 
+def _corrected(old: list[str], new: list[str], retracted: str) -> list[str]:
+    """After "milk and eggs", "no, oat milk" replaces the milk. An unlike one replaces the last."""
+    said = content_words(retracted or " ".join(new))
+    kept = [each for each in old if said.isdisjoint(content_words(each))]
+    return [*(kept if kept != old else old[: -len(new)]), *new]
+
+
 @dataclass(eq=False)
 class ListSkills:
     lists: Lists
@@ -112,22 +120,50 @@ class ListSkills:
     def names(self) -> list[str]:
         return self.lists.names()
 
-    @property
-    def slots(self) -> dict[str, SlotReader]:
-        return {"list": self.lists.name_for, "known_list": self._known, "items": things}
+    def _bind(self, wording: Wording, tool: str) -> Steps:
+        """Semicolons keep the reader's items apart, as one may hold a comma or an "and"."""
+        before, names = list(wording.unused), wording.take("name", answers="name")
+        name = " ".join(names)
+        if names[1:] and self.lists.name_for(names[0]) in self.lists.names():
+            name = names[0]  # the others are named, as they are no part of it
+            wording.unused += [each for each in before if each.text in names[1:]]
+        if name and not self.lists.name_for(name) and tool == "add_to_list":
+            return (Say(result_words("no_list_name", name=name)),)
+        new = whole_items(wording.take("text", answers="items"))
+        if new and wording.known.get("items") and wording.clause.act == Act.CORRECTION:
+            new = _corrected(items_in(wording.known["items"], ""), new, wording.words(RETRACTED))
+        items = "; ".join(new)
+        wording.take(*("amount", "time") * (tool != "add_to_list"))
+        given = wording.known | ({"name": self.lists.name_for(name) or name} if name else {})
+        if "name" not in given and (last := self._last_named(wording)):
+            given["name"] = last
+        if tool == "read_list":
+            if next(iter(wording.clause.ways)) == "names":
+                return (Call(tool, {"only_names": True}),)
+            return (Call(tool, given | ({"item": items} if items else {})),)
+        if tool == "clear_list":
+            return (Call(tool, given),)
+        return (Call(tool, given | ({"items": items} if items else {})),)
 
-    def _known(self, words: str) -> str | None:
-        """Such a name needs no "list" after it."""
-        return name if (name := self.lists.name_for(words)) in self.lists.names() else None
+    def _last_named(self, wording: Wording) -> str | None:
+        """For "what's on it now?", and for a known list whose name the reader has missed."""
+        taken = {at for each in wording.clause.values for at in each.places}
+        rest = (word for at, word in enumerate(plain_words(wording.text)) if at not in taken)
+        if usual := usual_name_in(" ".join(word for word in rest if word not in ("to", "do"))):
+            return usual
+        goes_on = wording.last_tool == wording.clause.skill == "add_to_list"
+        if not (goes_on or own_phrases("lists", "that_list").found_in(plain_words(wording.text))):
+            return None
+        said = (each for each in self.lists.names() if f" {each} list" in wording.last_reply)
+        return next(said, None)
 
-    def _read_which(self, wording: Wording) -> Steps:
-        words = plain_words(wording.attempts[-1])
-        known = {*self.lists.names(), *skill_table("lists")["same_lists"]}
-        parts = (" ".join(words[at : at + size]) for size in (3, 2, 1) for at in range(len(words)))
-        name = next((each for each in map(self.lists.name_for, parts) if each in known), "")
-        return (Call("read_list", {"name": name}),)
-
-    @built_in(is_in_every_profile=True, effect="changes", repeatable=False)
+    @built_in(
+        is_in_every_profile=True,
+        effect="changes",
+        repeatable=False,
+        bind=partial(_bind, tool="add_to_list"),
+        undo=lambda _: Call("undo_change"),
+    )
     def add_to_list(self, items: str, name: str = "") -> Result:
         """Add things to a list.
 
@@ -141,7 +177,12 @@ class ListSkills:
         known = self.keeping.add(name, texts)
         return ItemsAdded(name=name, items=list(Counter(texts) - Counter(known)), known=known)
 
-    @built_in(is_in_every_profile=True, effect="reads", read=_read_which)
+    @built_in(
+        is_in_every_profile=True,
+        effect="reads",
+        things=lambda self: self.lists.words(),
+        bind=partial(_bind, tool="read_list"),
+    )
     def read_list(self, name: str = "", item: str = "", only_names: bool = False) -> Result:
         """Tell what is on a list.
 
@@ -166,14 +207,24 @@ class ListSkills:
         told = {each: items for each, items in left.items() if items or wanted}
         return ListsRead(lists=told, is_partial=is_partial)
 
-    @built_in(is_in_every_profile=True, effect="changes", repeatable=False)
+    @built_in(
+        is_in_every_profile=True,
+        effect="changes",
+        repeatable=False,
+        bind=partial(_bind, tool="tick_off_list"),
+    )
     def tick_off_list(self, items: str, name: str = "") -> Result:
         """Tick things off a list, as done or bought."""
         return self._change(
             "tick_off_list", partial(self.keeping.update, is_done=True), items, name
         )
 
-    @built_in(is_in_every_profile=True, effect="changes", repeatable=False)
+    @built_in(
+        is_in_every_profile=True,
+        effect="changes",
+        repeatable=False,
+        bind=partial(_bind, tool="remove_from_list"),
+    )
     def remove_from_list(self, items: str, name: str = "") -> Result:
         """Remove things from a list."""
         return self._change("remove_from_list", self.keeping.remove, items, name)
@@ -183,7 +234,12 @@ class ListSkills:
         return Deed(words=result_words("clear_it", name=self.lists.name_for(name) or name))
 
     @built_in(
-        is_in_every_profile=True, effect="changes", repeatable=False, confirm=True, reach=_clearing
+        is_in_every_profile=True,
+        effect="changes",
+        repeatable=False,
+        confirm=True,
+        reach=_clearing,
+        bind=partial(_bind, tool="clear_list"),
     )
     def clear_list(self, name: str) -> Result:
         """Clear a whole list."""
@@ -212,7 +268,10 @@ class ListSkills:
                 for each, item in several
             ]
             return Question.which(options)
-        chosen = [each[0] for each in found.values() if each]
+        chosen = list({(e[0][0], e[0][1].key): e[0] for e in found.values() if e}.values())
+        if not chosen and not texts[1:] and (near := nearest(items, lists)):
+            question = result_words("do_you_mean", item=to_you(near[1].text))
+            return Question(ask=Ask(question, Call(tool, {"items": near[1].text, "name": near[0]})))
         if chosen:
             change(chosen)
         changed = [(each, item.text) for each, item in chosen]

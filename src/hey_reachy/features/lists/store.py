@@ -42,9 +42,16 @@ class Lists:
     def names(self) -> list[str]:
         return list(dict.fromkeys([*self._document.read().lists, *self.twins.ids()]))
 
+    def words(self) -> list[str]:
+        """The lists' names and items, as far as they are known without asking Home Assistant."""
+        lists = self._document.read().lists
+        return [*lists, *(item.text for items in lists.values() for item in items)]
+
     def name_for(self, words: str) -> str | None:
         """None for words that can name no list."""
         name = list_name(words)
+        alike = (e for e in self.names() if content_words(e) == content_words(name or "") != set())
+        name = name if name in self.names() else next(alike, name)  # "jobs for May" is "May jobs"
         return name if name in self.names() else self.twins.name_for(words) or name
 
     def read(self, name: str = "") -> tuple[dict[str, list[Item]], bool]:
@@ -95,3 +102,11 @@ def matching(words: str, lists: dict[str, list[Item]]) -> list[tuple[str, Item]]
     found = exact or same or near
     found = [each for each in found if not each[1].is_done] or found
     return list({(name, item.key): (name, item) for name, item in found}.values())
+
+
+def nearest(words: str, lists: dict[str, list[Item]]) -> tuple[str, Item] | None:
+    """The only open item that shares a word, as "ring the vet" does with "rung the vet"."""
+    said = content_words(words)
+    every = ((name, item) for name, items in lists.items() for item in items if not item.is_done)
+    found = [each for each in every if said & content_words(each[1].text)]
+    return found[0] if len(found) == 1 else None

@@ -25,7 +25,7 @@ class MuteSkills:
     switch: MuteSwitch
     mode: Mode
 
-    @built_in(effect="changes", is_open_to_guests=True, is_always_on=True)
+    @built_in(effect="changes", is_open_to_guests=True, is_always_on=True, takes={"muted": "way"})
     def mute_microphone(self, tool_context: ToolContext, muted: bool = True) -> Result:
         """Stop or start listening.
 

@@ -5,15 +5,14 @@ from hey_reachy.features.emotions.picker import EmotionPicker
 from hey_reachy.features.planning.routing import Router
 from hey_reachy.features.planning.settings import PlanningSettings
 from hey_reachy.features.tools.registry import Registry
-from hey_reachy.language.classifier import Classifier
+from hey_reachy.language.reader import Reader
 from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.skills.toolbox import Toolbox
+from hey_reachy.understanding.added_tools import AddedTools
 from hey_reachy.understanding.planner import Planner
 from hey_reachy.understanding.sentences import SentenceMatcher
-from hey_reachy.understanding.shortlist import Shortlist
 from hey_reachy.understanding.slots import common_slots
 from hey_reachy.understanding.templates import Templates
-from hey_reachy.understanding.values import ValueReader
 
 
 class PlanningFeature:
@@ -35,8 +34,7 @@ class PlanningFeature:
         )
         self.planner = Planner(
             sentences := SentenceMatcher(templates, slots),
-            Shortlist(encoder, Classifier("intents", encoder)),
-            ValueReader(encoder),
+            AddedTools(Reader(), encoder),
             always_asks_model=not settings.reflexes,
         )
         self.router = Router(
@@ -45,4 +43,5 @@ class PlanningFeature:
             picker.suiting,
             sentences.stop_in,
             sentences.matches,
+            self.planner.is_plain,
         )

@@ -26,10 +26,11 @@ class Router:
     move_for: Callable[[str], str]
     stop_in: Callable[[str], Match | None]
     matches: Callable[[str], list[Match] | None]
+    is_plain: Callable[[str], bool]
 
     def likeliest(self, heard: Sequence[str]) -> str:
-        """Of the ways in which some speech was heard, the first that is a known sentence."""
-        return next(filter(self.matches, heard), heard[0]) if heard[1:] else heard[0]
+        """Of the ways in which some speech was heard, the first that is a plain request."""
+        return next(filter(self.is_plain, heard), heard[0]) if heard[1:] else heard[0]
 
     def lacks_a_value(self, text: str) -> bool:
         """As "set a timer" does, which would get a question back."""

@@ -6,9 +6,11 @@ from hey_reachy.core.mode import Mode
 from hey_reachy.features.profiles.choice import ProfileChoice
 from hey_reachy.language.locale import result_words
 from hey_reachy.language.wording import plain, some_of
+from hey_reachy.skills.plan import Call, Steps
 from hey_reachy.skills.result import Result, Sentence
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.toolbox import built_in
+from hey_reachy.skills.wording import Wording
 
 MOST_NAMED = 8
 
@@ -33,7 +35,16 @@ class ProfileSkills:
         }
         return names.get(text.replace(" ", ""))
 
-    @built_in(effect="changes", is_always_on=True)
+    def _knows(self, wording: Wording) -> float:
+        """A scene of the same name comes first."""
+        odds, is_named = wording.clause.skills, self._named(plain(wording.words("name")))
+        return odds["switch_profile"] + 0.9 * odds["control_home"] if is_named else 0.0
+
+    def _bind(self, wording: Wording) -> Steps:
+        name = wording.words("name")
+        return (Call("switch_profile", {"name": self._named(plain(name)) or name}),)
+
+    @built_in(effect="changes", is_always_on=True, bind=_bind, knows=_knows)
     def switch_profile(self, name: str) -> Result:
         """Take on another personality.
 

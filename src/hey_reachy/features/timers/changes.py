@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import date, datetime, timedelta
-from typing import Literal
+from typing import Literal, get_args
 
 from hey_reachy.features.timers.repeats import Repeat
 from hey_reachy.features.timers.schedule import Unclear, scheduled
@@ -11,6 +11,7 @@ from hey_reachy.language.locale import result_words
 from hey_reachy.language.moments import TimeWords
 
 Change = Literal["add", "subtract", "pause", "resume", "restart", "move", "snooze"]
+CHANGES = get_args(Change)
 SNOOZE_SECONDS = 9 * 60
 HALF_A_DAY = 720  # minutes
 

@@ -31,7 +31,8 @@ class Naming:
         words = plain_words(text)
         kept = words_for("around_a_name").removed_from(words)
         start, end, when = longest_time(kept) or (0, 0, TimeWords())
-        details = stems(words_for("kinds").removed_from([*kept[:start], *kept[end:]]))
+        rest = [*kept[:start], *kept[end:]]
+        details = stems(words_for("kinds", "several").removed_from(rest))
         return cls(words, kinds_in(words), when, details, now)
 
     @property
@@ -54,12 +55,16 @@ class Naming:
         """Words for the same dates."""
         return f"{self.when.span} {self.when.day}".strip() or "today" * bool(self.dates)
 
-    def among(self, timers: Sequence[Timer], last_said: Sequence[Timer]) -> list[Timer]:
-        """The next to ring is first in `timers`, and the one that was named last is last."""
+    def among(
+        self, timers: Sequence[Timer], as_set: Sequence[Timer], last_said: Sequence[Timer] = ()
+    ) -> list[Timer]:
+        """The next to ring is first in `timers`, and the newest is last in `as_set`."""
         found = list(filter(self._fits, timers))
-        if words_for("the_last").found_in(self.words) or " ".join(self.words) in words_for("it"):
-            return [each for each in last_said if each in found][-1:]
-        is_first = words_for("the_first").found_in(self.words) and not (
+        if words_for("the_last").opens(self.words):
+            return [each for each in (*as_set, *last_said) if each in found][-1:]
+        if words_for("it").opens(self.words):  # it is all that were just named, so it may ask which
+            return [each for each in found if each in last_said] or found
+        is_first = words_for("the_first").opens(self.words) and not (
             self.when.day or self.when.span
         )
         return found[:1] if is_first else found

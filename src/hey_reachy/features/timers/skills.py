@@ -6,7 +6,8 @@ from datetime import datetime
 from functools import partial
 
 from hey_reachy.core.errors import AssistantError, require_short
-from hey_reachy.features.timers import changes, reading, slots, talk
+from hey_reachy.core.events import ToolUse
+from hey_reachy.features.timers import binding, changes, slots, talk
 from hey_reachy.features.timers.changes import Change
 from hey_reachy.features.timers.keeping import Keeping
 from hey_reachy.features.timers.picking import Naming
@@ -25,11 +26,13 @@ from hey_reachy.features.timers.timer import MOST_WORDS_CHARS, Kind, Timer
 from hey_reachy.features.timers.words import words_for
 from hey_reachy.language.locale import phrases, reply, result_words
 from hey_reachy.language.moments import TimeWords, time_words, times_in
+from hey_reachy.language.reader import Act
 from hey_reachy.language.wording import content_words, plain_words, some_of
 from hey_reachy.skills.plan import Ask, Call, Option
 from hey_reachy.skills.result import Question, Result, Sentence
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.toolbox import MOST_HEARD_NAMES, built_in
+from hey_reachy.skills.wording import Wording
 
 
 class UnknownTime(AssistantError):
@@ -37,6 +40,10 @@ class UnknownTime(AssistantError):
 
     def __init__(self, words: str) -> None:
         super().__init__(f"{words[:60]!r} is no time to come. Try: 10 minutes, or 7:30 pm.")
+
+
+def _undone(use: ToolUse) -> Call | None:
+    return Call("undo_change") if use.kind in ("timers_cancelled", "timers_changed") else None
 
 
 @dataclass(eq=False)
@@ -52,29 +59,16 @@ class TimerSkills:
 
     @property
     def slots(self) -> dict[str, SlotReader]:
-        names = (
-            "length",
-            "minutes",
-            "extra",
-            "when",
-            "clock",
-            "waking",
-            "label",
-            "reminder",
-            "subject",
-            "timers",
-            "kind",
-        )
-        return {name: getattr(slots, name) for name in names} | {"known_timer": self._known}
-
-    def _known(self, text: str) -> str | None:
-        """A timer's name alone, as in "two more minutes for the pasta"."""
-        labels = (content_words(each.label) for each in self.timers.all() if each.label)
-        return text if content_words(text) in labels else None
+        return {
+            "length": slots.length,
+            "minutes": slots.minutes,
+            "clock": slots.clock,
+            "kind": slots.kind,
+        }
 
     @built_in(
         effect="changes",
-        read=lambda _, wording: reading.read_setting(wording),
+        bind=lambda _, wording: binding.setting(wording),
         undo=lambda _: Call("cancel_timer", {"which": result_words("newest")}),
     )
     def set_timer(
@@ -103,7 +97,10 @@ class TimerSkills:
         self._store([], new)
         return TimerSet(timers=new)
 
-    @built_in(effect="reads", read=lambda _, wording: reading.read_listing(wording))
+    def _things(self) -> list[str]:
+        return [f"{timer.label} {timer.reminder}" for timer in self.timers.all()]
+
+    @built_in(effect="reads", things=_things, bind=lambda _, wording: binding.listing(wording))
     def list_timers(self, which: str = "", day: str = "") -> Result:
         """Tell which timers, alarms and reminders are set, and how long is left.
 
@@ -123,10 +120,19 @@ class TimerSkills:
         self._last_said = [timer.id for timer in found]
         return TimerList(timers=found, seconds_left=list(map(self.timers.seconds_left, found)))
 
+    def _knows_a_ring(self, wording: Wording) -> float:
+        """While it rings, "turn it off" is about that."""
+        clause = wording.clause
+        is_off = clause.act == Act.ORDER and next(iter(clause.ways)) in ("off", "stop")
+        is_bare = all(each.text.lower() in words_for("it") for each in clause.values)
+        return 1.0 if self.ringing.now and is_off and is_bare else clause.skills["cancel_timer"]
+
     @built_in(
         effect="changes",
         repeatable=False,
-        read=lambda _, wording: reading.read_cancelling(wording),
+        knows=_knows_a_ring,
+        bind=lambda _, wording: binding.cancelling(wording),
+        undo=_undone,
     )
     def cancel_timer(self, which: str = "", day: str = "") -> Result:
         """Cancel a timer, an alarm or a reminder.
@@ -159,7 +165,8 @@ class TimerSkills:
         effect="changes",
         repeatable=False,
         comes_with="set_timer",
-        read=lambda _, wording: reading.read_change(wording),
+        bind=lambda _, wording: binding.changing(wording),
+        undo=_undone,
     )
     def change_timer(
         self, change: Change, which: str = "", when: str = "", day: str = ""
@@ -241,7 +248,7 @@ class TimerSkills:
     def _found(self, naming: Naming) -> list[Timer]:
         as_set = {timer.id: timer for timer in self.timers.as_set()}
         said = [as_set[each] for each in self._last_said if each in as_set]
-        return naming.among(self.timers.all(), [*as_set.values(), *said])
+        return naming.among(self.timers.all(), list(as_set.values()), said)
 
     def _store(self, old: Sequence[Timer], new: Sequence[Timer]) -> None:
         self.keeping.replace(old, new)
@@ -282,7 +289,7 @@ def _with_a_lead(reminder: str) -> str:
 class StopwatchSkills:
     watch: Stopwatch
 
-    @built_in(effect="changes", comes_with="set_timer", repeatable=False)
+    @built_in(effect="changes", comes_with="set_timer", repeatable=False, takes={"action": "way"})
     def stopwatch(self, action: Action) -> Result:
         """Work the stopwatch, or tell what it shows."""
         return self.watch.press(action)

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from hey_reachy.features.voice.volume import Volume
 from hey_reachy.language.amounts import amounts_in
 from hey_reachy.language.fractions import shares_in
-from hey_reachy.language.locale import phrases, table
+from hey_reachy.language.locale import phrases, result_words, table
 from hey_reachy.language.wording import plain_words
-from hey_reachy.skills.plan import Call, Steps, Wording
+from hey_reachy.skills.plan import Ask, Call, Steps
 from hey_reachy.skills.result import Result
 from hey_reachy.skills.toolbox import built_in
+from hey_reachy.skills.wording import Wording
 
-VOLUME_STEP = 20
+VOLUME_STEP, USUAL_LEVEL = 20, 50
+SURE_OF_THE_WAY = 0.9
 QUIETEST_STEP = 10  # "quieter" never makes it silent
 
 
@@ -23,19 +25,33 @@ class VolumeLevel(Result):
 class VoiceSkills:
     volume: Volume
 
-    def _read_volume(self, wording: Wording) -> Steps:
-        words = plain_words(wording.attempts[-1])
-        levels = [each.value for each in amounts_in(words)]
-        levels += [level for name, level in table("words")["percentages"].items() if name in words]
+    def _bind(self, wording: Wording) -> Steps:
+        way = wording.way("up", "down", "set", "tell", "mute", "unmute")
+        words, sign = plain_words(wording.words("amount")), {"up": 1, "down": -1}.get(way, 0)
+        wording.take("name")  # such as "speaker"
+        if (
+            wording.known.get("change") and not words and wording.certainty < SURE_OF_THE_WAY
+        ):  # "a bit more"
+            wording.certainty = 1
+            return (Call("volume_control", wording.known),)
+        levels = [level for name, level in table("words")["percentages"].items() if name in words]
+        levels += [each.value for each in amounts_in(phrases("vague_counts").removed_from(words))]
         levels += [100 * share for share in shares_in(words)]
-        is_quieter = phrases("quieter").found_in(words)
-        way = -1 if is_quieter else int(phrases("louder").found_in(words))
-        arguments = {"change": way * VOLUME_STEP} if way else {}
-        if levels and not phrases("by").found_in(words):
+        if levels and "level" in wording.known and wording.certainty < SURE_OF_THE_WAY:
+            way, sign, wording.certainty = "set", 0, 1  # "no, thirty"
+        if way == "tell":
+            arguments: dict[str, int] = {}
+        elif levels and (not sign or phrases("toward").opens(words)):
             arguments = {"level": round(levels[-1])}
+        elif sign:
+            arguments = {"change": sign * round(levels[-1] if levels else VOLUME_STEP)}
+        elif way == "set":
+            return (Ask(result_words("how_loud"), Call("volume_control"), "level"),)
+        else:
+            arguments = {"mute": {"level": 0}, "unmute": {"level": USUAL_LEVEL}}[way]
         return (Call("volume_control", arguments),)
 
-    @built_in(effect="changes", is_always_on=True, read=_read_volume)
+    @built_in(effect="changes", is_always_on=True, bind=_bind)
     def volume_control(
         self, device: str = "speaker", level: int | None = None, change: int = 0
     ) -> Result:

@@ -15,7 +15,7 @@ from hey_reachy.features.lake.questions.vocabulary import Vocabulary, split_name
 from hey_reachy.language.locale import phrases
 from hey_reachy.language.sentence_encoder import SentenceEncoder
 from hey_reachy.language.wording import plain, plain_words
-from hey_reachy.skills.plan import Wording
+from hey_reachy.skills.wording import Wording
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ class SensorMatcher:
     encoder: SentenceEncoder
 
     def evidence(self, wording: Wording) -> float:
-        """No classifier has heard of the user's own sensors."""
+        """In log odds, that it is about a sensor of the owner's."""
         if not self.lake.store.is_local:  # a cloud's catalogue is slow
             return 0.0
         try:
@@ -78,7 +78,6 @@ class SensorMatcher:
         )
 
     def match(self, wording: Wording) -> Match:
-        """Its context may name the place or the measure, where the words themselves do not."""
         catalogue, words = self.lake.catalogue(wording.cancel), " ".join(wording.attempts)
         question, finder = self._read(wording.attempts), SeriesFinder(catalogue, self.vocabulary)
         # People ask how much power they used, and mean energy.
@@ -90,7 +89,7 @@ class SensorMatcher:
         is_use &= bool(question.period) or question.has("past")
         said = ["energy" if is_use and term == "power" else term for term in question.terms]
         self._find_by_meaning(said, finder)
-        asked = self._with_context(finder.in_lake_terms(said), wording.context, finder)
+        asked = finder.in_lake_terms(said)
         readings = self._readings_of(asked, plain(words), finder)
         terms, series = max(((each, finder.best(each)) for each in readings), key=_explained)
         if question.has("event") and any(each.is_switch for each in series):
@@ -117,15 +116,6 @@ class SensorMatcher:
                 likeness = self.encoder.likeness(" ".join(split_name(column)), measures)
                 if likeness[measures.index(measure)] == max(likeness) >= SAME_MEASURE:
                     finder.take_as(column, measure)
-
-    def _with_context(self, terms: list[str], context: str, finder: SeriesFinder) -> list[str]:
-        around = [term for term in self.vocabulary.terms(plain(context)) if term in finder.known]
-        measures, places = self.vocabulary.measures, self.vocabulary.places | set(finder.in_labels)
-        if measures.isdisjoint(terms) and not any(each.is_named for each in finder.best(terms)):
-            terms = terms + [term for term in around if term in measures]
-        if (places - measures).isdisjoint(terms):
-            terms = terms + [term for term in around if term in places - measures]
-        return terms
 
     def _readings_of(
         self, terms: list[str], text: str, finder: SeriesFinder

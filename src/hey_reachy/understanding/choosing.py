@@ -1,0 +1,105 @@
+"""Tells which skill a clause is for: by the reader, by live data, and by the owner's tools."""
+
+import math
+from dataclasses import dataclass
+
+from hey_reachy.language.reader import OTHER, TALK, Act, Clause
+from hey_reachy.skills.skill import BUILT_IN, Skill
+from hey_reachy.understanding.added_tools import Fit
+from hey_reachy.understanding.steps import ASKS_FROM, StepMaker
+
+ASKING = (Act.ORDER, Act.QUESTION, Act.HINT)
+FOLLOWING = (Act.ANSWER, Act.CORRECTION, Act.SEQUEL)
+KNOWN_FROM = 0.5
+# The log odds for an added tool. A logistic regression on the tuning sets gave the weights.
+BY_FIT, BY_LIKENESS, BY_LEAD, BIAS = 0.42, 2.1, 11.6, -0.7
+BY_TALK, BY_BUILT_IN, BY_WRONG_ACT = -3.5, -3.0, -3.0
+BY_ITS_JOB = 4.0  # where it does the job of the skill that the reader named
+TOO_WIDE = ("control_home", "check_home", "control_media")
+LIKENESS_ALONE = 0.6  # enough to ask about a change, and not to make it
+STRICTNESS_FOR_ADDED = 3
+MOST_LEAD = 0.15  # or the only tool on a topic would take every order about it
+
+
+@dataclass(frozen=True)
+class Choice:
+    clause: Clause
+    label: str
+    """The reader's, which may name a skill that is not there."""
+    skill: Skill | None = None
+    certainty: float = 0.0
+    """That the clause is for this label, and asks for it now."""
+
+
+def choice_for(clause: Clause, maker: StepMaker) -> Choice:
+    if clause.act not in (*ASKING, *FOLLOWING):
+        return Choice(clause, clause.skill)
+    own = _built_in(clause, maker)
+    added = [each for each in maker.situation.skills.values() if each.origin != BUILT_IN]
+    # A skill with live data that does not know the words has no claim on them.
+    is_served = own.skill and (own.certainty >= KNOWN_FROM or not own.skill.traits.knows)
+    against = BY_TALK * clause.skills[TALK] + BY_BUILT_IN * own.certainty * bool(is_served)
+    is_asked = clause.act == Act.QUESTION
+    suited = [each for each in added if (each.effect == "reads") == is_asked]
+    is_a_job = not own.skill and own.label not in (TALK, OTHER, *TOO_WIDE)
+    stand_in = maker.added.standing_for(own.label, suited) if is_a_job else None
+    found = maker.added.fits(clause.text, added)
+    if stand_in and stand_in not in [each.skill for each in found]:
+        found.append(maker.added.fit(clause.text, stand_in))
+    fits = {
+        fit.skill: _certainty(
+            fit, clause, against + BY_ITS_JOB * own.certainty * (fit.skill is stand_in)
+        )
+        for fit in found
+        if fit.skill.effect == "reads" or not maker.added.is_opposed(clause, fit.skill)
+    }
+    if fits and max(fits.values()) >= (
+        KNOWN_FROM if is_served or clause.skill == TALK else ASKS_FROM
+    ):
+        best = max(fits, key=fits.__getitem__)
+        return _meant(Choice(clause, best.name, best, fits[best]))
+    if own.skill and not is_served:
+        own = Choice(clause, own.label, own.skill, clause.skills[own.label])
+    return _meant(own)
+
+
+def _certainty(fit: Fit, clause: Clause, against: float) -> float:
+    is_wrong_act = (clause.act == Act.QUESTION) != (fit.skill.effect == "reads")
+    log_odds = (
+        BY_FIT * fit.log_odds + BY_LIKENESS * fit.likeness + BY_LEAD * min(fit.lead, MOST_LEAD)
+    )
+    certainty = 1 / (1 + math.exp(-(log_odds + BIAS + against + BY_WRONG_ACT * is_wrong_act)))
+    return certainty if fit.log_odds > 0 else min(certainty, LIKENESS_ALONE)
+
+
+def _built_in(clause: Clause, maker: StepMaker) -> Choice:
+    skills = {k: each for k, each in maker.situation.skills.items() if each.origin == BUILT_IN}
+    known = {
+        name: each.traits.knows(maker.wording(clause))
+        for name, each in skills.items()
+        if each.traits.knows
+    }
+    if known and max(known.values()) >= KNOWN_FROM:
+        name = max(known, key=known.__getitem__)
+        return Choice(clause, name, skills[name], known[name])
+    # Between a skill and nothing, doubt is a question.
+    label = next(name for name in clause.skills if name not in (TALK, OTHER))
+    is_unasked = clause.act != Act.ORDER and clause.skill == TALK
+    if clause.skills[label] < ASKS_FROM or is_unasked:
+        label = max((TALK, OTHER), key=clause.skills.__getitem__)
+    return Choice(clause, label, skills.get(label), known.get(label, clause.skills[label]))
+
+
+def _meant(choice: Choice) -> Choice:
+    """Only an order is a sure reason to change something."""
+    if not choice.skill or choice.skill.effect == "reads":
+        return choice
+    acts = choice.clause.acts
+    # Some of our tools also tell, and "can you nod?" asks for a nod.
+    may_be_asked = choice.skill.origin == BUILT_IN and (
+        choice.skill.effect != "changes" or next(iter(choice.clause.ways)) == "tell"
+    )
+    meant = acts[Act.ORDER] + acts[Act.SEQUEL] + acts[Act.QUESTION] * may_be_asked
+    # The reader has never met this tool's words, and nothing can undo it.
+    meant **= 1 if choice.skill.origin == BUILT_IN else STRICTNESS_FOR_ADDED
+    return Choice(choice.clause, choice.label, choice.skill, min(choice.certainty, meant))
