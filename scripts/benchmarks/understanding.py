@@ -9,15 +9,21 @@ import time
 from collections import Counter
 from pathlib import Path
 from statistics import median, quantiles
+from unittest.mock import Mock
 
+from hey_reachy.core.events import Outcome, ToolUse
+from hey_reachy.evaluation.added_tools import held_out_tools, tuning_tools
+from hey_reachy.evaluation.cases import built_in_cases
 from hey_reachy.features.encoder.setup import ENCODER_NAME
 from hey_reachy.language.wording import plain_words
 from hey_reachy.skills.plan import Ask, Call, Lookup, Say, Talk
+from hey_reachy.skills.toolbox import defaults_of
 from hey_reachy.understanding import steps as thresholds
 from scripts.benchmarks import people_tools
-from tests.support.planning import Planning
+from tests.support.planning import Planning, tools_in
 from tests.support.product import test_models
 
+SECTIONS = ("topv2", "slurp", "added_tools", "tool_cases", "strays", "orders")
 MOST_AN_INTENT = 15
 TOP_TOOLS = {
     "CREATE": "set_timer",
@@ -144,6 +150,28 @@ def added_tools(chosen, folder):
     print(f"general questions that reach the model: {sum(general)} of {len(general)}")
 
 
+def tool_cases(chosen, folder):
+    """Our own requests for added tools, with their values. A small model can call no tool."""
+    name = "held_out" if chosen.held_out else "tuning"
+    tools = tools_in(vars(held_out_tools if chosen.held_out else tuning_tools))
+    planning, counts = Planning(folder, test_models() / ENCODER_NAME, tools), Counter()
+    defaults = {tool.tool_name: defaults_of(tool) for tool in tools}
+    for case in built_in_cases(f"added_tools/{name}"):
+        steps = planning.plan(case.request).steps
+        said = [getattr(e, "question", None) or getattr(e, "text", "Talk.") for e in steps]
+        runs, offered = (
+            [ToolUse(e.tool, e.arguments, True, "") for e, does in calls_of(steps) if does or asks]
+            for asks in (False, True)
+        )
+        is_right, is_offered = (
+            case.is_met(Mock(tools=each, outcome=Outcome.ANSWERED, reply=" ".join(said)), defaults)
+            for each in (runs, offered)
+        )
+        result = "right" if is_right else "offered" if is_offered and case.answers else "missed"
+        counts[f"{case.kind}: {'other call' if runs and not is_right else result}"] += 1
+    print("our own cases:", dict(sorted(counts.items())))
+
+
 def strays(chosen, folder):
     """Requests for other assistants, which no skill of ours should take."""
     planning, counts = Planning(folder, test_models() / ENCODER_NAME), Counter()
@@ -178,7 +206,7 @@ def threshold(chosen, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with corpora/ and text/")
-    parser.add_argument("--only", nargs="+", default=("topv2", "slurp", "added_tools", "strays"))
+    parser.add_argument("--only", nargs="+", default=SECTIONS)
     parser.add_argument("--held-out", action="store_true", help="the odd lines, not the even ones")
     parser.add_argument("--every", type=int, default=1, help="take every nth sentence of TOPv2")
     parser.add_argument("--quiet", action="store_true", help="do not print the misses")

@@ -75,7 +75,7 @@ def test_a_reflex_must_account_for_every_word(planning, words):
         ("Look right and tell me who is at the door", ["move_head", "look_and_describe"]),
         ("Nod, and then tell me a joke", ["nod", "Talk"]),
         ("Why do people smile and nod?", ["Talk"]),
-        ("don't look around", ["Say"]),
+        ("don't spin around", ["Say"]),
         ("Reachy, don't nod.", ["Say"]),
         ("Could you not spin, please?", ["Say"]),
         ("Order a taxi to the station", ["Say"]),

@@ -136,6 +136,43 @@ def test_what_families_say(planning, talk, reply):
     assert reply in planning.reply(*talk.split(" / "))
 
 
+def test_two_timers_in_one_breath_are_not_added_up(planning):
+    said = planning.reply("fish fingers fourteen minutes and chips twenty two minutes please")
+
+    assert "14 minutes" in said
+    assert "22 minutes" in said
+
+
+def test_a_fragment_does_not_replace_a_fact(tmp_path):
+    planning, fact = Planning(tmp_path), "the furnace filter size is sixteen by twenty five"
+
+    planning.reply(f"remember {fact}", "wait no it's twenty by twenty five")
+
+    assert [each.text for each in planning.facts.all()] == [fact]
+
+
+def test_one_chance_word_does_not_bring_up_a_fact_on_health(tmp_path):
+    planning = Planning(tmp_path, test_models() / ENCODER_NAME)
+    planning.facts.add("Pickles gets his heartworm pill on the first of the month")
+
+    assert planning.reply("who won the very first super bowl") == "Talk"
+
+
+def test_a_doubtful_sequel_cancels_nothing(planning):
+    planning.reply(
+        "set a school alarm for 7 am",
+        "set an alarm for 5 am",
+        "cancel the five am alarm",
+        "the school one's still on though right",
+    )
+
+    assert [each.label for each in planning.timers.all()] == ["school"]
+
+
+def test_a_ban_that_is_half_read_as_an_order_moves_nothing(planning):
+    assert planning.calls("don't look around") == []
+
+
 def test_an_order_is_never_left_to_the_model(planning):
     said = planning.reply("I'm not going on Sunday now so drop all the reminders")
 

@@ -137,6 +137,9 @@ def _values(
     roles = list(dict.fromkeys(each.rstrip("+") for each in labels))
     by_role = shares @ np.array([[e.rstrip("+") == role for role in roles] for e in labels])
     path = [labels[each] for each in _likeliest_path(shares, labels)]
+    for n, (before, word) in enumerate(pairwise(words[first : first + len(path)]), start=1):
+        if {*text[before.start : word.start]}.isdisjoint(" ,"):  # "22°C" is written as one
+            path[n] = path[n - 1].rstrip("+")
     best, begins = [roles.index(e.rstrip("+")) for e in path], ["+" in each for each in path]
     starts = [n for n in range(len(best)) if not n or begins[n] or best[n] != best[n - 1]]
     for start, end in pairwise([*starts, len(best)]):

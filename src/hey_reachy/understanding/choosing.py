@@ -17,7 +17,7 @@ BY_TALK, BY_BUILT_IN, BY_WRONG_ACT = -3.5, -3.0, -3.0
 BY_ITS_JOB = 4.0  # where it does the job of the skill that the reader named
 TOO_WIDE = ("control_home", "check_home", "control_media")
 LIKENESS_ALONE = 0.6  # enough to ask about a change, and not to make it
-STRICTNESS_FOR_ADDED = 3
+STRICTNESS_FOR_ADDED = 6
 MOST_LEAD = 0.15  # or the only tool on a topic would take every order about it
 
 
@@ -79,8 +79,8 @@ def _built_in(clause: Clause, maker: StepMaker) -> Choice:
         for name, each in skills.items()
         if each.traits.knows
     }
-    if known and max(known.values()) >= KNOWN_FROM:
-        name = max(known, key=known.__getitem__)
+    if claims := [name for name in known if known[name] >= KNOWN_FROM]:
+        name = max(claims, key=lambda each: known[each] + clause.skills.get(each, 0))
         return Choice(clause, name, skills[name], known[name])
     # Between a skill and nothing, doubt is a question.
     label = next(name for name in clause.skills if name not in (TALK, OTHER))
@@ -100,6 +100,7 @@ def _meant(choice: Choice) -> Choice:
         choice.skill.effect != "changes" or next(iter(choice.clause.ways)) == "tell"
     )
     meant = acts[Act.ORDER] + acts[Act.SEQUEL] + acts[Act.QUESTION] * may_be_asked
+    meant = max(0, meant - acts[Act.BAN])  # to do what was forbidden is the worst miss
     # The reader has never met this tool's words, and nothing can undo it.
     meant **= 1 if choice.skill.origin == BUILT_IN else STRICTNESS_FOR_ADDED
     return Choice(choice.clause, choice.label, choice.skill, min(choice.certainty, meant))

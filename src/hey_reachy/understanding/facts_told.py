@@ -9,15 +9,17 @@ from hey_reachy.understanding.situation import Situation
 HEALTH = "health"
 SURELY_HEALTH, PERHAPS_HEALTH = 0.5, 0.2
 ANSWERS_FROM = 0.8  # a fact's score
+TOUCHES_FROM = 0.5  # more than one shared word gives by chance
 SURELY_GENERAL = 0.8
 MOST_TOLD = 4
 
 
 def health_told(clause: Clause, situation: Situation, reader: Reader) -> Steps:
     """The facts on health or safety that a question touches. The robot judges nothing."""
-    facts = [fact for _, fact in situation.facts_on(clause.text)]
-    if clause.ways[HEALTH] >= PERHAPS_HEALTH:
-        facts += situation.facts_touching(clause.text)
+    is_on_health = clause.ways[HEALTH] >= PERHAPS_HEALTH
+    near = situation.facts_on(clause.text)
+    facts = [fact for score, fact in near if is_on_health or score >= TOUCHES_FROM]
+    facts += situation.facts_touching(clause.text) if is_on_health else []
     return _told(
         [
             fact

@@ -142,7 +142,7 @@ class Planner:
         if clause.skill in ("yes", "no", *{each.name for each in uses} - {last.name}):
             return ()  # only the last call of a turn can be taken back
         earlier = follow_ups.earlier_wordings(situation.past, skill, self.added.reader)
-        certainty = sum(clause.acts[each] for each in (*FOLLOWING, Act.ORDER))
+        certainty = sum(clause.acts[each] for each in (Act.CORRECTION, Act.SEQUEL, Act.ORDER))
         steps = maker.of_skill(skill, maker.wording(clause, last.input, earlier), certainty)
         calls = [each.call if isinstance(each, Ask) else each for each in steps]
         if Call(last.name, last.input) in calls and (undo or clause.act != Act.SEQUEL):

@@ -76,7 +76,8 @@ class StepMaker:
             return self.bound([*steps, Say(reply("left_out", words=words))])
         last = steps[-1] if steps else None
         call = last.call if isinstance(last, Ask) else last
-        if isinstance(call, Call) and (unused or is_doubtful):
+        asks_already = isinstance(last, Ask) and not last.missing
+        if isinstance(call, Call) and (unused or (is_doubtful and not asks_already)):
             times = {at for e in wording.clause.values if e.role == "time" for at in e.places}
             is_for_later = all(not times.isdisjoint(each.places) for each in unused)
             key = "confirm" if not unused else "confirm_now" if is_for_later else "confirm_without"

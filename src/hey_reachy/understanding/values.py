@@ -95,7 +95,7 @@ class ValueBinder:
             *(
                 each
                 for each in wording.unused
-                if each.role in BINDING_ROLES
+                if (each.role in BINDING_ROLES or (each.role == "amount" and _is_a_figure(each)))
                 and {*used, *(at for e in left for at in e.places)}.isdisjoint(each.places)
             ),
         ]
@@ -119,6 +119,10 @@ class ValueBinder:
             return None if is_a_switch else not phrases("without").found_in(plain_words(said))
         is_a_number = parameter.kind in ("integer", "number")
         return number_for(parameter, said) if is_a_number else said.rstrip(".?!")
+
+
+def _is_a_figure(value: Value) -> bool:
+    return value.certainty >= SURELY_UNPLACED and any(map(str.isdigit, plain_words(value.text)))
 
 
 def _joined(values: tuple[Value, ...], wording: Wording) -> tuple[Value, ...]:

@@ -9,7 +9,7 @@ from hey_reachy.features.facts.recall import Recall
 from hey_reachy.features.facts.store import Fact
 from hey_reachy.language.locale import phrases, result_words
 from hey_reachy.language.wording import content_words, plain_words
-from hey_reachy.skills.plan import Ask, Call, Option, Steps
+from hey_reachy.skills.plan import Ask, Call, Option, Say, Steps
 from hey_reachy.skills.result import Question, Result
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.toolbox import MOST_HEARD_NAMES, built_in
@@ -65,10 +65,17 @@ class FactSkills:
         """What it knows about jazz is for the model."""
         return {"known_fact": lambda text: text if self.memory.holding(text) else None}
 
+    def _bind_keeping(self, wording: Wording) -> Steps:
+        """ "No, it's Friday" is too little to take the place of a whole fact."""
+        fact, before = wording.passage("text", answers="fact"), wording.known.get("fact", "")
+        if before and 2 * len(plain_words(fact)) <= len(plain_words(before)):
+            return (Say(result_words("say_it_whole")),)
+        return (Call("remember", {"fact": fact} if fact else {}),)
+
     @built_in(
         effect="changes",
         is_in_every_profile=True,
-        takes={"fact": "text"},
+        bind=_bind_keeping,
         undo=lambda _: Call("undo_change"),
     )
     def remember(self, fact: str) -> Result:

@@ -44,6 +44,8 @@ def order_in(wording: Wording, layout: Layout) -> Arguments:
             target = " ".join(words_for("colour_words").removed_from(target.split())) or "lights"
     usual = "music" if action in words_for("need_no_target") else ""
     usual = "it" if words_for("it").found_in(plain_words(wording.text)) else usual
+    if usual == "it" and not known and layout.terms_of(target) in layout.place_names:
+        target = f"it {target}"  # "turn it down in the kitchen" need not mean the lights
     if known.get("target") and refers_back(target):
         target = ""
     given = {"action": action, "target": target or known.get("target") or usual, "value": value}
@@ -55,10 +57,10 @@ def question_in(wording: Wording, layout: Layout) -> Arguments:
     state, length = key_at("states", said, 0)
     given = {"state": "", "form": "is"} | wording.known
     if length:
-        forms = ("is", "which", "count", *["any"] * ("all" not in target.split()))
+        forms = ("is",) if "all" in target.split() else ("is", "which", "count", "any")
         given |= {"state": state, "form": wording.way(*forms)}
-    elif said and {*said} <= kind_terms() and kind_terms().isdisjoint(terms_of(target)):
-        target = f"{target} {' '.join(said)}"  # "how warm is the hall"
+    elif target and kind_terms().isdisjoint(terms_of(target)):  # "how warm is the hall"
+        target = " ".join([target, *[e for e in terms_of(wording.text) if e in kind_terms()][:1]])
     words = target.split()
     target = " ".join(words_for("it").removed_from(words) if words[1:] else words)
     return given | {"target": target} if target else given

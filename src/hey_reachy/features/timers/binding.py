@@ -30,6 +30,14 @@ def setting(wording: Wording) -> Steps:
     wording.certainty = 1  # they differ in little more than the name
     given["kind"], before = "alarm" if way == "wake" else way, given.get("when", "")
     times = wording.take("time", "new_time", answers="when")
+    if way == "timer" and len(times) == sum(e.role == "name" for e in wording.unused) > 1:
+        pairs = zip(wording.take("name"), times, strict=True)  # the reader saw no cut between them
+        return tuple(
+            Call(
+                "set_timer", {"kind": way, "label": label, "when": _time([when], is_a_length=True)}
+            )
+            for label, when in pairs
+        )
     is_joined = f" and {''.join(times[-1:])}" in wording.text  # as in "at six and seven"
     *earlier, when = _attempts(times, is_joined=is_joined)
     is_a_task = way == "reminder" and not wording.known
