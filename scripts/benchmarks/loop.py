@@ -49,7 +49,7 @@ def many_wakes(product, model):
         if number == WARM_UP:
             warm = megabytes(running.process)
         model.script(*SCRIPTS[number % len(SCRIPTS)])
-        running.ask("do as you like")
+        running.ask("you decide")
     print(f"growth from wake {WARM_UP} to {WAKES}: {megabytes(running.process) - warm:.1f} MB")
     requests = len(model.requests)
     time.sleep(IDLE_SECONDS)

@@ -137,7 +137,7 @@ def test_history_outlives_a_kill_and_holds_no_failed_turn(product, model, tmp_pa
     running.ask("nod once")
     model.script(says("Broken", status=500), calls("spin_body", degrees=20, duration=10))
     assert running.ask("Why is the sky blue?")["outcome"] == "failed"
-    running.type("do as you like")
+    running.type("you decide")
     wait_for(lambda: len(model.chats) == 2)
     running.process.send_signal(signal.SIGKILL)
 

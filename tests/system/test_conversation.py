@@ -45,7 +45,7 @@ def test_stop_halts_a_move(product, model, simulator, talk):
     model.script(calls("spin_body", degrees=160, duration=10))
     running = product.start()
     running.ask("face the front")
-    running.type("do as you like")
+    running.type("you decide")
 
     talk(1.5, "Stop!")
 

@@ -52,7 +52,7 @@ def test_a_file_is_all_it_takes_and_each_fault_is_named(product, model):
     model.script(*(turn for name in names for turn in (calls(name), says("Done."))))
     model.turns.append(calls("roll_die", sides=20))
 
-    *faulty, rolled = product.wakes("a", "b", "c", "d", TOOL_TIMEOUT_SECONDS=2)
+    *faulty, rolled = product.wakes(*["you decide"] * 4, TOOL_TIMEOUT_SECONDS=2)
 
     assert [wake["outcome"] for wake in faulty] == ["failed"] * 3
     assert "20 sides shows" in rolled["tools"][0]["result"]
@@ -77,7 +77,7 @@ def test_a_pollen_tool_runs_unchanged_and_only_where_it_is_switched_on(product, 
     assert "bow" not in offered_in(model.chats[0])
     model.script(calls("bow"), says("Hmm."), calls("bow", degrees=20))
 
-    wrong, bowed = product.wakes("a", "b", AUTOLOAD_EXTERNAL_TOOLS=1)
+    wrong, bowed = product.wakes(*["you decide"] * 2, AUTOLOAD_EXTERNAL_TOOLS=1)
 
     assert (wrong["outcome"], wrong["tools"][0]["result"]) == ("failed", "how deep?")
     assert (bowed["outcome"], bowed["model_calls"], bowed["reply"]) == ("answered", 1, "")
@@ -118,11 +118,11 @@ def test_a_pollen_tool_may_use_the_apps_helpers(product, model, simulator):
 
 def test_of_forty_tools_a_model_is_offered_the_likely_ones(product, model):
     copy_tools("tuning", product.folder / "tools")
-    model.script(calls("pantry_stock", item="rice"), says('{"station": "Jazz FM"}'))
+    model.script(calls("pantry_stock", item="rice"), says("Plenty."))
 
-    product.wakes("How much rice have we got in the pantry?", flags=["--dry-run"])
+    product.wakes("How much rice have we got in the pantry?", flags=["--dry-run"], REFLEXES=0)
     [radio] = product.wakes(
-        "Put Jazz FM on the radio.", flags=["--dry-run"], TOOL_CALLING="constrained"
+        "Play Jazz FM on the radio.", flags=["--dry-run"], TOOL_CALLING="constrained"
     )
 
     assert "pantry_stock" in offered_in(model.chats[0])[12:]
@@ -130,13 +130,13 @@ def test_of_forty_tools_a_model_is_offered_the_likely_ones(product, model):
     assert [(use["name"], use["input"]) for use in radio["tools"]] == [
         ("play_radio", {"station": "Jazz FM"})
     ]
-    assert "pantry_stock" not in json.dumps(model.chats[1])
+    assert radio["model_calls"] == 0
 
 
 def test_a_small_model_cannot_refuse_a_question_that_a_tool_is_for(product, model):
-    about, body = "Get the current weather for a place.", "return 'It is sunny there.'"
+    about, body = "Get the current weather.", "return 'It is sunny there.'"
     product.write("tools/weather.py", strands_tool("get_weather", about, body))
-    question = "What's the weather in Paris?"
+    question = "What's the weather like?"
 
     asked, agreed = product.wakes(question, "Yes", TOOL_CALLING="constrained")
     [wake] = product.wakes(question, TOOL_CALLING="constrained")
@@ -154,7 +154,7 @@ def test_mcp_over_stdio_and_http_outlives_the_wake(product, model):
         names = ["desk__switch_lamp", "desk__switch_lamp", "hall__switch_lamp"]
         model.script(*(turn for name in names for turn in (calls(name, on=True), says("On."))))
 
-        results = [wake["tools"][0]["result"] for wake in product.wakes("a", "b", "c")]
+        results = [wake["tools"][0]["result"] for wake in product.wakes(*["you decide"] * 3)]
 
     first, second, third = (int(re.search(r"on, says process (\d+)", r)[1]) for r in results)
     assert first == second != third == lamp.process.pid
@@ -185,7 +185,7 @@ def test_spaces_are_added_called_and_removed_and_only_a_private_one_gets_the_tok
     assert product.command("tool-spaces", "remove", "private/my.space").returncode == 0
     assert "private" not in product.command("tool-spaces", "list").stdout
     model.script(calls(public, location="Oslo"))
-    [offline] = product.wakes("Weather in Oslo?")
+    [offline] = product.wakes("Weather in Oslo?", REFLEXES=0)
     assert (public in offered_in(model.chats[-1]), private in offered_in(model.chats[-1])) == (
         True,
         False,

@@ -130,12 +130,12 @@ def test_an_mcp_server(product, model, tmp_path):
             began = tmp_path / f"{how}-{when}"
             model.script(calls("hall__switch_lamp", slowly=str(began)))
 
-            wake, named = wake_in_fault(running, lamp, how, when, "Do the usual.", began.exists)
+            wake, named = wake_in_fault(running, lamp, how, when, "you decide", began.exists)
 
             assert wake["reply"] == "Sorry, that tool isn't answering."
             assert ["MCP server hall" in line for line in named] == [True], named
             model.script(calls("hall__switch_lamp"))
-            assert running.ask("Do the usual.")["outcome"] == "answered"
+            assert running.ask("you decide")["outcome"] == "answered"
     assert_one_end_each(running)
 
 

@@ -8,7 +8,7 @@ from tests.support.processes import free_port
 from tests.support.product import Product, tools_of, wakes_of
 from tests.support.scripted_model import MODEL, ScriptedModel, Turn, calls, says
 
-REQUEST = "do as you like"
+REQUEST = "you decide"
 
 
 @pytest.fixture(scope="module")
@@ -196,7 +196,7 @@ def test_ollama_going_down_is_named_and_apologised_for_aloud(product, model, tmp
 
 
 def test_a_model_that_is_not_pulled_is_named(real_product):
-    done = real_product.command("ask", "--json", REQUEST, NEMOTRON_MODEL="absent:1b")
+    done = real_product.command("ask", "--json", "tell me a joke", NEMOTRON_MODEL="absent:1b")
 
     assert wakes_of(done)[0]["outcome"] == "failed"
     assert "ollama pull absent:1b" in done.stderr

@@ -22,7 +22,7 @@ def perform(product, model):
 
     def run(*steps):
         model.script(Turn(calls=steps))
-        return [tool["result"] for tool in running.ask("go on")["tools"]]
+        return [tool["result"] for tool in running.ask("you decide")["tools"]]
 
     yield run
     run(("spin_body", {"degrees": 0}), ("move_head", {}))
@@ -89,12 +89,12 @@ def test_a_move_beyond_reach_is_refused_and_the_next_plays(product, model, simul
     running = product.start(EMOTIONS_DIR=tmp_path)
 
     model.script(calls("play_emotion", name="plunge1"))
-    refused = running.ask("go on")
+    refused = running.ask("you decide")
     model.script(calls("move_head"))
-    running.ask("go on")
+    running.ask("you decide")
     model.script(calls("play_emotion", name="dip1"))
     with simulator.watching() as states:
-        played = running.ask("go on")
+        played = running.ask("you decide")
 
     assert (refused["outcome"], played["outcome"]) == ("failed", "answered")
     assert "beyond the robot's reach" in refused["tools"][0]["result"]
@@ -106,7 +106,7 @@ def test_a_dry_run_moves_nothing(product, model, simulator):
     model.script(calls("spin_body", degrees=90))
     before = simulator.state()
 
-    done = product.command("ask", "--dry-run", "go on")
+    done = product.command("ask", "--dry-run", "you decide")
 
     assert "spin_body" in done.stdout
     assert done.returncode == 0

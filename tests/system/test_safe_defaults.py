@@ -89,7 +89,7 @@ def test_one_switch_governs_the_camera_under_both_its_names(product, model):
     product.write("data/profile_toolsets.json", json.dumps({"version": 1, **as_the_page_wrote_it}))
     model.script(calls("camera"))
 
-    *plain, by_model = product.wakes("what do you see", "take a picture", "do as you like")
+    *plain, by_model = product.wakes("what do you see", "take a picture", "you decide")
 
     assert [(wake["tools"], "switched off" in wake["reply"]) for wake in plain] == [([], True)] * 2
     assert "Unknown tool" in by_model["tools"][0]["result"]

@@ -1,11 +1,12 @@
 """Binds a clause's values for the home: a device's words, an action and a level."""
 
 import difflib
+from collections.abc import Callable
 from itertools import combinations
 from typing import get_args
 
 from hey_reachy.features.home.layout import Layout
-from hey_reachy.features.home.orders import refers_back
+from hey_reachy.features.home.orders import Orders, refers_back
 from hey_reachy.features.home.services import Action, Value
 from hey_reachy.features.home.terms import key_at, kind_terms, terms_of, words_for
 from hey_reachy.language.amounts import amounts_in
@@ -15,15 +16,20 @@ from hey_reachy.language.wording import plain_words
 from hey_reachy.skills.plan import Arguments
 from hey_reachy.skills.wording import Wording
 
-SURE_OF_THE_ACTION = 0.8
+SURE_OF_THE_ACTION, WORTH_TRYING = 0.8, 0.25
 MOST_NAME_WORDS = 5
 SAME_SPELLING = 0.85
 FEWEST_LETTERS_TO_VARY = 5
 
 
-def order_in(wording: Wording, layout: Layout) -> Arguments:
+def order_in(wording: Wording, orders: Orders) -> Arguments:
+    layout = orders.home.layout
     known, target = wording.known, _target(wording, layout)
-    action = _action(wording, names_a_device=bool(target))
+
+    def can(action: str) -> bool:
+        return bool(target) and not orders.able_to(action, target, Value(), {}).missing
+
+    action = _action(wording, can, names_a_device=bool(target))
     value = known.get("value", "") if action == known.get("action") else ""
     for each in [each for each in wording.unused if each.role in ("amount", "state")]:
         words = words_for("before_a_value").after_leading(plain_words(each.text))
@@ -66,13 +72,16 @@ def question_in(wording: Wording, layout: Layout) -> Arguments:
     return given | {"target": target} if target else given
 
 
-def _action(wording: Wording, *, names_a_device: bool) -> str:
+def _action(wording: Wording, can: Callable[[str], bool], *, names_a_device: bool) -> str:
     action = wording.way(*get_args(Action), *[""] * bool(wording.known))
+    likely = [e for e in get_args(Action) if wording.clause.ways[e] >= WORTH_TRYING]
+    if likely[1:] and len(able := [each for each in likely if can(each)]) == 1:
+        action = wording.way(*able)  # a switch that is named "alarm" goes off, and is not disarmed
     is_unsure = wording.certainty < SURE_OF_THE_ACTION
-    verb, ways = "".join(plain_words(wording.text)[:1]), wording.clause.ways
+    verb = next((word for word in plain_words(wording.text)[:2] if word in get_args(Action)), "")
     if wording.known and (not action or wording.asked_for or (is_unsure and names_a_device)):
         action, wording.certainty = wording.known["action"], 1  # "and the hall" names none
-    elif is_unsure and verb in get_args(Action) and ways[verb] >= 1 - SURE_OF_THE_ACTION:
+    elif is_unsure and verb and wording.clause.ways[verb] >= 1 - SURE_OF_THE_ACTION:
         action, wording.certainty = verb, 1
     return action
 
@@ -88,7 +97,8 @@ def _device_words(wording: Wording, layout: Layout) -> list[str]:
         run = range(start, end)
         is_near = not places or not places.isdisjoint(run)
         if len(run) <= MOST_NAME_WORDS and is_near and retracted.isdisjoint(run):
-            places |= {*run} if layout.terms_of(" ".join(words[start:end])) in names else set()
+            terms = layout.terms_of(" ".join(words[start:end]))
+            places |= {*run} if terms in names or terms in layout.pairs else set()
     if places and not any(each.role == "name" for each in before):  # "water the front yard"
         places |= {0} if {*terms_of(words[0])} <= kind_terms() else set()
     between = range(min(places, default=0), max(places, default=0))

@@ -9,7 +9,7 @@ from hey_reachy.core.errors import carrying_on
 from hey_reachy.features.home.answers import Form
 from hey_reachy.features.home.binding import order_in, question_in
 from hey_reachy.features.home.home import Home
-from hey_reachy.features.home.orders import BY_ID, Orders, refers_back
+from hey_reachy.features.home.orders import BY_ID, RUN_BY_NAME, Orders, refers_back
 from hey_reachy.features.home.services import Action, Value
 from hey_reachy.features.home.terms import words_for
 from hey_reachy.language.reader import OTHER, Act
@@ -41,6 +41,7 @@ class HomeSkills:
     def slots(self) -> dict[str, SlotReader]:
         return {
             "playing": self._playing,
+            "scene": self._scene,
             "level": lambda text: (
                 text if text[:1].isdigit() and text.split()[1:] in ([], ["percent"]) else None
             ),
@@ -54,6 +55,12 @@ class HomeSkills:
             layout.entities, key=lambda e: (e.area != layout.room, "sensor" in e.domain)
         )
         return [*(each.name for each in layout.places), *(each.name for each in nearest)]
+
+    def _scene(self, text: str) -> str | None:
+        """A scene or a script may have any word as its name."""
+        layout = self.home.layout
+        runs = (each for each in layout.entities if each.domain in RUN_BY_NAME)
+        return text if any(layout.terms_of(text) in each.names for each in runs) else None
 
     def _playing(self, text: str) -> str | None:
         """ "The volume" is the robot's own, unless music plays where it may be."""
@@ -74,7 +81,7 @@ class HomeSkills:
         pool += odds["spin_body"] * (next(iter(wording.clause.ways)) in get_args(Action))
         if wording.clause.act == Act.QUESTION or pool < ABOUT_THE_PRESENT:
             return 0.0
-        given = order_in(wording, self.home.layout)
+        given = order_in(wording, self.orders)
         target, value = given.get("target", ""), Value.of(given.get("value", ""))
         if wording.clause.skill == "volume_control" and not wording.clause.values[1:]:
             pool *= any(e.role == "place" or e.text in self.names for e in wording.clause.values)
@@ -98,7 +105,7 @@ class HomeSkills:
         return sum(odds[each] for each in QUESTIONS)
 
     def _bind_order(self, wording: Wording) -> Steps:
-        return (Call("control_home", order_in(wording, self.home.layout)),)
+        return (Call("control_home", order_in(wording, self.orders)),)
 
     def _bind_question(self, wording: Wording) -> Steps:
         return (Call("check_home", question_in(wording, self.home.layout)),)
