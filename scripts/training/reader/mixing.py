@@ -9,7 +9,7 @@ import numpy as np
 
 from hey_reachy.language.wording import plain
 from scripts.benchmarks import people_tools
-from scripts.training.reader import corpora
+from scripts.training.reader import corpora, public_tools
 from scripts.training.reader.labelled import UNSURE, Example, Step, drawn, own_lines, own_tools
 from scripts.training.reader.things import Things
 from scripts.training.reader.variations import Variations, as_heard, is_imperative, sometimes
@@ -123,9 +123,9 @@ def pairs_of(data, own, steps, variations, vector_of):
     """Each is a clause, a tool's description and parameters, their fit, and their likeness."""
     left_out = {e for row in (*people_tools.TUNING, *people_tools.HELD_OUT) for e in row[2].split()}
     public = [
-        *corpora.described_intents(data, left_out),
-        *corpora.described_services(data),
-        *corpora.described_functions(data),
+        *public_tools.described_intents(data, left_out),
+        *public_tools.described_services(data),
+        *public_tools.described_functions(data),
     ]
     tools, own = [*own, *public], dict.fromkeys(own)
 
