@@ -236,3 +236,10 @@ def test_a_refused_token_is_sent_only_once(hass):
             pass
 
     assert wait_for(lambda: refusals() - before) == 1
+
+
+def test_a_plan_holds_the_entity_and_the_quantity(planning):
+    [call] = planning.plan("Set the hall light to 40%").steps
+
+    assert [each.id for each in call.values.found.entities] == ["light.hall"]
+    assert (call.values.value.number, call.values.value.unit) == (40, "percent")

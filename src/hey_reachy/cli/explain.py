@@ -74,7 +74,9 @@ def _described(steps: "Steps") -> Iterator[str]:
             case plan.Say():
                 yield f"say {to_json(step.text)}"
             case plan.Call():
-                yield f"call {step.tool} {to_json(step.arguments)}"
+                yield f"call {step.tool} {to_json(step.arguments)}" + (
+                    f", which is {step.values}" if step.values is not None else ""
+                )
             case plan.Lookup():
                 yield from _described(step.calls)
                 yield "say what was found"

@@ -36,4 +36,4 @@ class Deed:
     is_private: bool = False
     """It is not for guests, though other calls of the same tool are."""
     carry_out: Callable[[], Result] | None = None
-    """The tool calls this, so that it does just what was judged."""
+    """It runs in place of the tool, so that just what was judged is done."""

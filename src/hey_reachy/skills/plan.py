@@ -28,7 +28,10 @@ class Consent:
 class Call:
     tool: str
     arguments: Arguments = field(default_factory=dict)
+    """As they were said. Events show them, and a model writes them."""
     consent: Consent | None = None
+    values: Any = field(default=None, compare=False)
+    """The same in the skill's own types, such as moments and ids. The deed is done from these."""
 
 
 @dataclass(frozen=True)

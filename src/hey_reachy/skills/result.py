@@ -1,7 +1,7 @@
 """What a built-in skill returns. The reply, the events, MQTT and the page are made from it."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel
 from pydantic.alias_generators import to_snake
@@ -32,6 +32,9 @@ class Result(BaseModel):
     @property
     def spoken(self) -> str:
         return self.text
+
+    def for_strands(self) -> dict[str, Any]:
+        return {"status": "success", "content": [{"text": self.text}], TYPED: self}
 
 
 class Sentence(Result):

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypedDict, TypeVar, Unpack, get_args
 
+from pydantic import validate_call
 from strands.tools.registry import ToolRegistry
 from strands.types.tools import AgentTool, ToolSpec
 
@@ -63,8 +64,10 @@ class Traits:
     """It has no switch of its own, and is on wherever that tool is."""
     undo: Callable[[ToolUse], Call | None] | None = None
     """The call that takes one back, when it is corrected."""
+    typed: Callable[..., object] | None = None
+    """Makes a call's values from its arguments. It does not block, and it changes nothing."""
     reach: Callable[..., Deed] | None = None
-    """For a call's arguments: what it would do. It may block, and it changes nothing."""
+    """For a call's values: what it would do. It may block, and it changes nothing."""
     takes: Mapping[str, str] = field(default_factory=dict)
     """For each parameter: the role of its value, or "way"."""
     bind: Callable[..., Steps] | None = None
@@ -144,6 +147,18 @@ class Skill:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         return parameters_of(self.tool.tool_spec["inputSchema"]["json"])
+
+    def with_values(self, call: Call) -> Call:
+        """The one place where a call's words become values. It raises for words that are none."""
+        if call.values is not None or not self.traits.typed:
+            return call
+        given = {name: each for name, each in call.arguments.items() if name in self.parameters}
+        return replace(call, values=self._checked_and_typed(**given))
+
+    @cached_property
+    def _checked_and_typed(self) -> Callable[..., object]:
+        assert self.traits.typed
+        return validate_call(self.traits.typed)
 
     @cached_property
     def spoken_name(self) -> str:

@@ -5,13 +5,9 @@ from collections.abc import Callable
 
 from strands import ToolContext
 
-from hey_reachy.skills.deed import Deed
-from hey_reachy.skills.result import Result
-
 WAKE_OVER = "wake_over"
 IS_GUEST = "is_guest"
 PLANNED_CALL = "planned_call"  # absent where a model wrote the call
-JUDGED_DEED = "judged_deed"
 SHOW_PICTURE = "show_picture"
 
 
@@ -23,12 +19,6 @@ def wake_over(context: ToolContext) -> threading.Event:
 
 def is_guest(context: ToolContext) -> bool:
     return bool(context.invocation_state[IS_GUEST])
-
-
-def carry_out_as_judged(context: ToolContext) -> Result:
-    deed: Deed = context.invocation_state.pop(JUDGED_DEED)
-    assert deed.carry_out
-    return deed.carry_out()
 
 
 def way_to_show(context: ToolContext) -> Callable[[bytes], None] | None:

@@ -4,36 +4,60 @@ import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial, wraps
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 from strands import tool
 from strands.types.tools import AgentTool
 
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.language.locale import skill_table
-from hey_reachy.skills.result import TYPED, Result
+from hey_reachy.skills.deed import Deed
+from hey_reachy.skills.result import Result
 from hey_reachy.skills.skill import Declared, Skill, SlotReader, Traits, skill, traits_of
 
 MOST_HEARD_NAMES = 8  # of one kind, so that it leaves room for the others in the recogniser's hints
+Group = TypeVar("Group")
+Values = TypeVar("Values")
 
 
 def built_in(**declared: Unpack[Declared]) -> Callable[[Callable[..., Any]], Any]:
     """`@skill` and `@tool` in one, for a method that returns a Result."""
 
-    def packed(result: Result) -> dict[str, Any]:
-        return {"status": "success", "content": [{"text": result.text}], TYPED: result}
-
     def declare(method: Callable[..., Any]) -> Any:
         async def awaited(*given: Any, **named: Any) -> dict[str, Any]:
-            return packed(await method(*given, **named))
+            return Result.for_strands(await method(*given, **named))
 
         def called(*given: Any, **named: Any) -> dict[str, Any]:
-            return packed(method(*given, **named))
+            return Result.for_strands(method(*given, **named))
 
         run = wraps(method)(awaited if inspect.iscoroutinefunction(method) else called)
         return skill(**declared)(tool(context=True)(run))
 
     return declare
+
+
+def typed_built_in(
+    deed_for: Callable[[Group, Values], Deed], **declared: Unpack[Declared]
+) -> Callable[[Callable[..., Values]], Any]:
+    """For a method that only turns words into typed values, which a plan can then hold."""
+
+    def declare(method: Callable[..., Values]) -> Any:
+        @wraps(method)
+        def whole(group: Group, *given: Any, **named: Any) -> Result:
+            deed = deed_for(group, method(group, *given, **named))
+            assert deed.carry_out
+            return deed.carry_out()
+
+        declared_tool = built_in(**declared)(whole)
+        declared_tool.traits = replace(declared_tool.traits, typed=method, reach=deed_for)
+        return declared_tool
+
+    return declare
+
+
+def doing(method: Callable[[Group, Values], Result]) -> Callable[[Group, Values], Deed]:
+    """For a deed that reaches nothing that the gate guards."""
+    return lambda group, values: Deed(carry_out=partial(method, group, values))
 
 
 class Toolbox:
@@ -73,6 +97,7 @@ class Toolbox:
         for name, traits in declared_in(type(group)):
             bound = replace(
                 traits,
+                typed=traits.typed and partial(traits.typed, group),
                 reach=traits.reach and partial(traits.reach, group),
                 bind=traits.bind and partial(traits.bind, group),
                 knows=traits.knows and partial(traits.knows, group),

@@ -30,6 +30,10 @@ class Planner:
 
     def plan(self, words: str, situation: Situation, prompt: str = "") -> Plan:
         """`prompt` is what a large model gets, where that is more than the words."""
+        plan = self._plan(words, situation, prompt)
+        return replace(plan, steps=self.maker(situation).with_values(plan.steps))
+
+    def _plan(self, words: str, situation: Situation, prompt: str) -> Plan:
         maker, asked, read = self.maker(situation), situation.question, self.added.reader.clauses
         if asked and (steps := self._answer(words, asked, maker)):
             is_exact = self.sentences.matches(asked.request)

@@ -1,14 +1,16 @@
 """Makes the steps for a skill, once it is known which one is meant."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from hey_reachy.core.errors import AssistantError
 from hey_reachy.language.locale import reply
 from hey_reachy.language.moments import spoken_clock
 from hey_reachy.language.reader import RETRACTED, Act, Clause
 from hey_reachy.language.wording import listed, tidied, to_you
-from hey_reachy.skills.plan import Arguments, Ask, Call, Lookup, Say, Step, Steps
+from hey_reachy.skills.plan import Arguments, Ask, Call, If, Lookup, Say, Step, Steps
 from hey_reachy.skills.skill import BUILT_IN, Skill
 from hey_reachy.skills.wording import Wording
 from hey_reachy.understanding.added_tools import AddedTools
@@ -100,6 +102,19 @@ class StepMaker:
             else:
                 kept.append(step)
         return (*kept, Say(reply("switched_off"))) if was_refused and not quietly else tuple(kept)
+
+    def with_values(self, steps: Steps) -> Steps:
+        def typed(step: Step) -> Step:
+            if isinstance(step, If):
+                check, then = self.with_values(step.check), self.with_values(step.then)
+                return If(check, step.wanted, then)
+            if isinstance(step, Call) and (skill := self.situation.skills.get(step.tool)):
+                # The gate then meets the same error, and reports it as that call's failure.
+                with suppress(AssistantError, ValueError, OverflowError):
+                    return skill.with_values(step)
+            return step
+
+        return tuple(map(typed, steps))
 
     def _steps(self, skill: Skill, wording: Wording) -> Steps:
         if skill.traits.bind:

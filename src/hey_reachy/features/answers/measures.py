@@ -1,6 +1,7 @@
 """Converts units and cooking measures."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, product
 from math import copysign
@@ -10,6 +11,18 @@ from hey_reachy.features.answers.sums import amount_of
 from hey_reachy.language.fractions import fraction_of
 from hey_reachy.language.locale import Phrases, skill_table
 from hey_reachy.language.wording import plain
+
+
+@dataclass(frozen=True)
+class Measure:
+    amount: float
+    readings: list[tuple[str, str]]
+    """Each is its unit, and the unit that is wanted."""
+    food: str
+    as_said: dict[str, str]
+
+    def __str__(self) -> str:
+        return " or ".join(f"{self.amount:g} {unit} in {to}" for unit, to in self.readings)
 
 
 @cache

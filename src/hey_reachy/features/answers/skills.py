@@ -9,7 +9,13 @@ from hey_reachy.core.errors import require_short
 from hey_reachy.features.answers import binding
 from hey_reachy.features.answers.clocks import difference, same_moment, time_until
 from hey_reachy.features.answers.dates import date_in
-from hey_reachy.features.answers.measures import converted, grams_a_millilitre, readings, unit_named
+from hey_reachy.features.answers.measures import (
+    Measure,
+    converted,
+    grams_a_millilitre,
+    readings,
+    unit_named,
+)
 from hey_reachy.features.answers.places import is_a_place, place_in
 from hey_reachy.features.answers.results import (
     Coin,
@@ -33,7 +39,7 @@ from hey_reachy.language.moments import spoken_clock
 from hey_reachy.language.wording import plain, plain_words
 from hey_reachy.skills.result import Result, Sentence
 from hey_reachy.skills.skill import SlotReader
-from hey_reachy.skills.toolbox import built_in
+from hey_reachy.skills.toolbox import built_in, doing, typed_built_in
 
 MOST_DICE, MOST_SIDES, MOST_LETTERS = 20, 1000, 45
 
@@ -75,13 +81,20 @@ class AnswerSkills:
         except ArithmeticError:
             return Sentence(words=result_words("no_answer"))
 
-    @built_in(
+    def _convert(self, asked: Measure) -> Result:
+        for source, target in asked.readings:
+            if (value := converted(asked.amount, source, target, asked.food)) is not None:
+                return Conversion(amount=asked.amount, unit=source, value=value, to=target)
+        return Sentence(words=result_words("no_conversion", **asked.as_said))
+
+    @typed_built_in(
+        doing(_convert),
         effect="reads",
         is_open_to_guests=True,
         is_always_on=True,
         bind=lambda _, wording: binding.conversion(wording),
     )
-    def convert_units(self, unit: str, to: str, amount: float = 1, food: str = "") -> Result:
+    def convert_units(self, unit: str, to: str, amount: float = 1, food: str = "") -> Measure:
         """Convert an amount from one unit or cooking measure to another.
 
         Args:
@@ -90,10 +103,7 @@ class AnswerSkills:
             amount: default 1
             food: optional, such as flour, to go between a volume and a weight
         """
-        for source, target in readings(unit, to):
-            if (value := converted(amount, source, target, plain(food))) is not None:
-                return Conversion(amount=amount, unit=source, value=value, to=target)
-        return Sentence(words=result_words("no_conversion", unit=unit[:40], to=to[:40]))
+        return Measure(amount, readings(unit, to), plain(food), {"unit": unit[:40], "to": to[:40]})
 
     @built_in(
         effect="reads",

@@ -90,7 +90,7 @@ class Gate:
             words = reply("reaching", deed=words, names=some_of(hidden))
         return Ask(
             reply(key, deed=words),
-            replace(call, arguments=deed.arguments or call.arguments, consent=None),
+            Call(call.tool, deed.arguments or call.arguments),
             things=tuple(each.id for each in guards),
             needs_a_hand=needs_a_hand,
         )

@@ -4,17 +4,20 @@ import asyncio
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, NoReturn
 
 from strands.hooks import AfterToolCallEvent, BeforeToolCallEvent, HookProvider, HookRegistry
 from strands.tools.tools import PythonAgentTool
+from strands.types.tools import ToolUse
 
 from hey_reachy.features.gate.gate import Gate, Refusal, Run
 from hey_reachy.language.prompt import told
 from hey_reachy.skills.deed import Deed
 from hey_reachy.skills.plan import Ask, Call, Converse
+from hey_reachy.skills.result import Result
 from hey_reachy.skills.skill import Skill
-from hey_reachy.skills.stopping import JUDGED_DEED, PLANNED_CALL
+from hey_reachy.skills.stopping import PLANNED_CALL
 
 log = logging.getLogger(__name__)
 
@@ -51,19 +54,23 @@ class GateHook(HookProvider):
             event.cancel_tool, self.has_held_back = told("not_asked"), True
             return
         arguments, deed = given if isinstance(given, dict) else {}, Deed()
+        call = event.invocation_state.get(PLANNED_CALL) or Call(name, arguments)
         if skill.traits.reach and not self.gate.refusal(skill):
             try:
-                deed = await asyncio.to_thread(skill.traits.reach, arguments)
+                call = skill.with_values(call)
+                values = call.values if skill.traits.typed else arguments
+                deed = await asyncio.to_thread(skill.traits.reach, values)
             except Exception as error:  # it is reported as the tool's own failure
-                event.selected_tool = _failing(skill, error)
+                event.selected_tool = _in_place_of(skill, partial(_raise, error))
                 return
-        call = event.invocation_state.get(PLANNED_CALL) or Call(name, arguments)
         is_doubtful = bool(self.leads and name in self.leads.doubtful)
         verdict = self.gate.judge(skill, call, deed, is_doubtful=is_doubtful)
         event.cancel_tool = not isinstance(verdict, Run)
         match verdict:
             case Run():
-                event.invocation_state[JUDGED_DEED], self.note = deed, verdict.note or self.note
+                self.note = verdict.note or self.note
+                if deed.carry_out:
+                    event.selected_tool = _in_place_of(skill, deed.carry_out)
             case Refusal():
                 self._refuse(name, verdict)
             case Ask() if first := self.question:
@@ -91,8 +98,12 @@ class GateHook(HookProvider):
         self.has_refused = True
 
 
-def _failing(skill: Skill, error: Exception) -> PythonAgentTool:
-    def fail(*_: Any, **__: Any) -> NoReturn:
-        raise error
+def _in_place_of(skill: Skill, carry_out: Callable[[], Result]) -> PythonAgentTool:
+    def run(use: ToolUse, /, **_: Any) -> Any:
+        return carry_out().for_strands() | {"toolUseId": use["toolUseId"]}
 
-    return PythonAgentTool(skill.name, skill.tool.tool_spec, fail)
+    return PythonAgentTool(skill.name, skill.tool.tool_spec, run)
+
+
+def _raise(error: Exception) -> NoReturn:
+    raise error

@@ -32,25 +32,74 @@ RUN_BY_NAME = ("scene", "script")
 MAY_BE_BUSY = ("media_player", "vacuum")
 
 
+@dataclass(frozen=True)
+class Order:
+    action: str
+    target: str
+    value: Value
+    said_value: str
+    found: Found | None
+    """None where only the moment of the deed can tell, as for "it" or for what is playing."""
+
+    def __str__(self) -> str:
+        amount = self.value.colour or self.value.mode
+        if self.value.number is not None:
+            amount = f"{self.value.number:g} {self.value.unit}"
+        return f"{self.found or self.target}, {self.action} {amount}".strip()
+
+
+@dataclass(frozen=True)
+class Enquiry:
+    target: str
+    state: str
+    form: Form
+    found: Found | None
+    """None as in an Order."""
+
+    def __str__(self) -> str:
+        return str(self.found or self.target)
+
+
 @dataclass(eq=False)
 class Orders:
     home: Home
     reach: HomeReach
     _last: tuple[float, Sequence[Entity]] = field(default=(0.0, ()), init=False)
 
-    def deed(self, action: str, target: str, value: str) -> Deed:
-        """One that only asks back, or finds nothing, reaches no thing."""
-        if action not in skill_table("home")["usual_kinds"]:
-            raise ValueError(f"{action[:40]!r} is no action. Try: on, off, open, close or set.")
+    def order(self, action: str, target: str, value: str) -> Order:
+        """It does not ask Home Assistant."""
         if (amount := Value.of(value)) is None:
             raise ValueError(f"{value[:40]!r} is no value. Try: 50 percent, 21 degrees, or red.")
-        layout, given = self.home.known_layout(), {"action": action, "value": value}
-        amount = amount.in_scale(is_fahrenheit=layout.is_in_fahrenheit, is_a_step=action != "set")
+        if target.startswith(BY_ID):
+            named = [each for each in self.home.layout.entities if each.id in target[1:].split()]
+            return Order(action, target, amount, value, Found(named))
+        require_short(MOST_TARGET_CHARS, target=target)
+        found = self.able_to(action, target, amount, {}) if self._is_plain(target) else None
+        may_be_busy = found and any(each.domain in MAY_BE_BUSY for each in found.every_one)
+        return Order(action, target, amount, value, None if may_be_busy else found)
+
+    def enquiry(self, target: str, state: str, form: Form) -> Enquiry:
+        require_short(MOST_TARGET_CHARS, target=target)
+        state = state if state in skill_table("home")["can_be"] else ""
+        asked = Enquiry(target, state, form, None)
+        return self._with_its_things(asked) if self._is_plain(target) else asked
+
+    def _is_plain(self, target: str) -> bool:
+        return self.home.is_known and not refers_back(target)
+
+    def _with_its_things(self, asked: Enquiry) -> Enquiry:
+        found = self.able_to_be(asked.target, asked.state, asked.form)
+        if found.missing and asked.state:  # a door that has only a lock is told as that
+            return self._with_its_things(replace(asked, state=""))
+        return replace(asked, found=found)
+
+    def deed(self, order: Order) -> Deed:
+        """One that only asks back, or finds nothing, reaches no thing."""
+        action, target, layout = order.action, order.target, self.home.known_layout()
+        given, is_a_step = {"action": action, "value": order.said_value}, action != "set"
+        amount = order.value.in_scale(is_fahrenheit=layout.is_in_fahrenheit, is_a_step=is_a_step)
         with self.home.client.socket() as socket:
-            if target.startswith(BY_ID):
-                found = Found([each for each in layout.entities if each.id in target[1:].split()])
-            else:
-                require_short(MOST_TARGET_CHARS, target=target)
+            if not (found := order.found):
                 playing = socket.states([e.id for e in layout.entities if e.domain in MAY_BE_BUSY])
                 found = self.able_to(action, target, amount, playing)
             self._last = (time.monotonic(), [] if found.missing else found.entities)
@@ -73,13 +122,11 @@ class Orders:
         if isinstance(event, ToolFinished) and not event.tool.name.endswith("_home"):
             self._last = (0.0, ())
 
-    def answer(self, target: str, state: str, form: Form) -> Result:
-        require_short(MOST_TARGET_CHARS, target=target)
+    def answer(self, asked: Enquiry) -> Result:
         self.home.known_layout()
-        state = state if state in skill_table("home")["can_be"] else ""
-        found = self.able_to_be(target, state, form)
-        if found.missing and state:  # a door that has only a lock is told as that
-            found, state = self.able_to_be(target, "", form), ""
+        asked = asked if asked.found else self._with_its_things(asked)
+        target, state, form, found = asked.target, asked.state, asked.form, asked.found
+        assert found
         with self.home.client.socket() as socket:
             states = socket.states([each.id for each in found.every_one])
         self._last = (time.monotonic(), [] if found.missing else found.every_one)

@@ -3,22 +3,19 @@
 from dataclasses import dataclass
 from typing import get_args
 
-from strands import ToolContext
-
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.features.home.answers import Form
 from hey_reachy.features.home.binding import order_in, question_in
 from hey_reachy.features.home.home import Home
-from hey_reachy.features.home.orders import BY_ID, RUN_BY_NAME, Orders, refers_back
+from hey_reachy.features.home.orders import BY_ID, RUN_BY_NAME, Enquiry, Order, Orders, refers_back
 from hey_reachy.features.home.services import Action, Value
 from hey_reachy.features.home.terms import words_for
 from hey_reachy.language.reader import OTHER, Act
 from hey_reachy.skills.deed import Deed
-from hey_reachy.skills.plan import Arguments, Call, Steps
+from hey_reachy.skills.plan import Call, Steps
 from hey_reachy.skills.result import Result
 from hey_reachy.skills.skill import SlotReader
-from hey_reachy.skills.stopping import carry_out_as_judged
-from hey_reachy.skills.toolbox import built_in
+from hey_reachy.skills.toolbox import doing, typed_built_in
 from hey_reachy.skills.wording import Wording
 
 # The reader's labels that a request for a device of this home may have.
@@ -110,20 +107,21 @@ class HomeSkills:
     def _bind_question(self, wording: Wording) -> Steps:
         return (Call("check_home", question_in(wording, self.home.layout)),)
 
-    def _reach(self, given: Arguments) -> Deed:
-        return self.orders.deed(*(str(given.get(k) or "") for k in ("action", "target", "value")))
+    def _deed(self, order: Order) -> Deed:
+        return self.orders.deed(order)
 
-    @built_in(
+    def _answer(self, asked: Enquiry) -> Result:
+        return self.orders.answer(asked)
+
+    @typed_built_in(
+        _deed,
         is_in_every_profile=True,
         effect="changes",
         repeatable=False,
-        reach=_reach,
         bind=_bind_order,
         knows=_knows_order,
     )
-    def control_home(
-        self, tool_context: ToolContext, action: Action, target: str, value: str = ""
-    ) -> Result:
+    def control_home(self, action: Action, target: str, value: str = "") -> Order:
         """Switch or set something in the home, such as a light, lock, blind, speaker or scene.
 
         Args:
@@ -131,16 +129,17 @@ class HomeSkills:
             target: in the user's words, such as kitchen lights
             value: optional, such as 50 percent, 21 degrees or red
         """
-        return carry_out_as_judged(tool_context)
+        return self.orders.order(action, target, value)
 
-    @built_in(
+    @typed_built_in(
+        doing(_answer),
         is_in_every_profile=True,
         effect="reads",
         bind=_bind_question,
         knows=_knows_question,
         things=lambda self: self.home.layout.terms,
     )
-    def check_home(self, target: str, state: str = "", form: Form = "is") -> Result:
+    def check_home(self, target: str, state: str = "", form: Form = "is") -> Enquiry:
         """Tell the present state of something in the home, such as a door, a light or a sensor.
 
         Args:
@@ -148,4 +147,4 @@ class HomeSkills:
             state: optional, the one that is asked about: on, off, open, closed, locked, unlocked
             form: optional
         """
-        return self.orders.answer(target, state, form)
+        return self.orders.enquiry(target, state, form)

@@ -18,6 +18,9 @@ class Found:
     choices: dict[str, list[Entity]] = field(default_factory=dict)
     """Where the words could mean several things: a name for each."""
 
+    def __str__(self) -> str:
+        return " ".join(each.id for each in self.every_one) or "nothing"
+
     @property
     def every_one(self) -> list[Entity]:
         return [*self.entities, *(e for each in self.choices.values() for e in each)]

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Self
 
+from hey_reachy.core.errors import require_short
 from hey_reachy.features.timers.repeats import weekdays_in
 from hey_reachy.features.timers.slots import kinds_in, longest_time
 from hey_reachy.features.timers.talk import name_of
-from hey_reachy.features.timers.timer import Timer
+from hey_reachy.features.timers.timer import MOST_WORDS_CHARS, Timer
 from hey_reachy.features.timers.words import words_for
+from hey_reachy.language.locale import result_words
 from hey_reachy.language.moments import TimeWords
 from hey_reachy.language.wording import content_words, plain_words, stems
 
@@ -25,15 +27,26 @@ class Naming:
     details: frozenset[str]
     """The stems that are left for a name."""
     now: datetime
+    ids: frozenset[str] = frozenset()
+    """From a question that was asked. They stand in place of all else but the day."""
+    is_for_the_next_ring: bool = False
 
     @classmethod
-    def of(cls, text: str, now: datetime) -> Self:
-        words = plain_words(text)
+    def of(cls, which: str, day: str, now: datetime) -> Self:
+        ids = frozenset(e.removeprefix("#") for e in which.split() if which.startswith("#"))
+        which = "" if ids else which
+        require_short(MOST_WORDS_CHARS, which=which, day=day)
+        words = plain_words(f"{which} {day}")
         kept = words_for("around_a_name").removed_from(words)
         start, end, when = longest_time(kept) or (0, 0, TimeWords())
         rest = [*kept[:start], *kept[end:]]
         details = stems(words_for("kinds", "several").removed_from(rest))
-        return cls(words, kinds_in(words), when, details, now)
+        is_next = day == result_words("next_ring")
+        return cls(words, kinds_in(words), when, details, now, ids, is_next)
+
+    def __str__(self) -> str:
+        parts = (*sorted(self.ids or self.details), *sorted(self.kinds), str(self.when))
+        return " ".join(filter(None, parts)) or "any"
 
     @property
     def means_all(self) -> bool:
@@ -53,12 +66,16 @@ class Naming:
     @property
     def day(self) -> str:
         """Words for the same dates."""
+        if self.is_for_the_next_ring:
+            return result_words("next_ring")
         return f"{self.when.span} {self.when.day}".strip() or "today" * bool(self.dates)
 
     def among(
         self, timers: Sequence[Timer], as_set: Sequence[Timer], last_said: Sequence[Timer] = ()
     ) -> list[Timer]:
         """The next to ring is first in `timers`, and the newest is last in `as_set`."""
+        if self.ids:
+            return [each for each in timers if each.id in self.ids]
         found = list(filter(self._fits, timers))
         if words_for("the_last").opens(self.words):
             return [each for each in (*as_set, *last_said) if each in found][-1:]

@@ -31,7 +31,7 @@ from hey_reachy.language.wording import content_words, plain_words, some_of
 from hey_reachy.skills.plan import Ask, Call, Option
 from hey_reachy.skills.result import Question, Result, Sentence
 from hey_reachy.skills.skill import SlotReader
-from hey_reachy.skills.toolbox import MOST_HEARD_NAMES, built_in
+from hey_reachy.skills.toolbox import MOST_HEARD_NAMES, built_in, doing, typed_built_in
 from hey_reachy.skills.wording import Wording
 
 
@@ -40,6 +40,28 @@ class UnknownTime(AssistantError):
 
     def __init__(self, words: str) -> None:
         super().__init__(f"{words[:60]!r} is no time to come. Try: 10 minutes, or 7:30 pm.")
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The timers to set, or the question that must come first."""
+
+    timers: list[Timer]
+    question: Ask | None = None
+
+    def __str__(self) -> str:
+        return ", ".join(f"{each.at:%Y-%m-%d %H:%M:%S}" for each in self.timers) or "unclear"
+
+
+@dataclass(frozen=True)
+class Changing:
+    change: Change
+    naming: Naming
+    when: TimeWords | None
+    names_none: bool
+
+    def __str__(self) -> str:
+        return f"{self.naming}, {self.change} {self.when or ''}".strip()
 
 
 def _undone(use: ToolUse) -> Call | None:
@@ -66,14 +88,23 @@ class TimerSkills:
             "kind": slots.kind,
         }
 
-    @built_in(
+    def _set(self, wanted: Wanted) -> Result:
+        if wanted.question:
+            return Question(ask=wanted.question)
+        now = datetime.now().timestamp()  # a length counts from the deed, and not from the plan
+        new = [e.changed(due=now + e.seconds) if e.seconds else e for e in wanted.timers]
+        self._store([], new)
+        return TimerSet(timers=new)
+
+    @typed_built_in(
+        doing(_set),
         effect="changes",
         bind=lambda _, wording: binding.setting(wording),
         undo=lambda _: Call("cancel_timer", {"which": result_words("newest")}),
     )
     def set_timer(
         self, when: str, label: str = "", reminder: str = "", kind: Kind = "timer"
-    ) -> Result:
+    ) -> Wanted:
         """Set a timer, an alarm or a reminder.
 
         Args:
@@ -89,27 +120,14 @@ class TimerSkills:
         blank = partial(Timer, due=0, label=label.strip(), reminder=_with_a_lead(reminder))
         kind = "reminder" if reminder.strip() else kind
         try:
-            new = [scheduled(blank(kind=kind), each, datetime.now()) for each in times]
+            return Wanted([scheduled(blank(kind=kind), each, datetime.now()) for each in times])
         except Unclear as question:
-            return Question(
-                ask=Ask(str(question), Call("set_timer", given | {"kind": kind}), "when")
-            )
-        self._store([], new)
-        return TimerSet(timers=new)
+            return Wanted([], Ask(str(question), Call("set_timer", given | {"kind": kind}), "when"))
 
     def _things(self) -> list[str]:
         return [f"{timer.label} {timer.reminder}" for timer in self.timers.all()]
 
-    @built_in(effect="reads", things=_things, bind=lambda _, wording: binding.listing(wording))
-    def list_timers(self, which: str = "", day: str = "") -> Result:
-        """Tell which timers, alarms and reminders are set, and how long is left.
-
-        Args:
-            which: optional: timers, alarms, reminders, or one's name
-            day: optional, such as today or Friday
-        """
-        require_short(MOST_WORDS_CHARS, which=which, day=day)
-        naming = Naming.of(f"{which} {day}", datetime.now())
+    def _list(self, naming: Naming) -> Result:
         # The other words of a question may be no name at all.
         names = content_words(" ".join(map(talk.name_of, self.timers.all())))
         found = self._found(naming := replace(naming, details=naming.details & names))
@@ -120,6 +138,21 @@ class TimerSkills:
         self._last_said = [timer.id for timer in found]
         return TimerList(timers=found, seconds_left=list(map(self.timers.seconds_left, found)))
 
+    @typed_built_in(
+        doing(_list),
+        effect="reads",
+        things=_things,
+        bind=lambda _, wording: binding.listing(wording),
+    )
+    def list_timers(self, which: str = "", day: str = "") -> Naming:
+        """Tell which timers, alarms and reminders are set, and how long is left.
+
+        Args:
+            which: optional: timers, alarms, reminders, or one's name
+            day: optional, such as today or Friday
+        """
+        return Naming.of(which, day, datetime.now())
+
     def _knows_a_ring(self, wording: Wording) -> float:
         """While it rings, "turn it off" is about that."""
         clause = wording.clause
@@ -127,41 +160,68 @@ class TimerSkills:
         is_bare = all(each.text.lower() in words_for("it") for each in clause.values)
         return 1.0 if self.ringing.now and is_off and is_bare else clause.skills["cancel_timer"]
 
-    @built_in(
-        effect="changes",
-        repeatable=False,
-        knows=_knows_a_ring,
-        bind=lambda _, wording: binding.cancelling(wording),
-        undo=_undone,
-    )
-    def cancel_timer(self, which: str = "", day: str = "") -> Result:
-        """Cancel a timer, an alarm or a reminder.
-
-        Args:
-            which: optional, its name, length or time, or all
-            day: optional, to skip one that repeats on that day only
-        """
-        naming, found = self._named(which, day)
-        if naming.among(rings := self.ringing.now, rings):
+    def _cancel(self, naming: Naming) -> Result:
+        found = self._found(naming)
+        if not naming.ids and naming.among(rings := self.ringing.now, rings):
             self.ringing.dismiss()
             if not (naming.means_all and found):
                 return Sentence(words=reply("all_right"))
         if not found:
             return NoTimers(kinds=sorted(naming.kinds), is_narrowed=True)
-        asked = Call("cancel_timer", {"day": naming.day or day})
+        asked = Call("cancel_timer", {"day": naming.day})
         if naming.means_all and not naming.kinds:
             question = result_words("cancel_them_all", names=some_of(talk.told_apart(found)))
             return Question(ask=Ask(question, _for(asked, found)))
-        if found[1:] and not (naming.means_all or _ids_in(which)):
+        if found[1:] and not (naming.means_all or naming.ids):
             return _which_of(found, asked)
-        days = naming.dates or [found[0].at.date()] * (day == result_words("next_ring"))
+        days = naming.dates or [found[0].at.date()] * naming.is_for_the_next_ring
         repeating = [timer for timer in found if timer.repeat and days]
         kept = [e for timer in repeating for e in changes.without_days(timer, days, naming.now)]
         self._store(found, kept)
         gone = [timer for timer in found if timer.id not in {each.id for each in kept}]
         return TimersCancelled(names=talk.told_apart(gone), skipping=kept, days=days)
 
-    @built_in(
+    @typed_built_in(
+        doing(_cancel),
+        effect="changes",
+        repeatable=False,
+        knows=_knows_a_ring,
+        bind=lambda _, wording: binding.cancelling(wording),
+        undo=_undone,
+    )
+    def cancel_timer(self, which: str = "", day: str = "") -> Naming:
+        """Cancel a timer, an alarm or a reminder.
+
+        Args:
+            which: optional, its name, length or time, or all
+            day: optional, to skip one that repeats on that day only
+        """
+        return Naming.of(which, day, datetime.now())
+
+    def _change(self, wanted: Changing) -> Result:
+        change, naming, new_time = wanted.change, wanted.naming, wanted.when
+        given = {"change": change, "when": str(new_time or ""), "day": naming.day}
+        found, asked = self._found(naming), Call("change_timer", given)
+        rung = [] if naming.ids else naming.among(self.ringing.lately, self.ringing.lately)
+        if change == "snooze" or (
+            rung and change in ("add", "restart") and (self.ringing.now or not found)
+        ):
+            return self._ring_again(rung, change, new_time)
+        if wanted.names_none:  # "add five minutes" does not mean tomorrow's alarm
+            found = [timer for timer in found if timer.seconds or change == "move"]
+        if not (able := [timer for timer in found if changes.can_take(timer, change)]):
+            return self._as_they_are(found) if found else NoTimers(kinds=[], is_narrowed=True)
+        if able[1:] and not (naming.means_all or naming.ids):
+            return _which_of(able, asked)
+        try:
+            new = [e for timer in able for e in self._changed(timer, change, new_time, naming)]
+        except Unclear as question:
+            return Question(ask=Ask(str(question), _for(asked, able), "when"))
+        self._store(able, new)
+        return self._as_they_are(new[-len(able) :])
+
+    @typed_built_in(
+        doing(_change),
         effect="changes",
         repeatable=False,
         comes_with="set_timer",
@@ -170,7 +230,7 @@ class TimerSkills:
     )
     def change_timer(
         self, change: Change, which: str = "", when: str = "", day: str = ""
-    ) -> Result:
+    ) -> Changing:
         """Add time to a timer or take it off, or pause, resume, restart, move or snooze one.
 
         Args:
@@ -180,32 +240,14 @@ class TimerSkills:
             day: optional, to change one that repeats on that day only
         """
         require_short(MOST_WORDS_CHARS, when=when)
-        naming, found = self._named(which, day)
         if not (new_time := time_words(when)) and when.strip():
             raise UnknownTime(when)
-        asked = Call("change_timer", {"change": change, "when": when, "day": naming.day})
-        rung = naming.among(self.ringing.lately, self.ringing.lately)
-        if change == "snooze" or (
-            rung and change in ("add", "restart") and (self.ringing.now or not found)
-        ):
-            return self._ring_again(rung, change, new_time)
-        if not which.strip():  # "add five minutes" does not mean tomorrow's alarm
-            found = [timer for timer in found if timer.seconds or change == "move"]
-        if not (able := [timer for timer in found if changes.can_take(timer, change)]):
-            return self._as_they_are(found) if found else NoTimers(kinds=[], is_narrowed=True)
-        if able[1:] and not (naming.means_all or _ids_in(which)):
-            return _which_of(able, asked)
-        try:
-            new = [e for timer in able for e in self._changed(timer, change, new_time, naming)]
-        except Unclear as question:
-            return Question(ask=Ask(str(question), _for(asked, able), "when"))
-        self._store(able, new)
-        return self._as_they_are(new[-len(able) :])
+        return Changing(change, Naming.of(which, day, datetime.now()), new_time, not which.strip())
 
     def _changed(
         self, timer: Timer, change: Change, when: TimeWords | None, naming: Naming
     ) -> list[Timer]:
-        now, left = naming.now, self.timers.seconds_left(timer)
+        now, left = datetime.now(), self.timers.seconds_left(timer)
         if change in ("pause", "resume", "restart"):
             left = (timer.seconds or 0) if change == "restart" else max(left, 0)
             return [changes.with_seconds_left(timer, left, now, is_paused=change == "pause")]
@@ -236,15 +278,6 @@ class TimerSkills:
             timers=timers, seconds_left=list(map(self.timers.seconds_left, timers))
         )
 
-    def _named(self, which: str, day: str) -> tuple[Naming, list[Timer]]:
-        """`which` may also be ids, from a question that was asked."""
-        if ids := _ids_in(which):
-            naming = replace(Naming.of(day, datetime.now()), details=frozenset(ids))
-            return naming, [timer for timer in self.timers.all() if timer.id in ids]
-        require_short(MOST_WORDS_CHARS, which=which, day=day)
-        naming = Naming.of(f"{which} {day}", datetime.now())
-        return naming, self._found(naming)
-
     def _found(self, naming: Naming) -> list[Timer]:
         as_set = {timer.id: timer for timer in self.timers.as_set()}
         said = [as_set[each] for each in self._last_said if each in as_set]
@@ -253,11 +286,6 @@ class TimerSkills:
     def _store(self, old: Sequence[Timer], new: Sequence[Timer]) -> None:
         self.keeping.replace(old, new)
         self._last_said = [timer.id for timer in new]
-
-
-def _ids_in(which: str) -> set[str]:
-    words = which.split()
-    return {word.removeprefix("#") for word in words} if which.startswith("#") else set()
 
 
 def _for(call: Call, timers: Sequence[Timer]) -> Call:

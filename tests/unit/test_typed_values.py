@@ -1,0 +1,59 @@
+"""A plan holds moments and quantities, and the deed is done from them."""
+
+import time
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from unittest.mock import patch
+
+import pytest
+
+from hey_reachy.skills.plan import Call, Plan
+from tests.support.planning import Planning
+
+
+@pytest.fixture
+def planning(tmp_path):
+    return Planning(tmp_path)
+
+
+def carried_out(planning, call):
+    with patch.object(type(planning.planner), "plan", return_value=Plan("given", (call,))):
+        return planning.reply("anything")
+
+
+def test_a_plan_holds_the_moment(planning):
+    [call] = planning.plan("Set an alarm for 7:15 am tomorrow").steps
+
+    tomorrow = date.today() + timedelta(days=1)
+    assert call.values.timers[0].at == datetime.fromisoformat(f"{tomorrow} 07:15")
+
+
+def test_a_plan_holds_the_quantity_with_its_units(planning):
+    [call] = planning.plan("What is 5 miles in kilometres?").steps
+
+    assert str(call.values) == "5 mile in kilometer"
+
+
+def test_the_words_are_not_read_again(planning):
+    [call] = planning.plan("Set a timer for ten minutes").steps
+
+    carried_out(planning, replace(call, arguments={"when": "no time at all"}))
+
+    assert [each.seconds for each in planning.timers.all()] == [600]
+
+
+def test_a_length_counts_from_the_deed(planning):
+    [call] = planning.plan("Set a timer for ten minutes").steps
+    call.values.timers[0].due -= 300  # as if the plan had waited
+
+    carried_out(planning, call)
+
+    assert planning.timers.all()[0].due == pytest.approx(time.time() + 600, abs=60)
+
+
+@pytest.mark.parametrize("arguments", [{"when": 5}, {"when": "soonish"}, {}])
+def test_words_that_are_no_values_fail_as_that_call(planning, arguments):
+    carried_out(planning, Call("set_timer", arguments))
+
+    assert [(each.name, each.ok) for each in planning.uses] == [("set_timer", False)]
+    assert not planning.timers.all()
