@@ -15,7 +15,7 @@ from scripts.training.reader.things import Things
 from scripts.training.reader.variations import Variations, as_heard, is_imperative, sometimes
 
 KEPT_OUT = Path(__file__).parents[3] / "tests" / "support" / "never_fitted.txt"
-DRAWS_A_LINE, DRAWS_AN_ALTERNATIVE, MOST_DRAWS = 10, 3, 60
+DRAWS_A_LINE, DRAWS_AN_ALTERNATIVE, MOST_DRAWS = 9, 3, 60
 COUNTS = {
     "alarm": 14_000, "timer": 10_000, "reminder": 16_000, "weather": 1800, "music": 2500,
     "messaging": 1000, "event": 500, "navigation": 800,
