@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Writes the page's libraries into its static/vendor folder. Only this script needs Node.
 set -euo pipefail
-vendor=$(dirname "$(dirname "$(readlink -f "$0")")")/src/hey_reachy/features/page/static/vendor
+vendor=$(dirname "$(dirname "$(readlink -f "$0")")")/src/hey_reachy/links/page/static/vendor
 libraries=(preact@11.3.0 htm@3.1.1 uplot@1.6.32)
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT

@@ -15,25 +15,22 @@ import cv2
 import numpy as np
 import psutil
 
-from hey_reachy import app
-from hey_reachy.cli.running import submit_typed
-from hey_reachy.core.instance import claim_robot
-from hey_reachy.core.lifetime import Lifetime
-from hey_reachy.core.mode import Mode
-from hey_reachy.features.body import gestures
-from hey_reachy.features.body.composer import Composer
-from hey_reachy.features.body.layers import Influences
-from hey_reachy.features.body.motion import Body
-from hey_reachy.features.body.reach import Reach
-from hey_reachy.features.brain.priming import Primer
-from hey_reachy.features.dances.library import dance_move, dance_names
-from hey_reachy.features.ears.feature import EarsFeature
-from hey_reachy.features.emotions.library import load_emotions
-from hey_reachy.features.eyes import camera
-from hey_reachy.features.eyes.vision_model import TransformersModel
-from hey_reachy.features.presence.visitors import QUESTION, counts_in
-from hey_reachy.features.robot.motors import NAMES, TICK_SECONDS, Motors, Target
-from hey_reachy.features.robot.moves import Pose, travel
+from hey_reachy.abilities.emotions.library import load_emotions
+from hey_reachy.abilities.presence.watch import QUESTION, counts_in
+from hey_reachy.cli.running import started, submit_typed
+from hey_reachy.core.running import claim_robot
+from hey_reachy.devices.body import gestures
+from hey_reachy.devices.body.composer import Composer, Influences
+from hey_reachy.devices.body.dances import dance_move, dance_names
+from hey_reachy.devices.body.motion import Body
+from hey_reachy.devices.body.reach import Reach
+from hey_reachy.devices.ears.feature import the_voice_trigger
+from hey_reachy.devices.eyes import camera
+from hey_reachy.devices.eyes.vision_model import TransformersModel
+from hey_reachy.devices.robot.motors import NAMES, TICK_SECONDS, Motors, Target
+from hey_reachy.devices.robot.moves import Pose, travel
+from hey_reachy.pipeline.wake.priming import Primer
+from hey_reachy.wiring.mode import Mode
 from scripts.benchmarks.ears import blocks_of, installed
 from tests.support.pictures import scene, write_video
 from tests.support.product import CHECKOUT, Product, test_models
@@ -97,7 +94,7 @@ def plot(chosen, folder):
     from matplotlib import pyplot
     from reachy_mini.kinematics import AnalyticalKinematics
 
-    from hey_reachy.features.robot.frames import head_matrix
+    from hey_reachy.devices.robot.moves import head_matrix
 
     composer, poses, marks = upright(), [], {}
     face = Influences(True, gaze=(25, -8))
@@ -144,8 +141,8 @@ def in_this_process(folder, model_url, listens=False, **settings):
             **settings,
         )
         mode = Mode(stack.enter_context(claim_robot(assets.settings)), on_recordings=listens)
-        running = stack.enter_context(app.assistant(chosen, assets, mode))
-        running[Lifetime].announce_ready()
+        running = stack.enter_context(started(chosen, assets, mode))
+        running.whole.announce_ready()
         time.sleep(3)
         yield running, robot
 
@@ -186,7 +183,7 @@ def ticks(chosen, folder):
 
         def transcribe():
             while not done.is_set():
-                running[EarsFeature].trigger.listener.transcriber.words_in_recording(call)
+                the_voice_trigger(running).listener.transcriber.words_in_recording(call)
 
         for name, work in {
             "at rest": lambda: time.sleep(1),

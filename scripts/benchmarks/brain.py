@@ -13,22 +13,25 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
+from hey_reachy.abilities.emotions.picker import EmotionPicker
 from hey_reachy.core.events import ToolUse
-from hey_reachy.evaluation.cases import built_in_cases
-from hey_reachy.features.body.skills import BodySkills
-from hey_reachy.features.emotions.picker import EmotionPicker
-from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.features.folders import built_in_traits
-from hey_reachy.language.sentence_encoder import SentenceEncoder
-from hey_reachy.skills.toolbox import declared_in, defaults_of
+from hey_reachy.devices.body.skills import BodySkills
+from hey_reachy.features import FEATURES
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
+from hey_reachy.skills.built_in import defaults_of
+from hey_reachy.wiring.app import built_in_traits
+from hey_reachy.words.sentence_encoder import SentenceEncoder
 from tests.support.planning import Planning
 from tests.support.product import Product, test_models
 from tests.support.scripted_model import ScriptedModel
 from tests.support.services import Ollama, Simulator
+from tests.support.tuning import cases_named
 
 PLAIN_LOOP = {"REFLEXES": 0, "TOOL_CALLING": "native", "END_TURN_EARLY": 0}
 SECTIONS = ("emotions", "requests", "overhead")
-ACTIONS = [name for name, each in built_in_traits().items() if each.effect in ("moves", "shows")]
+ACTIONS = [
+    name for name, each in built_in_traits(FEATURES).items() if each.effect in ("moves", "shows")
+]
 
 
 def emotions(chosen, product):
@@ -52,7 +55,7 @@ def emotions(chosen, product):
 
 
 def requests(chosen, product):
-    cases = built_in_cases("tuning" if chosen.tuning else "held_out")
+    cases = cases_named("tuning" if chosen.tuning else "held_out")
     with ExitStack() as stack:
         eyes = stack.enter_context(closing(ScriptedModel()))
         ollama = stack.enter_context(closing(Ollama())).start()
@@ -78,7 +81,7 @@ def overhead(chosen, product):
         settings = {"OLLAMA_HOST": ollama.url, "REACHY_HOST": robot.host, "AUDIO_OUT": "none"}
         running = product.start(REACHY_CAMERA="none", **settings)
         running.ask("Tell me something nice.")
-        talk = [case.request for case in built_in_cases("held_out") if case.kind == "talk"]
+        talk = [case.request for case in cases_named("held_out") if case.kind == "talk"]
         wakes = [wake for wake in map(running.ask, talk) if wake["model_calls"]]
         running.interrupt()
     share = median(1 - wake["model_ms"] / wake["wall_ms"] for wake in wakes)
@@ -88,7 +91,7 @@ def overhead(chosen, product):
 def run(name, cases, product, settings):
     running = product.start(**settings)
     running.ask("Tell me something nice.")  # both start with a loaded model and a cached prefix
-    tools = [getattr(BodySkills, name) for name, _ in declared_in(BodySkills)]
+    tools = [getattr(BodySkills, name) for name in BodySkills.declared()]
     defaults = {tool.tool_name: defaults_of(tool) for tool in tools}
     wakes = {}
     for case in cases:

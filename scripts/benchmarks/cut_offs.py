@@ -5,10 +5,10 @@ import os
 import tempfile
 from pathlib import Path
 
-from hey_reachy.features.ears.audio import in_steps
-from hey_reachy.features.ears.dictation import Heard, Paused, Resumed
-from hey_reachy.features.ears.expected import spoken_words
-from hey_reachy.features.encoder.setup import ENCODER_NAME
+from hey_reachy.devices.ears.audio import in_steps
+from hey_reachy.devices.ears.dictation import Heard, Paused, Resumed
+from hey_reachy.devices.ears.expected import spoken_words
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from scripts.benchmarks import clips
 from scripts.benchmarks.ears import Ours, blocks_of
 from scripts.benchmarks.rooms import earlier

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.features.home.guards import Guards
-from hey_reachy.language.sentence_encoder import SentenceEncoder
+from hey_reachy.abilities.home.reach import Guards
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from hey_reachy.skills.deed import Guard
+from hey_reachy.words.sentence_encoder import SentenceEncoder
 from scripts.training.examples import FOLDER, device_names
 from tests.support.product import test_models
 

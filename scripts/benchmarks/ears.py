@@ -11,16 +11,14 @@ from types import SimpleNamespace
 import numpy as np
 import vosk
 
-from hey_reachy.core.settings import Settings
-from hey_reachy.features.ears.audio import RATE, STEP_SECONDS, in_steps, to_blocks
-from hey_reachy.features.ears.dictation import Heard
-from hey_reachy.features.ears.listener import EVIDENCE_RANGE, calls_in
-from hey_reachy.features.ears.loading import build_listener
-from hey_reachy.features.ears.settings import EarSettings
-from hey_reachy.features.ears.setup import VOSK_NAME
-from hey_reachy.features.folders import load_settings
-from hey_reachy.launcher.assets import Assets
-from hey_reachy.launcher.consent import Consent
+from hey_reachy.core.settings import SourceSettings
+from hey_reachy.devices.ears.audio import RATE, STEP_SECONDS, in_steps, to_blocks
+from hey_reachy.devices.ears.dictation import Heard
+from hey_reachy.devices.ears.listener import EVIDENCE_RANGE, build_listener, calls_in
+from hey_reachy.devices.ears.settings import EarSettings
+from hey_reachy.devices.ears.setup import VOSK_NAME
+from hey_reachy.launcher.assets import Assets, Consent
+from hey_reachy.settings import load_settings
 from scripts.benchmarks import clips
 from scripts.benchmarks.word_errors import word_error_rate
 from tests.support.product import CHECKOUT, test_models
@@ -36,7 +34,7 @@ def blocks_of(samples):
 
 def installed(**given):
     settings = load_settings(reachy_models_dir=test_models(), **given)
-    return settings, Assets(settings[Settings], Consent(), CHECKOUT)
+    return settings, Assets(settings[SourceSettings], Consent(), CHECKOUT)
 
 
 class Ours:

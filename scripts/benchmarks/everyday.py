@@ -11,8 +11,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from hey_reachy.features.ears.listener import calls_in
-from hey_reachy.features.encoder.setup import ENCODER_NAME
+from hey_reachy.devices.ears.listener import calls_in
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from hey_reachy.skills.plan import Ask, Call
 from tests.integration.test_listening import blocks, listener_with
 from tests.support.planning import Planning

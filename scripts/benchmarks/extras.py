@@ -16,6 +16,7 @@ from tests.support.browser import chromium, link_in
 from tests.support.processes import free_port
 from tests.support.product import Product
 from tests.support.services import Ollama, Simulator
+from tests.support.tuning import TUNING
 
 ROUNDS = 10
 REQUESTS = {"a move": "Nod once.", "small talk": "What is the capital of Italy?"}
@@ -27,7 +28,7 @@ def tools(product, stack):
         print(name, *done.stdout.splitlines()[-1:], flush=True)
 
     score("held out, with the twelve:")
-    copy_tools("tuning", product.folder / "tools")
+    copy_tools("tuning", product.folder / "tools", TUNING)
     score("held out, with 28 more:")
     shutil.rmtree(product.folder / "tools")
 

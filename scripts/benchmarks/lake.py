@@ -16,9 +16,9 @@ from statistics import median
 
 import duckdb
 
-from hey_reachy.features.lake.local import LocalStore
-from hey_reachy.features.lake.queries import Lake
-from hey_reachy.features.lake.store import Query
+from hey_reachy.abilities.sensors.lake import Lake
+from hey_reachy.abilities.sensors.stores.local import LocalStore
+from hey_reachy.abilities.sensors.stores.store import Query
 from tests.support.product import Product
 from tests.support.scripted_model import MODEL, ScriptedModel
 from tests.support.services import Mosquitto

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from hey_reachy.core.events import Stage
-from hey_reachy.language.number_words import cardinal
+from hey_reachy.words.number_words import cardinal
 from scripts.benchmarks import clips
 from scripts.benchmarks.latency_chart import chart
 from scripts.benchmarks.timed_assist import timed_assist

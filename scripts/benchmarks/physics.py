@@ -10,15 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
+from hey_reachy.abilities.emotions.library import load_emotions
 from hey_reachy.core.addresses import Address
 from hey_reachy.core.threads import in_background
-from hey_reachy.features.body import gestures
-from hey_reachy.features.body.motion import Body
-from hey_reachy.features.dances.library import dance_move, dance_names
-from hey_reachy.features.emotions.library import load_emotions
-from hey_reachy.features.robot.connection import Robot
-from hey_reachy.features.robot.motors import HIGHEST, LOWEST, NAMES
-from hey_reachy.features.robot.moves import Pose, travel
+from hey_reachy.devices.body import gestures
+from hey_reachy.devices.body.dances import dance_move, dance_names
+from hey_reachy.devices.body.motion import Body
+from hey_reachy.devices.robot.connection import Robot
+from hey_reachy.devices.robot.motors import HIGHEST, LOWEST, NAMES
+from hey_reachy.devices.robot.moves import Pose, travel
 from tests.support.product import Product, wakes_of
 from tests.support.recordings import record
 from tests.support.scripted_model import MODEL, ScriptedModel

@@ -14,15 +14,14 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from hey_reachy.features.ears.dictation import Heard
-from hey_reachy.features.ears.expected import spoken_words
-from hey_reachy.features.ears.listener import calls_in
-from hey_reachy.features.ears.loading import build_listener, learn_phrase
-from hey_reachy.features.ears.settings import EarSettings
-from hey_reachy.features.ears.teaching import TaughtPhrases
-from hey_reachy.features.ears.transcript import Transcript
-from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.features.planning.routing import Router
+from hey_reachy.devices.ears.dictation import Heard
+from hey_reachy.devices.ears.expected import spoken_words
+from hey_reachy.devices.ears.listener import build_listener, calls_in, learn_phrase
+from hey_reachy.devices.ears.recogniser import Transcript
+from hey_reachy.devices.ears.settings import EarSettings
+from hey_reachy.devices.ears.teaching import TaughtPhrases
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
+from hey_reachy.pipeline.understanding.routing import Router
 from hey_reachy.skills.plan import Call
 from scripts.benchmarks import acoustics, clips
 from scripts.benchmarks.ears import blocks_of, installed
@@ -169,14 +168,7 @@ class Benchmark:
     def deeds(self):
         """Right means the same calls as for the typed words. Both sides use today's planner."""
         planning = Planning(self._folder, test_models() / ENCODER_NAME)
-        router = Router(
-            "",
-            (),
-            str,
-            planning.sentences.stop_in,
-            planning.sentences.matches,
-            planning.planner.is_plain,
-        )
+        router = Router("", (), str, lambda: planning.planner)
 
         @cache
         def deed(text):

@@ -19,25 +19,22 @@ from statistics import mean, median
 import numpy as np
 import psutil
 
-from hey_reachy import app
-from hey_reachy.cli.running import submit_typed
+from hey_reachy.abilities.sensors.files.demo import load_demo
+from hey_reachy.abilities.sensors.settings import LakeSettings
+from hey_reachy.cli.running import started, submit_typed
 from hey_reachy.core.events import WakeFinished
 from hey_reachy.core.heap import use_one_heap
-from hey_reachy.core.instance import claim_robot
-from hey_reachy.core.lifetime import Lifetime
-from hey_reachy.core.mode import Mode
-from hey_reachy.core.settings import Settings
-from hey_reachy.features.ears.audio import BLOCK_SAMPLES, BLOCK_SECONDS
-from hey_reachy.features.ears.feature import EarsFeature
-from hey_reachy.features.ears.recordings import read_blocks
-from hey_reachy.features.folders import load_settings
-from hey_reachy.features.lake.demo import load_demo
-from hey_reachy.features.lake.settings import LakeSettings
-from hey_reachy.features.mqtt.broker import Broker
-from hey_reachy.features.mqtt.settings import MqttSettings
-from hey_reachy.features.queue.queue import Queue
-from hey_reachy.launcher.assets import Assets
-from hey_reachy.launcher.consent import Consent
+from hey_reachy.core.running import claim_robot
+from hey_reachy.core.settings import SourceSettings
+from hey_reachy.devices.ears.audio import BLOCK_SAMPLES, BLOCK_SECONDS
+from hey_reachy.devices.ears.feature import the_voice_trigger
+from hey_reachy.devices.ears.recordings import read_blocks
+from hey_reachy.launcher.assets import Assets, Consent
+from hey_reachy.links.mqtt.broker import Broker
+from hey_reachy.links.mqtt.settings import MqttSettings
+from hey_reachy.pipeline.queue.feature import the_queue
+from hey_reachy.settings import load_settings
+from hey_reachy.wiring.mode import Mode
 from tests.support.product import CHECKOUT, Product
 from tests.support.recordings import hiss, record
 from tests.support.scripted_model import MODEL, ScriptedModel, calls, says
@@ -85,8 +82,8 @@ def soak(assistant, wakes, model, sender, settings, background, call):
                 outcomes[f"{wake.source} {wake.outcome}"] += 1
         quiet = round((ROUND_SECONDS - SPEECH_SECONDS) / BLOCK_SECONDS)
         sound = (blocks(background, SPEECH_SECONDS), itertools.islice(itertools.cycle(room), quiet))
-        assistant[EarsFeature].trigger.run(itertools.chain(*sound, read_blocks(call)))
-        assistant[Queue].wait_until_idle()
+        the_voice_trigger(assistant).run(itertools.chain(*sound, read_blocks(call)))
+        the_queue(assistant).wait_until_idle()
         time.sleep(0.3)
         while not wakes.empty():
             wake = wakes.get()
@@ -131,11 +128,11 @@ def main():
         os.environ |= product.environment(REACHY_HOST=robot.host, AUDIO_OUT=folder / "replies")
         settings, wakes = load_settings(), queue.Queue()
         load_demo(settings[LakeSettings])
-        assets = Assets(settings[Settings], Consent(), folder)
+        assets = Assets(settings[SourceSettings], Consent(), folder)
         outputs = [lambda event: isinstance(event, WakeFinished) and wakes.put(event)]
         mode = Mode(stack.enter_context(claim_robot(assets.settings)), on_recordings=True)
-        assistant = stack.enter_context(app.assistant(settings, assets, mode, outputs))
-        assistant[Lifetime].announce_ready()
+        assistant = stack.enter_context(started(settings, assets, mode, outputs))
+        assistant.whole.announce_ready()
         sender = stack.enter_context(closing(Broker(settings[MqttSettings], "sender")))
         sender.connect()
         call = record(folder / "call.wav", "Hey Reechy.", 0.8, "What time is it?", 1.5)

@@ -9,17 +9,17 @@ from unittest.mock import patch
 
 import numpy as np
 
-from hey_reachy import app
-from hey_reachy.core.lifetime import Lifetime
-from hey_reachy.core.mode import Mode
-from hey_reachy.features.ears.audio import RATE
-from hey_reachy.features.ears.feature import EarsFeature
-from hey_reachy.features.ears.recordings import at_real_pace
-from hey_reachy.features.queue.queue import Queue
-from hey_reachy.features.queue.request import Request, Say, Task
-from hey_reachy.features.robot.connection import Robot
-from hey_reachy.features.voice.speakers import DeviceSpeaker
+from hey_reachy.cli.running import started
+from hey_reachy.devices.ears.audio import RATE
+from hey_reachy.devices.ears.feature import the_voice_trigger
+from hey_reachy.devices.ears.recordings import at_real_pace
+from hey_reachy.devices.robot.connection import Robot
+from hey_reachy.devices.voice.speakers import DeviceSpeaker
+from hey_reachy.pipeline.queue.feature import the_queue
+from hey_reachy.pipeline.queue.queue import Queue
+from hey_reachy.pipeline.queue.request import Request, Say, Task
 from hey_reachy.skills.plan import Call
+from hey_reachy.wiring.mode import Mode
 from scripts.benchmarks.ears import blocks_of, installed
 from tests.support.recordings import speech
 from tests.support.scripted_model import MODEL, ScriptedModel
@@ -57,8 +57,8 @@ def main():
             "sound": noting_return(stack, DeviceSpeaker, "_play"),
             "motion": noting_return(stack, Robot, "send"),
         }
-        running = stack.enter_context(app.assistant(settings, assets, Mode(on_recordings=True)))
-        running[Lifetime].announce_ready()
+        running = stack.enter_context(started(settings, assets, Mode(on_recordings=True)))
+        running.whole.announce_ready()
         word = speech(1.5, "Stop!")
         word_end = np.flatnonzero(np.abs(word) > 0.02)[-1] / RATE
         slow_turn = Call("spin_body", {"degrees": 160, "duration": 10})
@@ -66,9 +66,9 @@ def main():
         for kind, action in actions.items():
             hearing, halting = [], []
             for _ in range(ROUNDS):
-                running[Queue].submit(Request("text", kind, action))
+                the_queue(running).submit(Request("text", kind, action))
                 began = time.monotonic()
-                running[EarsFeature].trigger.run(at_real_pace(blocks_of(word)))
+                the_voice_trigger(running).run(at_real_pace(blocks_of(word)))
                 hearing.append(heard[-1] - began - word_end)
                 halting.append(max(0, last[kind][-1] - heard[-1]))
             print(

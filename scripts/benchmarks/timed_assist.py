@@ -10,7 +10,7 @@ import numpy as np
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from hey_reachy.features.models.language_model import IMPORTED_NAME
+from hey_reachy.pipeline.models.ollama_models import IMPORTED_NAME
 from scripts.benchmarks.clips import RATE
 from tests.support.hass import HomeAssistant
 from tests.support.house import AREAS, ENTITIES

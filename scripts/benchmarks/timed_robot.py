@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 import soundfile
 
-from hey_reachy.features.ears.dictation import WAIT_FOR_SPEECH_SECONDS
+from hey_reachy.devices.ears.dictation import WAIT_FOR_SPEECH_SECONDS
 from scripts.benchmarks.clips import RATE
 from tests.support.hass import HomeAssistant
 from tests.support.house import AREAS, ENTITIES

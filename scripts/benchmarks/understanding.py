@@ -12,16 +12,17 @@ from statistics import median, quantiles
 from unittest.mock import Mock
 
 from hey_reachy.core.events import Outcome, ToolUse
-from hey_reachy.evaluation.added_tools import held_out_tools, tuning_tools
-from hey_reachy.evaluation.cases import built_in_cases
-from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.language.wording import plain_words
+from hey_reachy.evaluation.added_tools import held_out_tools
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
+from hey_reachy.pipeline.understanding import steps as thresholds
+from hey_reachy.skills.built_in import defaults_of
 from hey_reachy.skills.plan import Ask, Call, Lookup, Say, Talk
-from hey_reachy.skills.toolbox import defaults_of
-from hey_reachy.understanding import steps as thresholds
+from hey_reachy.words.wording import plain_words
 from scripts.benchmarks import people_tools
 from tests.support.planning import Planning, tools_in
 from tests.support.product import test_models
+from tests.support.tuning import cases_named
+from tests.support.tuning.added_tools import tuning_tools
 
 SECTIONS = ("topv2", "slurp", "added_tools", "tool_cases", "strays", "orders")
 MOST_AN_INTENT = 15
@@ -128,8 +129,8 @@ def slurp(chosen, folder):
 
 
 def _empty_home():
-    from hey_reachy.features.home.home import Home
-    from hey_reachy.features.home.settings import HomeSettings
+    from hey_reachy.abilities.home.home import Home
+    from hey_reachy.abilities.home.settings import HomeSettings
     from tests.support.planning import default_settings
 
     return Home(default_settings(ha_url="http://localhost:1", ha_token="none")[HomeSettings])
@@ -156,7 +157,7 @@ def tool_cases(chosen, folder):
     tools = tools_in(vars(held_out_tools if chosen.held_out else tuning_tools))
     planning, counts = Planning(folder, test_models() / ENCODER_NAME, tools), Counter()
     defaults = {tool.tool_name: defaults_of(tool) for tool in tools}
-    for case in built_in_cases(f"added_tools/{name}"):
+    for case in cases_named(f"added_tools/{name}"):
         steps = planning.plan(case.request).steps
         said = [getattr(e, "question", None) or getattr(e, "text", "Talk.") for e in steps]
         runs, offered = (

@@ -1,6 +1,6 @@
 """Word error rate, with case, punctuation and the spelling of numbers set aside."""
 
-from hey_reachy.features.ears.expected import spoken_words
+from hey_reachy.devices.ears.expected import spoken_words
 
 TITLES = {"mr": "mister", "mrs": "missus", "dr": "doctor", "ok": "okay"}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hey_reachy.evaluation.cases import built_in_cases
-from hey_reachy.language.wording import plain
+from hey_reachy.words.wording import plain
 
 FOLDER = Path(__file__).parent
 SHORT_LABELS = {"look": "look_and_describe", "sensors": "query_iot_data"}

@@ -11,11 +11,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.features.home.guards import as_judged
-from hey_reachy.language.classifier import letter_features, word_features
-from hey_reachy.language.locale import locale_file
-from hey_reachy.language.sentence_encoder import SIZE, SentenceEncoder
+from hey_reachy.abilities.home.reach import as_judged
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
+from hey_reachy.words.locale import locale_file
+from hey_reachy.words.sentence_encoder import SIZE, SentenceEncoder, letter_features, word_features
 from scripts.training.examples import FOLDER, device_names, requests, sections
 from tests.support.product import test_models
 

@@ -8,7 +8,9 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import psutil
@@ -16,18 +18,16 @@ from reachy_mini import ReachyMiniApp
 
 from hey_reachy.cli.report import Report
 from hey_reachy.cli.signals import handle_signals
-from hey_reachy.core.chosen import start_in_any_case
 from hey_reachy.core.environment import prepare_environment
 from hey_reachy.core.errors import AssistantError
 from hey_reachy.core.heap import collect_rarely, use_one_heap
-from hey_reachy.core.instance import claim_robot
-from hey_reachy.core.mode import Mode
-from hey_reachy.core.settings import Settings
+from hey_reachy.core.running import claim_robot
+from hey_reachy.core.settings import Settings, SourceSettings, start_in_any_case, stored_choices
 from hey_reachy.core.terminal import prepare_terminal
 from hey_reachy.core.threads import unattended
-from hey_reachy.features.folders import classes_in, load_settings
-from hey_reachy.launcher.assets import Assets
-from hey_reachy.launcher.consent import Consent
+from hey_reachy.launcher.assets import Assets, Consent
+from hey_reachy.settings import KINDS, load_settings
+from hey_reachy.wiring.mode import Mode
 
 log = logging.getLogger("hey_reachy.main")
 
@@ -38,21 +38,21 @@ class HeyReachy(ReachyMiniApp):  # type: ignore[misc]
 
     def run(self, reachy_mini: Any, stop_event: threading.Event) -> None:
         """On the main thread, as `wrapped_run` calls it."""
-        prepare_environment(None, classes_in("settings"))
+        prepare_environment(None, KINDS)
         client = reachy_mini.client
         os.environ.setdefault("UI", "1")
         if _is_open_to_the_network(client.port):
             os.environ.setdefault("UI_HOST", "0.0.0.0")
         unattended(_interrupt_when, stop_event)
         with suppress(KeyboardInterrupt):
-            start_in_any_case(lambda: _run(reachy_mini))
+            start_in_any_case(partial(_run, reachy_mini), stored_choices())
 
 
-def _run(robot: Any) -> None:
+def _run(robot: Any, chosen: Mapping[str, str]) -> None:
     from hey_reachy.cli.running import run_live
 
-    settings = load_settings(reachy_host=f"{robot.client.host}:{robot.client.port}")
-    assets = Assets(settings[Settings], Consent(is_on_the_page=True), checkout=None)
+    settings = load_settings(chosen, reachy_host=f"{robot.client.host}:{robot.client.port}")
+    assets = Assets(settings[SourceSettings], Consent(is_on_the_page=True), checkout=None)
     with claim_robot(settings[Settings]) as claim:
         run_live(settings, assets, Mode(claim, lent_robot=robot), Report(json=False, debug=False))
 

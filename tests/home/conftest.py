@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
-from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.features.home.home import Home
-from hey_reachy.features.home.settings import HomeSettings
+from hey_reachy.abilities.home.home import Home
+from hey_reachy.abilities.home.settings import HomeSettings
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from tests.support.hass import HomeAssistant
 from tests.support.house import AREAS, ENTITIES
 from tests.support.planning import Planning

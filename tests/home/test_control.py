@@ -2,8 +2,8 @@
 
 import pytest
 
-from hey_reachy.features.home.client import Client, HomeUnavailable
-from hey_reachy.features.home.settings import HomeSettings
+from hey_reachy.abilities.home.client import Client, HomeUnavailable
+from hey_reachy.abilities.home.settings import HomeSettings
 from tests.support.house import AREAS, entity
 from tests.support.processes import wait_for
 

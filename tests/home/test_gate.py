@@ -2,7 +2,7 @@
 
 import pytest
 
-from hey_reachy.features.gate.gate import Asker
+from hey_reachy.pipeline.toolbox.gate import Asker
 from hey_reachy.skills.deed import Guard
 from tests.support.house import AREAS, entity
 from tests.support.processes import wait_for

@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.features.home.home import Home
-from hey_reachy.features.home.settings import HomeSettings
+from hey_reachy.abilities.home.home import Home
+from hey_reachy.abilities.home.settings import HomeSettings
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from tests.support.planning import Planning
 from tests.support.processes import wait_for
 from tests.support.product import test_models

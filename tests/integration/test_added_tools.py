@@ -5,7 +5,7 @@ from typing import Literal
 import pytest
 from strands import tool
 
-from hey_reachy.features.encoder.setup import ENCODER_NAME
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from hey_reachy.skills import skill
 from hey_reachy.skills.plan import Ask, Converse, Say, Talk
 from tests.support.planning import Planning, tools_in

@@ -12,13 +12,13 @@ from reachy_mini.utils import create_head_pose
 from hey_reachy.core.addresses import Address
 from hey_reachy.core.errors import RobotInUse
 from hey_reachy.core.threads import in_background
-from hey_reachy.features.body import gestures
-from hey_reachy.features.body.layers import Influences
-from hey_reachy.features.body.motion import STALLED_SECONDS, Body
-from hey_reachy.features.robot.connection import Robot
-from hey_reachy.features.robot.daemon import daemon_status
-from hey_reachy.features.robot.motors import TICK_SECONDS, TOP_SPEEDS
-from hey_reachy.features.robot.moves import Pose, travel
+from hey_reachy.devices.body import gestures
+from hey_reachy.devices.body.composer import Influences
+from hey_reachy.devices.body.motion import STALLED_SECONDS, Body
+from hey_reachy.devices.robot.connection import Robot
+from hey_reachy.devices.robot.daemon import daemon_status
+from hey_reachy.devices.robot.motors import TICK_SECONDS, TOP_SPEEDS
+from hey_reachy.devices.robot.moves import Pose, travel
 from tests.support.faults import suffering
 from tests.support.processes import wait_for
 from tests.support.services import Simulator, WatchedSimulator

@@ -1,9 +1,8 @@
 import os
 
-from hey_reachy.core.settings import Settings
-from hey_reachy.features.systemd.boot import Service
-from hey_reachy.launcher.assets import Assets
-from hey_reachy.launcher.consent import Consent
+from hey_reachy.core.settings import SourceSettings
+from hey_reachy.launcher.assets import Assets, Consent
+from hey_reachy.service.lifecycle.boot import Service
 from tests.support.stand_ins import put_on_path
 
 
@@ -12,7 +11,7 @@ def test_starting_at_boot_enables_a_unit_of_the_users_own(tmp_path, monkeypatch)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     monkeypatch.setenv("SYSTEMD_OFFLINE", "1")
     put_on_path(monkeypatch, tmp_path, "loginctl", "pass")
-    service = Service(Assets(Settings(reachy_data_dir=tmp_path), Consent(), None))
+    service = Service(Assets(SourceSettings(reachy_data_dir=tmp_path), Consent(), None))
 
     service.switch(on=True)
     assert service.is_on()

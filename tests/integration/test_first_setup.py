@@ -10,15 +10,17 @@ import psutil
 import pytest
 
 from hey_reachy.core.errors import Unavailable
-from hey_reachy.features.eyes import setup as vision_setup
-from hey_reachy.features.eyes.settings import EyeSettings
-from hey_reachy.features.models import language_model, ollama_server
-from hey_reachy.features.models.language_model import IMPORTED_NAME, LanguageModels
-from hey_reachy.features.models.settings import ModelSettings
-from hey_reachy.launcher import consent, memory
-from hey_reachy.launcher.assets import Assets
+from hey_reachy.core.settings import SourceSettings
+from hey_reachy.devices.eyes import setup as vision_setup
+from hey_reachy.devices.eyes.settings import EyeSettings
+from hey_reachy.launcher import assets as consent
+from hey_reachy.launcher import memory
+from hey_reachy.launcher.assets import Assets, Consent
 from hey_reachy.launcher.children import Children
-from hey_reachy.launcher.consent import Consent
+from hey_reachy.pipeline.models import ollama_models as language_model
+from hey_reachy.pipeline.models import ollama_server
+from hey_reachy.pipeline.models.ollama_models import IMPORTED_NAME, LanguageModels
+from hey_reachy.pipeline.models.settings import ModelSettings
 from tests.support.processes import free_port
 from tests.support.stand_ins import put_on_path, serving
 
@@ -42,9 +44,13 @@ fi
 """
 
 
+class Given(ModelSettings, SourceSettings):
+    pass
+
+
 def assets_with(tmp_path, **settings):
     folders = {"reachy_data_dir": tmp_path, "reachy_models_dir": tmp_path}
-    return Assets(ModelSettings(model_source="auto", **folders, **settings), Consent(True), None)
+    return Assets(Given(model_source="auto", **folders, **settings), Consent(True), None)
 
 
 def models_with(tmp_path, **settings):

@@ -8,13 +8,12 @@ import duckdb
 import pytest
 from botocore import handlers
 
+from hey_reachy.abilities.sensors.files.importing import import_file
+from hey_reachy.abilities.sensors.lake import open_lake
+from hey_reachy.abilities.sensors.settings import LakeSettings
+from hey_reachy.abilities.sensors.stores.database import LakeError
+from hey_reachy.abilities.sensors.stores.store import Query, span_of
 from hey_reachy.core.errors import LakeUnavailable
-from hey_reachy.features.lake.choice import open_lake
-from hey_reachy.features.lake.database import LakeError
-from hey_reachy.features.lake.importing import import_file
-from hey_reachy.features.lake.settings import LakeSettings
-from hey_reachy.features.lake.spans import span_of
-from hey_reachy.features.lake.store import Query
 from tests.support.aws_lake import AwsLake
 from tests.support.processes import free_port
 

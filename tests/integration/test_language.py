@@ -2,12 +2,12 @@
 
 import pytest
 
+from hey_reachy.abilities.emotions.library import load_emotions
+from hey_reachy.abilities.emotions.picker import EmotionPicker
 from hey_reachy.core.errors import UsageError
-from hey_reachy.features.emotions.library import load_emotions
-from hey_reachy.features.emotions.picker import EmotionPicker
-from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.language.sentence_encoder import SentenceEncoder
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from hey_reachy.skills.plan import If
+from hey_reachy.words.sentence_encoder import SentenceEncoder
 from tests.support.planning import Planning
 from tests.support.product import test_models
 

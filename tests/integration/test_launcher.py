@@ -8,11 +8,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from hey_reachy.core.errors import Unavailable
-from hey_reachy.features.ears.kaldi import VoskModel
-from hey_reachy.features.ears.settings import EarSettings
-from hey_reachy.features.ears.setup import VOSK_NAME, fetch_vosk_model
-from hey_reachy.launcher.assets import Assets
-from hey_reachy.launcher.consent import Consent
+from hey_reachy.core.settings import SourceSettings
+from hey_reachy.devices.ears.kaldi import VoskModel
+from hey_reachy.devices.ears.settings import EarSettings
+from hey_reachy.devices.ears.setup import VOSK_NAME, fetch_vosk_model
+from hey_reachy.launcher.assets import Assets, Consent
 from hey_reachy.launcher.downloads import RemoteFile
 from tests.support.product import test_models
 
@@ -31,9 +31,13 @@ def vosk_site(tmp_path_factory):
         server.shutdown()
 
 
+class Given(EarSettings, SourceSettings):
+    pass
+
+
 @pytest.fixture
 def assets(tmp_path):
-    settings = EarSettings(reachy_models_dir=tmp_path, model_source="auto", vosk_model=None)
+    settings = Given(reachy_models_dir=tmp_path, model_source="auto", vosk_model=None)
     return Assets(settings, Consent(), tmp_path / "checkout")
 
 

@@ -5,28 +5,27 @@ import functools
 import numpy as np
 import pytest
 
-from hey_reachy.features.ears.audio import in_steps, to_blocks
-from hey_reachy.features.ears.dictation import Heard
-from hey_reachy.features.ears.gate import SoundGate
-from hey_reachy.features.ears.kaldi import VoskModel
-from hey_reachy.features.ears.listener import ToldToStop, calls_in
-from hey_reachy.features.ears.loading import build_listener
-from hey_reachy.features.ears.phrase import words_of
-from hey_reachy.features.ears.proofreader import Proofreader
-from hey_reachy.features.ears.settings import EarSettings
-from hey_reachy.features.ears.setup import VOSK_NAME
-from hey_reachy.features.ears.transcript import Draft
-from hey_reachy.features.ears.whisper import Whisper
-from hey_reachy.launcher.assets import Assets
-from hey_reachy.launcher.consent import Consent
+from hey_reachy.core.settings import SourceSettings
+from hey_reachy.devices.ears.audio import in_steps, to_blocks
+from hey_reachy.devices.ears.dictation import Heard
+from hey_reachy.devices.ears.kaldi import VoskModel
+from hey_reachy.devices.ears.listener import ToldToStop, build_listener, calls_in
+from hey_reachy.devices.ears.phrase import words_of
+from hey_reachy.devices.ears.proofreader import Proofreader
+from hey_reachy.devices.ears.recogniser import Draft
+from hey_reachy.devices.ears.settings import EarSettings
+from hey_reachy.devices.ears.setup import VOSK_NAME
+from hey_reachy.devices.ears.spotter import SoundGate
+from hey_reachy.devices.ears.whisper import Whisper
+from hey_reachy.launcher.assets import Assets, Consent
 from tests.support.product import CHECKOUT, test_models
 from tests.support.recordings import RATE, flite, hiss, paused, speech
 
 
 @functools.cache
 def listener_with(**settings):
-    chosen = EarSettings(reachy_models_dir=test_models(), model_source="none", **settings)
-    return build_listener(Assets(chosen, Consent(), CHECKOUT), chosen)
+    source = SourceSettings(reachy_models_dir=test_models(), model_source="none")
+    return build_listener(Assets(source, Consent(), CHECKOUT), EarSettings(**settings))
 
 
 @pytest.fixture(scope="module", params=["whisper", "vosk"])

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from hey_reachy.features.mcp import connection as mcp_connection
-from hey_reachy.skills.extension import Call, ToolFailed, ToolUnavailable
+from hey_reachy.pipeline.toolbox import mcp_connection
+from hey_reachy.pipeline.toolbox.extension import Call, ToolFailed, ToolUnavailable
 from tests.support import mcp_corners
 
 

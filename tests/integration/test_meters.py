@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.features.lake.inbox import Inbox
+from hey_reachy.abilities.sensors.record.inbox import Inbox
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from tests.support.planning import Planning
 from tests.support.product import test_models
 

@@ -7,9 +7,9 @@ import pytest
 from strands import tool
 
 from hey_reachy.core.errors import TooLong
-from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.language.locale import locale_file
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from hey_reachy.skills.plan import Ask, Say
+from hey_reachy.words.locale import locale_file
 from scripts.training.reader.labelled import drawn, own_lines
 from tests.support.planning import Planning, reader
 from tests.support.product import test_models

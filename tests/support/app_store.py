@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import httpx
 from playwright.sync_api import expect
 
-from hey_reachy.features.ears.setup import VOSK_NAME
+from hey_reachy.devices.ears.setup import VOSK_NAME
 from tests.support.browser import card, press, save, visit
 from tests.support.processes import is_listening, wait_for
 from tests.support.product import test_models

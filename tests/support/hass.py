@@ -8,8 +8,8 @@ from pathlib import Path
 
 import httpx
 
-from hey_reachy.features.home.client import Client
-from hey_reachy.features.home.settings import HomeSettings
+from hey_reachy.abilities.home.client import Client
+from hey_reachy.abilities.home.settings import HomeSettings
 from tests.support.processes import wait_for
 from tests.support.product import test_models
 from tests.support.services import Server

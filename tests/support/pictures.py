@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from hey_reachy.features.eyes.faces import FOCAL_LENGTH
+from hey_reachy.devices.eyes.tracking import FOCAL_LENGTH
 
 WIDTH, HEIGHT = 640, 360
 

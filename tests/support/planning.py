@@ -1,64 +1,48 @@
 """The planner, the gate and the executor with the built-in skills, and no robot or service."""
 
 import asyncio
-import inspect
 import os
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from unittest.mock import Mock, patch
 
 from strands.models import Model
 from strands.types.tools import AgentTool
 
+from hey_reachy.abilities.emotions.feature import the_emotion_picker, the_emotions
+from hey_reachy.abilities.emotions.library import load_emotions
+from hey_reachy.abilities.emotions.picker import EmotionPicker
+from hey_reachy.abilities.home.feature import the_home, the_home_orders
+from hey_reachy.abilities.memory.feature import the_facts, the_last_change, the_lists, the_recall
+from hey_reachy.abilities.sensors.files.demo import load_demo
+from hey_reachy.abilities.sensors.settings import LakeSettings
+from hey_reachy.abilities.timers.feature import the_ringing, the_timers
 from hey_reachy.core.events import ToolUse
+from hey_reachy.core.settings import SourceSettings
+from hey_reachy.devices.body.feature import the_body
+from hey_reachy.devices.body.mover import StillBody
+from hey_reachy.devices.eyes.feature import the_camera, the_face_tracker, the_sight
+from hey_reachy.devices.robot.feature import the_robot
+from hey_reachy.devices.voice.feature import the_voice
 from hey_reachy.features import FEATURES
-from hey_reachy.features.body.mover import StillBody
-from hey_reachy.features.brain.agent import AgentSession
-from hey_reachy.features.brain.budget import ModelCallBudget
-from hey_reachy.features.brain.executor import Executor
-from hey_reachy.features.brain.pacing import Pacing
-from hey_reachy.features.brain.thinking_motion import ThinkingMotion
-from hey_reachy.features.emotions.library import load_emotions
-from hey_reachy.features.emotions.picker import EmotionPicker
-from hey_reachy.features.facts.keeping import FactKeeping
-from hey_reachy.features.facts.recall import Recall
-from hey_reachy.features.facts.store import Facts
-from hey_reachy.features.folders import classes_in, load_settings
-from hey_reachy.features.gate.choices import Choices
-from hey_reachy.features.gate.gate import Asker, Gate
-from hey_reachy.features.home.guards import Guards
-from hey_reachy.features.home.home import Home
-from hey_reachy.features.home.orders import Orders
-from hey_reachy.features.home.reach import HomeReach
-from hey_reachy.features.home.settings import HomeSettings
-from hey_reachy.features.lake.choice import open_lake
-from hey_reachy.features.lake.demo import load_demo
-from hey_reachy.features.lake.queries import Lake
-from hey_reachy.features.lake.settings import LakeSettings
-from hey_reachy.features.lists.keeping import ListKeeping
-from hey_reachy.features.lists.store import Lists
-from hey_reachy.features.lists.twins import Twins
-from hey_reachy.features.profiles.choice import ProfileChoice
-from hey_reachy.features.profiles.settings import ProfileSettings
-from hey_reachy.features.queue.request import Request
-from hey_reachy.features.timers.clock import Clock
-from hey_reachy.features.timers.keeping import Keeping
-from hey_reachy.features.timers.ringing import Ringing
-from hey_reachy.features.timers.stopwatch import Stopwatch
-from hey_reachy.features.timers.store import Timers
-from hey_reachy.features.undo.last_change import LastChange
-from hey_reachy.features.voice.volume import Volume
-from hey_reachy.language.reader import Reader
-from hey_reachy.language.sentence_encoder import SentenceEncoder
+from hey_reachy.launcher.assets import Assets, Consent
+from hey_reachy.pipeline.models.feature import the_encoder
+from hey_reachy.pipeline.queue.request import Request
+from hey_reachy.pipeline.toolbox.drop_ins import from_strands
+from hey_reachy.pipeline.toolbox.feature import the_gate_choices, the_tool_files, the_toolbox
+from hey_reachy.pipeline.toolbox.gate import Asker, Gate
+from hey_reachy.pipeline.understanding.feature import the_planner, the_reader
+from hey_reachy.pipeline.understanding.situation import OpenQuestion, Situation, Turn
+from hey_reachy.pipeline.wake.agent import AgentSession
+from hey_reachy.pipeline.wake.executor import Executor
+from hey_reachy.pipeline.wake.hooks import ModelCallBudget, Pacing, ThinkingMotion
+from hey_reachy.settings import load_settings
 from hey_reachy.skills.plan import Ask, Call, Lookup
-from hey_reachy.skills.skill import Skill, traits_of
-from hey_reachy.skills.toolbox import Toolbox
-from hey_reachy.understanding.added_tools import AddedTools
-from hey_reachy.understanding.planner import Planner
-from hey_reachy.understanding.sentences import SentenceMatcher
-from hey_reachy.understanding.situation import OpenQuestion, Situation, Turn
-from hey_reachy.understanding.slots import common_slots
-from hey_reachy.understanding.templates import Templates
+from hey_reachy.wiring.app import Assistant
+from hey_reachy.wiring.mode import Mode
+from hey_reachy.words.reader import Reader
+from hey_reachy.words.sentence_encoder import SentenceEncoder
 
 reader = cache(Reader)
 
@@ -70,7 +54,7 @@ def tools_in(namespace):
 def default_settings(**given):
     """With none of the developer's own."""
     with patch.dict(os.environ, clear=True):
-        return load_settings(**given)
+        return load_settings({}, **given)
 
 
 class Talker(Model):
@@ -85,49 +69,35 @@ class Talker(Model):
         yield {"messageStop": {"stopReason": "end_turn"}}
 
 
+def assistant_in(folder, features=FEATURES, mode=None, stand_ins=None, **settings):
+    """The product's own wiring. A part is built only when it is asked for."""
+    given = default_settings(reachy_data_dir=folder, reachy_models_dir=folder, **settings)
+    assets = Assets(given[SourceSettings], Consent(), None)
+    return Assistant(features, given, assets, mode or Mode(), stand_ins)
+
+
 class Planning:
     def __init__(self, folder, encoder_folder=None, tools=(), own_file=None, moves=None, home=None):
-        self.settings = default_settings(reachy_data_dir=folder, reachy_models_dir=folder)
-        encoder, self.facts, toolbox = SentenceEncoder(encoder_folder), Facts(folder), Toolbox()
-        self.folder, self.timers = folder, Timers(folder, Clock())
-        home, self.last_change = home or Home(self.settings[HomeSettings]), LastChange()
-        self.ringing, self.lists = Ringing(self.timers), Lists(folder, Twins(home))
-        self.choices, self.reach = Choices(folder), HomeReach(home, Guards(encoder))
-        real = {
-            SentenceEncoder: encoder,
-            Recall: Recall(self.facts, encoder),
-            Timers: self.timers,
-            Home: home,
-            Orders: Orders(home, self.reach),
-            Lists: self.lists,
-            ListKeeping: ListKeeping(self.lists, self.last_change),
-            FactKeeping: FactKeeping(self.facts, self.last_change),
-            Keeping: Keeping(self.timers, self.ringing, self.last_change),
-            Ringing: self.ringing,
-            Stopwatch: Stopwatch(folder, Clock()),
-            Volume: Volume(),
-            LastChange: self.last_change,
-            Lake: open_lake(self.settings[LakeSettings], home),
-            EmotionPicker: EmotionPicker(moves or list(load_emotions(None)), encoder),
-            ProfileChoice: ProfileChoice(self.settings[ProfileSettings]),
+        devices = (the_body, the_voice, the_robot, the_camera, the_face_tracker, the_sight)
+        encoder, emotions = SentenceEncoder(encoder_folder), load_emotions(None)
+        stand_ins = {part: Mock() for part in devices} | {
+            the_reader: reader(),
+            the_encoder: encoder,
+            the_emotions: emotions,
+            the_emotion_picker: EmotionPicker(moves or list(emotions), encoder),
+            the_tool_files: ([from_strands(each, Path("a file")) for each in tools], []),
+            **({the_home: home} if home else {}),
         }
-        self.parts = real
-        for feature in FEATURES:
-            for group in classes_in("skills", [feature]):
-                needs = inspect.signature(group).parameters.values()
-                toolbox.add(feature, group(*(real.get(need.annotation, Mock()) for need in needs)))
-        added = [Skill(tool, traits_of(tool), "a file") for tool in tools]
-        kept = [s for s in toolbox.all_skills() if not any(s.gives_way_to(e.name) for e in added)]
-        self.skills = {skill.name: skill for skill in (*kept, *added)}
-        slots = common_slots() | toolbox.slots
-        templates = Templates(toolbox.sentence_tables, self.skills, slots, own_file)
-        self.sentences = SentenceMatcher(templates, slots)
-        self.planner = Planner(self.sentences, AddedTools(reader(), encoder))
+        live = Mode(claim=Mock(), blind=True)
+        app = assistant_in(folder, mode=live, stand_ins=stand_ins, reflexes_file=own_file).app
+        self.folder, self.settings, self.planner = folder, app.whole.settings, the_planner(app)
+        self.skills, self.sentences = the_toolbox(app).skills(), self.planner.sentences
+        self.timers, self.ringing = the_timers(app), the_ringing(app)
+        self.facts, self.lists, recall = the_facts(app), the_lists(app), the_recall(app)
+        self.last_change = the_last_change(app)
+        self.choices, self.reach = the_gate_choices(app), the_home_orders(app).reach
         self.situation = Situation(
-            self.skills,
-            lambda name: name,
-            facts_on=real[Recall].relevant,
-            facts_touching=real[Recall].touching,
+            self.skills, lambda name: name, facts_on=recall.relevant, facts_touching=recall.touching
         )
 
     def with_demo_tables(self):

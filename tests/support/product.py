@@ -11,7 +11,7 @@ import textwrap
 from contextlib import suppress
 from pathlib import Path
 
-from hey_reachy.features.folders import classes_in
+from hey_reachy.settings import KINDS
 from tests.support.processes import WAIT_SECONDS, Lines, end
 
 CHECKOUT = Path(__file__).parents[2]
@@ -26,7 +26,7 @@ test_models.__test__ = False
 
 
 def setting_names():
-    kinds = classes_in("settings")
+    kinds = KINDS
     return {name.upper() for kind in kinds for name in kind.model_fields} | {"NEMOTRON_MODEL"}
 
 

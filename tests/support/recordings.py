@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import soundfile
 
-from hey_reachy.features.voice.sound import Sound
+from hey_reachy.devices.voice.sound import Sound
 
 RATE = 16_000
 

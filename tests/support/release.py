@@ -16,9 +16,9 @@ import typer
 
 from hey_reachy import cli
 from hey_reachy.core import events
-from hey_reachy.features.folders import classes_in
-from hey_reachy.features.mqtt.home_assistant import discovery_messages
-from hey_reachy.features.mqtt.settings import MqttSettings
+from hey_reachy.features import FEATURES
+from hey_reachy.links.mqtt.home_assistant import discovery_messages
+from hey_reachy.links.mqtt.settings import MqttSettings
 from tests.support.planning import default_settings
 from tests.support.processes import free_port, wait_for
 from tests.support.product import Product
@@ -40,7 +40,7 @@ def surface():
     promises += [f"outcome {each}" for each in events.Outcome]
     for event in events.Event.__subclasses__():
         promises += [f"event {event.name} {field.name}" for field in dataclasses.fields(event)]
-    for members in (vars(group).values() for group in classes_in("skills")):
+    for members in (vars(group).values() for each in FEATURES for group in each.skills):
         for spec in (member.tool_spec for member in members if hasattr(member, "tool_spec")):
             promises.append(f"tool {spec['name']}")
             for name, schema in spec["inputSchema"]["json"].get("properties", {}).items():

@@ -6,11 +6,11 @@ import time
 from contextlib import contextmanager
 from unittest.mock import patch
 
+from hey_reachy.abilities.timers.clockwork import Clockwork
+from hey_reachy.abilities.timers.ringing import Ringing
+from hey_reachy.abilities.timers.store import Timers
+from hey_reachy.abilities.timers.timer import Clock
 from hey_reachy.core import storage
-from hey_reachy.features.timers.clock import Clock
-from hey_reachy.features.timers.clockwork import Clockwork
-from hey_reachy.features.timers.ringing import Ringing
-from hey_reachy.features.timers.store import Timers
 
 
 class VirtualClock(Clock):

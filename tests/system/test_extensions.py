@@ -11,6 +11,7 @@ from tests.support.product import CHECKOUT, offered_in, tools_of
 from tests.support.scripted_model import calls, says
 from tests.support.services import McpLamp
 from tests.support.spaces import TOKEN, Gradio, Hub
+from tests.support.tuning import TUNING
 
 BOW = """
     from reachy_mini.utils import create_head_pose
@@ -117,7 +118,7 @@ def test_a_pollen_tool_may_use_the_apps_helpers(product, model, simulator):
 
 
 def test_of_forty_tools_a_model_is_offered_the_likely_ones(product, model):
-    copy_tools("tuning", product.folder / "tools")
+    copy_tools("tuning", product.folder / "tools", TUNING)
     model.script(calls("pantry_stock", item="rice"), says("Plenty."))
 
     product.wakes("How much rice have we got in the pantry?", flags=["--dry-run"], REFLEXES=0)

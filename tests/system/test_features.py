@@ -1,4 +1,4 @@
-"""A feature comes or goes by its folder and one line. Each test changes a copy of the source."""
+"""A feature comes or goes by its folder and the lists that name it. Each test changes a copy of the source."""
 
 import re
 import shutil
@@ -16,20 +16,25 @@ def source(product, tmp_path):
     return shutil.copytree(CHECKOUT / "src/hey_reachy", tmp_path / "copy/hey_reachy")
 
 
-def change_the_list(source, old, new):
-    listed = source / "features/__init__.py"
-    assert listed.read_text().count(old) == 1
-    listed.write_text(listed.read_text().replace(old, new))
+def change(file, pattern, new):
+    text, count = re.subn(pattern, new, file.read_text())
+    assert count
+    file.write_text(text)
 
 
 def test_the_feature_in_the_contributing_guide_works(product, source):
-    (source / "features/eggs").mkdir()
-    (source / "features/eggs/__init__.py").touch()
+    (source / "abilities/eggs/en").mkdir(parents=True)
+    (source / "abilities/eggs/__init__.py").touch()
     for name, code in re.findall(
         r"(?s)```\w+\n# (\S+)\n(.*?)```", (CHECKOUT / "CONTRIBUTING.md").read_text()
     ):
         (source / name).write_text(code)
-    change_the_list(source, '"tools",', '"eggs", "tools",')
+    for file, module, name in (
+        ("features", "feature", "EGGS"),
+        ("settings", "settings", "EggSettings"),
+    ):
+        imported = f"from hey_reachy.abilities.eggs.{module} import {name}"
+        change(source / f"{file}.py", r"(?m)^[A-Z]+ = \(", rf"{imported}\n\g<0>{name},")
 
     product.wakes("count 13 eggs")
     [wake] = product.wakes("add seven more eggs", EGGS_IN_A_BOX=10)
@@ -38,10 +43,12 @@ def test_the_feature_in_the_contributing_guide_works(product, source):
     assert wake["tools"][0]["data"] == {"eggs": 20, "boxes": 2}
 
 
-def test_the_rest_works_without_the_timers_and_the_lake(product, source):
-    for feature in ("timers", "lake"):
-        shutil.rmtree(source / "features" / feature)
-        change_the_list(source, f'    "{feature}",\n', "")
+def test_the_rest_works_without_the_timers_and_the_sensors(product, source):
+    for feature in ("timers", "sensors"):
+        shutil.rmtree(source / "abilities" / feature)
+    for file in ("features.py", "settings.py", "cli/__init__.py"):
+        named = r".*abilities\.(timers|sensors).*|\b(TIMERS|SENSORS|LakeSettings|sensors),"
+        change(source / file, named, "")
     running = product.start("--ui", UI_PORT=(port := free_port()))
 
     wakes = map(running.ask, ("nod once", "set a timer for 5 minutes", "how warm is the kitchen?"))

@@ -3,9 +3,9 @@ import json
 import duckdb
 import pytest
 
-from hey_reachy.features.lake.local import LocalStore
-from hey_reachy.features.lake.queries import Lake
-from hey_reachy.features.lake.store import Query
+from hey_reachy.abilities.sensors.lake import Lake
+from hey_reachy.abilities.sensors.stores.local import LocalStore
+from hey_reachy.abilities.sensors.stores.store import Query
 from tests.support.product import wakes_of
 from tests.support.scripted_model import calls
 

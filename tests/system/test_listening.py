@@ -4,8 +4,8 @@ import subprocess
 import pytest
 import soundfile
 
-from hey_reachy.features.ears.phrase import words_of
-from hey_reachy.features.voice.sound import Sound
+from hey_reachy.devices.ears.phrase import words_of
+from hey_reachy.devices.voice.sound import Sound
 from tests.support.recordings import RATE, flite, hiss, record, speech
 
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from hey_reachy.features.body.motion import STALLED_SECONDS
-from hey_reachy.features.robot.motors import TOP_SPEEDS
+from hey_reachy.devices.body.motion import STALLED_SECONDS
+from hey_reachy.devices.robot.motors import TOP_SPEEDS
 from tests.support.product import tools_of, wakes_of
 from tests.support.recordings import record
 from tests.support.scripted_model import Turn, calls

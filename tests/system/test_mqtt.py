@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from hey_reachy.features.queue.queue import MAX_WAITING
+from hey_reachy.pipeline.queue.queue import MAX_WAITING
 from tests.support.processes import free_port, wait_for
 from tests.support.product import tools_of
 from tests.support.scripted_model import calls, says

@@ -99,6 +99,19 @@ def test_another_model_takes_over_and_nothing_piles_up(product, change, model):
     other.close()
 
 
+def test_a_change_stops_nothing_that_does_not_depend_on_it(product, change, model):
+    running = product.start()
+    model.script(says(8, "Here I am at last."))
+    running.type("Who is there?")
+    running.wait_for("wake_started")
+
+    assert change(QUIET_HOURS="01:00-01:01", EMOTION_PREFIX="act out", BREATHING="off") is None
+
+    assert running.next_wake()["reply"] == "Here I am at last."
+    assert running.log.count("Model: ") == 1
+    assert tools_of(running.ask("act out I won the cup")) == ["play_emotion"]
+
+
 def test_a_wrong_value_is_named_at_its_field_and_changes_nothing(product, change):
     running = product.start(OPENAI_API_KEY="sk-hush-hush")
     refused = {
@@ -129,7 +142,7 @@ def test_a_setting_that_cannot_be_stored_does_not_come_into_force(product, chang
     (product.folder / "data/.settings.v1.json.part").mkdir(parents=True)  # so that the write fails
 
     assert "Cannot use" in change(EMOTION_PREFIX="act out")["detail"]
-    assert "Starting again" not in running.log
+    assert "Applying" not in running.log
 
 
 def test_nothing_that_the_page_has_stored_stops_a_start(product):

@@ -5,7 +5,7 @@ from datetime import date
 import httpx
 import pytest
 
-from hey_reachy.features.ears.teaching import TaughtPhrases
+from hey_reachy.devices.ears.teaching import TaughtPhrases
 from tests.support.processes import wait_for
 from tests.support.product import offered_in
 from tests.support.release import RELEASES

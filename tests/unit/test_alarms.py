@@ -5,11 +5,11 @@ from datetime import date, datetime, time, timedelta
 
 import pytest
 
+from hey_reachy.abilities.timers import changes
+from hey_reachy.abilities.timers.changes import scheduled
+from hey_reachy.abilities.timers.timer import Timer
 from hey_reachy.core.storage import StorageUnavailable
-from hey_reachy.features.timers import changes
-from hey_reachy.features.timers.schedule import scheduled
-from hey_reachy.features.timers.timer import Timer
-from hey_reachy.language.moments import time_words
+from hey_reachy.words.moments import time_words
 from tests.support.virtual_time import robot_in_london
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400

@@ -3,8 +3,8 @@ from datetime import date
 
 import pytest
 
-from hey_reachy.features.answers.dates import date_in
-from hey_reachy.language.wording import plain
+from hey_reachy.abilities.answers.times import date_in
+from hey_reachy.words.wording import plain
 from tests.support.planning import Planning
 from tests.support.product import CHECKOUT
 

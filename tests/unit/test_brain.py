@@ -1,8 +1,8 @@
 import pytest
 
-from hey_reachy.features.brain.history import History
-from hey_reachy.features.models.tool_calling import size_in
-from hey_reachy.understanding.situation import Turn
+from hey_reachy.pipeline.models.ollama_models import size_in
+from hey_reachy.pipeline.understanding.situation import Turn
+from hey_reachy.pipeline.wake.history import History
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,12 @@ import numpy as np
 import pytest
 from reachy_mini.utils import create_head_pose
 
-from hey_reachy.features.body import gestures
-from hey_reachy.features.body.composer import SLEEPING, Composer
-from hey_reachy.features.body.layers import Influences
-from hey_reachy.features.body.reach import Reach
-from hey_reachy.features.dances.library import dance_move, dance_names
-from hey_reachy.features.robot.frames import head_matrix
-from hey_reachy.features.robot.motors import TICK_SECONDS, TOP_SPEEDS, Motors, Target
-from hey_reachy.features.robot.moves import Pose, travel
+from hey_reachy.devices.body import gestures
+from hey_reachy.devices.body.composer import SLEEPING, Composer, Influences
+from hey_reachy.devices.body.dances import dance_move, dance_names
+from hey_reachy.devices.body.reach import Reach
+from hey_reachy.devices.robot.motors import TICK_SECONDS, TOP_SPEEDS, Motors, Target
+from hey_reachy.devices.robot.moves import Pose, head_matrix, travel
 
 STILL, FACE = Influences(), Influences(gaze=(30, -10))
 

@@ -1,5 +1,5 @@
-from hey_reachy.features.ears.microphone import warn_of_zeros
-from hey_reachy.features.robot.sound_cards import choose_device
+from hey_reachy.devices.ears.microphone import warn_of_zeros
+from hey_reachy.devices.robot.sound_cards import choose_device
 from tests.support.recordings import hiss
 
 

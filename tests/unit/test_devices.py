@@ -12,13 +12,13 @@ import pytest
 from reachy_mini.media.audio_utils import resolve_speaker_eq_gains
 
 from hey_reachy.core.addresses import Address
-from hey_reachy.features.ears.microphone import Microphone
-from hey_reachy.features.eyes import feeds
-from hey_reachy.features.mute.switch import MuteSwitch
-from hey_reachy.features.robot import connection as robot
-from hey_reachy.features.robot.sound_cards import SoundCards
-from hey_reachy.features.voice.equaliser import BAND_HERTZ, equalised
-from hey_reachy.features.voice.sound import Sound
+from hey_reachy.devices.ears.microphone import Microphone
+from hey_reachy.devices.ears.mute import MuteSwitch
+from hey_reachy.devices.eyes import feeds
+from hey_reachy.devices.robot import connection as robot
+from hey_reachy.devices.robot.sound_cards import SoundCards
+from hey_reachy.devices.voice.sound import Sound
+from hey_reachy.devices.voice.speakers import BAND_HERTZ, equalised
 from tests.support.processes import wait_for
 from tests.support.stand_ins import put_on_path, serving
 
@@ -97,7 +97,7 @@ def test_the_robots_microphone_takes_over_once_it_is_plugged_in(monkeypatch, tmp
         query_devices=lambda: listed, _initialize=lambda: listed.extend(plugged[1:])
     )
     port_audio.default.device = {"input": 0}
-    monkeypatch.setattr("hey_reachy.features.robot.sound_cards._port_audio", lambda: port_audio)
+    monkeypatch.setattr("hey_reachy.devices.robot.sound_cards._port_audio", lambda: port_audio)
     microphone = Microphone(SoundCards(None), None, MuteSwitch(tmp_path))
     assert microphone.find() == "Laptop"
 

@@ -1,12 +1,13 @@
 import pytest
 
 from hey_reachy.core.errors import UsageError
-from hey_reachy.evaluation.cases import built_in_cases, parse_cases
+from hey_reachy.evaluation.cases import parse_cases
+from tests.support.tuning import cases_named
 
 
 def test_no_held_out_case_is_among_those_for_tuning():
     held_out, tuning = (
-        {case.request for case in built_in_cases(name)} for name in ("held_out", "tuning")
+        {case.request for case in cases_named(name)} for name in ("held_out", "tuning")
     )
 
     assert (len(held_out), len(tuning), held_out & tuning) == (116, 229, set())
@@ -21,7 +22,7 @@ def test_no_held_out_tool_is_among_those_for_tuning():
     held_out, tuning = (
         {
             call.tool
-            for case in built_in_cases(f"added_tools/{name}")
+            for case in cases_named(f"added_tools/{name}")
             for answer in case.answers
             for call in answer
         }

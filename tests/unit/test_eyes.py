@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 import pytest
 
+from hey_reachy.abilities.presence.watch import Visitors, counts_in, has_changed, thumbnail_of
 from hey_reachy.core.errors import VisionUnavailable
-from hey_reachy.features.eyes.camera import Camera, Frame
-from hey_reachy.features.eyes.faces import FaceFinder
-from hey_reachy.features.presence.visitors import Visitors, counts_in, has_changed, thumbnail_of
+from hey_reachy.devices.eyes.camera import Camera, Frame
+from hey_reachy.devices.eyes.tracking import FaceFinder
 from tests.support.pictures import drawn_face, scene, write_video
 from tests.support.processes import wait_for
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hey_reachy.features.facts.claims import Clash, clash_between
+from hey_reachy.abilities.memory.fact_keeping import Clash, clash_between
 from tests.support.planning import Planning
 
 PAIRS = {

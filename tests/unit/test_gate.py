@@ -7,9 +7,8 @@ import pytest
 from strands import tool
 
 from hey_reachy.core.threads import in_background
-from hey_reachy.features.body.pushes import Pushes
-from hey_reachy.features.gate.choices import Choices
-from hey_reachy.features.gate.gate import Asker
+from hey_reachy.devices.body.mover import Pushes
+from hey_reachy.pipeline.toolbox.gate import Asker, Choices
 from hey_reachy.skills import skill
 from hey_reachy.skills.deed import Guard, Thing
 from tests.support.planning import Planning

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from hey_reachy.features.ears import direction
+from hey_reachy.devices.ears import direction
 
 
 def test_a_voices_bearing_comes_from_the_array(monkeypatch):

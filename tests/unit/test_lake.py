@@ -6,13 +6,13 @@ from datetime import datetime
 import duckdb
 import pytest
 
+from hey_reachy.abilities.sensors.files.column_types import Hints
+from hey_reachy.abilities.sensors.files.importing import import_file
+from hey_reachy.abilities.sensors.lake import Lake
+from hey_reachy.abilities.sensors.stores.database import LakeError
+from hey_reachy.abilities.sensors.stores.local import LocalStore
+from hey_reachy.abilities.sensors.stores.store import Query
 from hey_reachy.core.errors import LakeUnavailable
-from hey_reachy.features.lake.column_types import Hints
-from hey_reachy.features.lake.database import LakeError
-from hey_reachy.features.lake.importing import import_file
-from hey_reachy.features.lake.local import LocalStore
-from hey_reachy.features.lake.queries import Lake
-from hey_reachy.features.lake.store import Query
 
 CLEAN = "time,room,heat\n2026-01-15 10:00:00,hall,1021.5\n2026-01-05 11:00:00,den,\n"
 EPOCHS = [int(datetime(2026, 1, day, hour).timestamp()) for day, hour in ((15, 10), (5, 11))]

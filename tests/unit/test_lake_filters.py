@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlglot import exp
 
-from hey_reachy.features.lake.database import LakeError, literal, reading, writing
-from hey_reachy.features.lake.filters import parse_filter
-from hey_reachy.features.lake.statements import statement_for
-from hey_reachy.features.lake.store import Query, Table
+from hey_reachy.abilities.sensors.stores.database import LakeError, literal, reading, writing
+from hey_reachy.abilities.sensors.stores.filters import parse_filter
+from hey_reachy.abilities.sensors.stores.statements import statement_for
+from hey_reachy.abilities.sensors.stores.store import Query, Table
 
 TABLE = Table("climate", {"time": "TIMESTAMP", "room": "VARCHAR", "heat": "DOUBLE"})
 PIECES = """room heat time secret climate.room 1 'a' ' " \\ = < AND OR NOT IN ( ) , ; -- /* */

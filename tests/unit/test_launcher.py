@@ -12,11 +12,11 @@ import pytest
 
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.installation import command
-from hey_reachy.features.models.checks import placement
 from hey_reachy.launcher import hub
-from hey_reachy.launcher.consent import Consent, Declined
+from hey_reachy.launcher.assets import Consent, Declined
 from hey_reachy.launcher.downloads import RemoteFile, download
 from hey_reachy.launcher.memory import GB, Machine
+from hey_reachy.pipeline.models.checks import placement
 from tests.support.product import CHECKOUT
 from tests.support.stand_ins import put_on_path, serving
 

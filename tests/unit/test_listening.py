@@ -5,14 +5,14 @@ import numpy as np
 import psutil
 import pytest
 
-from hey_reachy.features.ears.cleaning import without_echo
-from hey_reachy.features.ears.end_of_speech import SpeechTracker, pause_needed
-from hey_reachy.features.ears.microphone import Microphone
-from hey_reachy.features.ears.settings import EarSettings
-from hey_reachy.features.ears.setup import whisper_choice
-from hey_reachy.features.mute.switch import MuteSwitch
-from hey_reachy.features.planning.routing import Router
-from hey_reachy.features.robot.sound_cards import SoundDevice
+from hey_reachy.devices.ears.cleaning import without_echo
+from hey_reachy.devices.ears.end_of_speech import SpeechTracker, pause_needed
+from hey_reachy.devices.ears.microphone import Microphone
+from hey_reachy.devices.ears.mute import MuteSwitch
+from hey_reachy.devices.ears.settings import EarSettings
+from hey_reachy.devices.ears.setup import whisper_choice
+from hey_reachy.devices.robot.sound_cards import SoundDevice
+from hey_reachy.pipeline.understanding.routing import Router
 
 
 def test_a_click_is_not_speech_and_a_far_voice_does_not_prolong_it():
@@ -75,7 +75,8 @@ def test_whispers_size_suits_the_machine(monkeypatch, cores, machine, here, chos
 
 
 def test_understanding_takes_the_first_hearing_that_it_knows():
-    router = Router("play emotion", (), str, str, list, lambda text: text.startswith("nod"))
+    planner = SimpleNamespace(is_plain=lambda text: text.startswith("nod"))
+    router = Router("play emotion", (), str, lambda: planner)
 
     assert router.likeliest(["not twice", "nod twice", "nod thrice"]) == "nod twice"
     assert router.likeliest(["who is it", "how is it"]) == "who is it"

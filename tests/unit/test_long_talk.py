@@ -1,7 +1,8 @@
 import pytest
 
-from hey_reachy.features.games import guessing, quiz
-from hey_reachy.language.locale import table
+from hey_reachy.abilities.answers import games as guessing
+from hey_reachy.abilities.answers import games as quiz
+from hey_reachy.words.locale import table
 from tests.support.planning import Planning
 
 

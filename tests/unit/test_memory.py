@@ -4,20 +4,19 @@ import sys
 
 import pytest
 
+from hey_reachy.abilities.memory.facts import Facts
+from hey_reachy.abilities.timers.store import Timers
+from hey_reachy.abilities.timers.timer import Clock
 from hey_reachy.core.errors import Unavailable
-from hey_reachy.features.facts.store import Facts
-from hey_reachy.features.timers.clock import Clock
-from hey_reachy.features.timers.store import Timers
 
 # It forks a writer for each line, so that a round costs no start-up. The delay counts from the
 # writer's first confirmed write, so that the kill falls among writes on a machine of any speed.
 WRITERS = """
 import itertools, os, signal, sys, time
 from pathlib import Path
-from hey_reachy.features.facts.store import Facts
-from hey_reachy.features.timers.clock import Clock
-from hey_reachy.features.timers.store import Timers
-from hey_reachy.features.timers.timer import Timer
+from hey_reachy.abilities.memory.facts import Facts
+from hey_reachy.abilities.timers.store import Timers
+from hey_reachy.abilities.timers.timer import Clock, Timer
 folder = Path(sys.argv[1])
 for number, line in enumerate(sys.stdin):
     has_written, tell_written = os.pipe()

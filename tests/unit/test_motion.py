@@ -1,7 +1,7 @@
 import numpy as np
 
-from hey_reachy.features.body.reach import Reach
-from hey_reachy.features.emotions.built_in import builtin_moves
+from hey_reachy.abilities.emotions.library import builtin_moves
+from hey_reachy.devices.body.reach import Reach
 
 
 def test_the_built_in_moves_are_a_dozen_and_within_reach():

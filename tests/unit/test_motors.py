@@ -9,21 +9,13 @@ import pytest
 from reachy_mini.daemon.backend.mockup_sim.backend import MockupSimBackend
 from reachy_mini.daemon.commands import CommandServer
 
-from hey_reachy.features.body import gestures
-from hey_reachy.features.body.composer import SLEEPING, Composer
-from hey_reachy.features.body.layers import Influences
-from hey_reachy.features.body.reach import Reach
-from hey_reachy.features.dances.library import dance_move, dance_names
-from hey_reachy.features.emotions.built_in import builtin_moves
-from hey_reachy.features.robot.motors import (
-    HIGHEST,
-    LOWEST,
-    NAMES,
-    TICK_SECONDS,
-    TOP_SPEEDS,
-    Target,
-)
-from hey_reachy.features.robot.moves import Move, Pose, travel
+from hey_reachy.abilities.emotions.library import builtin_moves
+from hey_reachy.devices.body import gestures
+from hey_reachy.devices.body.composer import SLEEPING, Composer, Influences
+from hey_reachy.devices.body.dances import dance_move, dance_names
+from hey_reachy.devices.body.reach import Reach
+from hey_reachy.devices.robot.motors import HIGHEST, LOWEST, NAMES, TICK_SECONDS, TOP_SPEEDS, Target
+from hey_reachy.devices.robot.moves import Move, Pose, travel
 
 ROUNDING = 2e-4  # radians
 

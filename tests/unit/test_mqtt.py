@@ -1,5 +1,5 @@
-from hey_reachy.features.mqtt.broker import Broker, stable_client_id
-from hey_reachy.features.mqtt.settings import MqttSettings
+from hey_reachy.links.mqtt.broker import Broker, stable_client_id
+from hey_reachy.links.mqtt.settings import MqttSettings
 
 
 def test_client_ids_are_stable_and_distinct(tmp_path):
@@ -12,7 +12,7 @@ def test_client_ids_are_stable_and_distinct(tmp_path):
 def test_iot_core_is_asked_for_no_more_than_it_gives(monkeypatch):
     asked = []
     monkeypatch.setattr(
-        "hey_reachy.features.mqtt.broker.iot_core_client", lambda *given: asked.append(given[2])
+        "hey_reachy.links.mqtt.broker.iot_core_client", lambda *given: asked.append(given[2])
     )
     Broker(MqttSettings(iot_endpoint="example.invalid"), "id")
 

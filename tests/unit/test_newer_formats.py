@@ -5,15 +5,15 @@ from contextlib import closing
 
 import pytest
 
+from hey_reachy.abilities.sensors.record.inbox import Inbox
+from hey_reachy.abilities.timers.stopwatch import Stopwatch
+from hey_reachy.abilities.timers.timer import Clock
 from hey_reachy.core.errors import Unavailable
-from hey_reachy.features.brain.history import History
-from hey_reachy.features.lake.inbox import Inbox
-from hey_reachy.features.page.settings import PageSettings
-from hey_reachy.features.page.token import page_token
-from hey_reachy.features.timers.clock import Clock
-from hey_reachy.features.timers.stopwatch import Stopwatch
-from hey_reachy.features.voice.volume import Volume
-from hey_reachy.understanding.situation import Turn
+from hey_reachy.devices.voice.sound import Volume
+from hey_reachy.links.page.door import page_token
+from hey_reachy.links.page.settings import PageSettings
+from hey_reachy.pipeline.understanding.situation import Turn
+from hey_reachy.pipeline.wake.history import History
 
 NEWER = '{"version": 2, "saved_at": 0, "turns": [], "speaker": 5}'
 

@@ -5,14 +5,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from hey_reachy.features.brain.early_speech import EarlySpeech
-from hey_reachy.features.brain.length import SENTENCE
-from hey_reachy.features.brain.pacing import may_answer_a_pause
-from hey_reachy.features.ears.sound_clock import SoundClock
-from hey_reachy.features.queue.spoken_turn import SpokenTurn
-from hey_reachy.features.voice.sound import chime
-from hey_reachy.features.voice.speech import Reply, Voice
-from hey_reachy.features.voice.volume import Volume
+from hey_reachy.devices.ears.audio import SoundClock
+from hey_reachy.devices.voice.sound import Volume, chime
+from hey_reachy.devices.voice.speech import Reply, Voice
+from hey_reachy.pipeline.queue.request import SpokenTurn
+from hey_reachy.pipeline.wake.hooks import may_answer_a_pause
+from hey_reachy.pipeline.wake.replies import SENTENCE, EarlySpeech
 from hey_reachy.skills.plan import Call, Plan, Say, Talk
 from hey_reachy.skills.skill import BUILT_IN
 

@@ -1,15 +1,15 @@
 import json
+from unittest.mock import Mock
 
 import pytest
 
-from hey_reachy.features.mqtt.payloads import Control, RefusedPayload, read_payload
-from hey_reachy.features.planning.routing import Router
-from hey_reachy.features.queue.request import Say
+from hey_reachy.links.mqtt.trigger import Control, RefusedPayload, read_payload
+from hey_reachy.pipeline.queue.request import Say
+from hey_reachy.pipeline.understanding.routing import Router
 from hey_reachy.skills.plan import Call
 
-ROUTER = Router(
-    "play emotion", ("sad1", "proud1"), lambda _: "sad1", lambda text: text == "stop", list, bool
-)
+PLANNER = Mock(sentences=Mock(stop_in=lambda text: text == "stop"))
+ROUTER = Router("play emotion", ("sad1", "proud1"), lambda _: "sad1", lambda: PLANNER)
 
 
 def read(payload):

@@ -1,6 +1,6 @@
 import sysconfig
 
-from hey_reachy.features.pollen.importing import PACKAGE, usual_folders
+from hey_reachy.links.pollen.importing import PACKAGE, usual_folders
 
 
 def test_the_data_of_a_dashboards_app_is_found_in_its_package(tmp_path, monkeypatch):

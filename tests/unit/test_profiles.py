@@ -1,8 +1,8 @@
 import pytest
 
-from hey_reachy.features.folders import built_in_traits
-from hey_reachy.features.profiles.profile import BadProfile, Profile, read_profile
-from hey_reachy.features.profiles.shelf import Shelf
+from hey_reachy.features import FEATURES
+from hey_reachy.pipeline.profiles.profile import BadProfile, Profile, Shelf, read_profile
+from hey_reachy.wiring.app import built_in_traits
 
 GUIDE = """\
 +++
@@ -58,7 +58,7 @@ def test_ours_are_whole_and_no_name_leaves_the_folder(tmp_path):
     profiles, problems = shelf.read_all()
 
     assert (len(profiles), problems) == (5, [])
-    known = {*shelf.read("default").default_tools, *built_in_traits()}
+    known = {*shelf.read("default").default_tools, *built_in_traits(FEATURES)}
     assert {tool for profile in profiles for tool in profile.default_tools} <= known
     for name in ("../x", "a/b", "..", ".", "", "/tmp/x", "a\0b", "x" * 65):
         with pytest.raises(BadProfile):

@@ -3,24 +3,26 @@
 import json
 import re
 from datetime import datetime, timedelta
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from hey_reachy.features.mqtt.payloads import Control, RefusedPayload, read_payload
-from hey_reachy.features.planning.routing import Router
-from hey_reachy.features.profiles.profile import BadProfile, parse_profile
-from hey_reachy.features.voice.pronunciation import pronounce
-from hey_reachy.language.lengths import spoken_length
-from hey_reachy.language.moments import spoken_clock, time_words
-from hey_reachy.language.periods import NoSuchPeriod, find_period
-from hey_reachy.language.prose import LONGEST_REPLY_CHARS, clean_reply
+from hey_reachy.devices.voice.pronunciation import pronounce
+from hey_reachy.links.mqtt.trigger import Control, RefusedPayload, read_payload
+from hey_reachy.pipeline.profiles.profile import BadProfile, parse_profile
+from hey_reachy.pipeline.understanding.routing import Router
+from hey_reachy.words.lengths import spoken_length
+from hey_reachy.words.moments import spoken_clock, time_words
+from hey_reachy.words.periods import NoSuchPeriod, find_period
+from hey_reachy.words.prose import LONGEST_REPLY_CHARS, clean_reply
 from tests.support.planning import Planning
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 briefly = settings(seeded, max_examples=60)  # for those that make whole plans
-ROUTER = Router("play emotion", ("sad1",), str, lambda _: None, list, bool)
+PLANNER = Mock(sentences=Mock(stop_in=lambda _: None))
+ROUTER = Router("play emotion", ("sad1",), str, lambda: PLANNER)
 MOMENTS = st.datetimes(datetime(2020, 1, 1), datetime(2040, 1, 1))
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from websockets.sync.server import serve
 
-from hey_reachy.features.realtime.connecting import ServerLost, open_socket
-from hey_reachy.features.realtime.recordings import Recordings
-from hey_reachy.features.realtime.settings import RealtimeSettings, socket_url
+from hey_reachy.pipeline.models.realtime.session import ServerLost, open_socket
+from hey_reachy.pipeline.models.realtime.sound import Recordings
+from hey_reachy.pipeline.models.settings import RealtimeSettings, socket_url
 from tests.support.stand_ins import serving
 
 

@@ -7,14 +7,14 @@ from unittest.mock import patch
 import duckdb
 import pytest
 
-from hey_reachy.features.lake import retention
-from hey_reachy.features.lake.importing import import_file
-from hey_reachy.features.lake.inbox import Inbox
-from hey_reachy.features.lake.local import LocalStore
-from hey_reachy.features.lake.queries import Lake
-from hey_reachy.features.lake.readings import fields_of
-from hey_reachy.features.lake.retention import Retention, coming_pruning
-from hey_reachy.features.lake.store import Query
+from hey_reachy.abilities.sensors.files.importing import import_file
+from hey_reachy.abilities.sensors.lake import Lake
+from hey_reachy.abilities.sensors.record import retention
+from hey_reachy.abilities.sensors.record.inbox import Inbox
+from hey_reachy.abilities.sensors.record.readings import fields_of
+from hey_reachy.abilities.sensors.record.retention import Retention, coming_pruning
+from hey_reachy.abilities.sensors.stores.local import LocalStore
+from hey_reachy.abilities.sensors.stores.store import Query
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_a_kill_between_storing_and_clearing_doubles_nothing(record, tmp_path):
 
 
 def test_old_readings_are_forgotten(record, tmp_path, monkeypatch):
-    with patch("hey_reachy.features.lake.inbox.time.time", return_value=1e9):
+    with patch("hey_reachy.abilities.sensors.record.inbox.time.time", return_value=1e9):
         record(1)
     record(2)
     monkeypatch.setattr(retention, "NOTICE_SECONDS", 0)

@@ -1,7 +1,7 @@
 from contextlib import closing
 
-from hey_reachy.features.clips.settings import ClipSettings
-from hey_reachy.features.clips.store import ClipStore
+from hey_reachy.devices.eyes.clips import ClipStore
+from hey_reachy.devices.eyes.settings import ClipSettings
 
 
 def test_the_oldest_clips_make_room(tmp_path):

@@ -3,12 +3,12 @@ import socket
 
 import pytest
 
-from hey_reachy.core.lasting import Lasting
-from hey_reachy.core.lifetime import Lifetime
-from hey_reachy.core.mode import Mode
-from hey_reachy.features.ears.checks import level_of
-from hey_reachy.features.robot.checks import usb_rights
-from hey_reachy.features.systemd.feature import SystemdFeature
+from hey_reachy.devices.ears.checks import level_of
+from hey_reachy.devices.robot.checks import usb_rights
+from hey_reachy.service.lifecycle.feature import telling_systemd
+from hey_reachy.wiring.app import Feature
+from hey_reachy.wiring.mode import Mode
+from tests.support.planning import assistant_in
 from tests.support.processes import wait_for
 
 
@@ -20,14 +20,14 @@ def systemd():
         yield listening
 
 
-def test_the_watchdog_is_not_fed_while_a_part_is_stuck(systemd, monkeypatch, caplog):
+def test_the_watchdog_is_not_fed_while_a_part_is_stuck(systemd, monkeypatch, caplog, tmp_path):
     monkeypatch.setenv("WATCHDOG_USEC", "30000")
     monkeypatch.setenv("NOTIFY_SOCKET", f"@{systemd.getsockname()[1:].decode()}")
 
-    with Lifetime() as life:
-        life.watch("listener", lambda: False)
-        SystemdFeature(life, Lasting(), Mode(claim=systemd))
-        life.announce_ready()
+    with assistant_in(tmp_path, [Feature([telling_systemd])], Mode(claim=systemd)) as whole:
+        whole.app.watch("listener", lambda: False)
+        whole.start()
+        whole.announce_ready()
         wait_for(lambda: "listener is stuck" in caplog.text)
 
     assert [systemd.recv(99) for _ in range(2)] == [b"READY=1", b"STOPPING=1"]

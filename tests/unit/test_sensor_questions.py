@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hey_reachy.features.brain.honesty import is_grounded
-from hey_reachy.language.periods import find_period
+from hey_reachy.pipeline.wake.replies import is_grounded
+from hey_reachy.words.periods import find_period
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from hey_reachy.core.environment import prepare_environment
 from hey_reachy.core.errors import UsageError
-from hey_reachy.features.folders import classes_in, load_settings
+from hey_reachy.settings import KINDS, load_settings
 from tests.support.product import CHECKOUT, setting_names
 
 
@@ -16,7 +16,7 @@ def read(tmp_path, monkeypatch):
 
     def settings_from(content):
         (tmp_path / ".env").write_bytes(content)
-        prepare_environment(tmp_path, classes_in("settings"))
+        prepare_environment(tmp_path, KINDS)
         return load_settings().values()
 
     return settings_from

@@ -3,12 +3,11 @@ from collections import Counter
 import pytest
 from strands.tools.tools import PythonAgentTool
 
-from hey_reachy.features import FEATURES
-from hey_reachy.features.brain.honesty import honest_part
-from hey_reachy.language.locale import skill_table
-from hey_reachy.language.mishearings import repair_slips
+from hey_reachy.pipeline.wake.replies import honest_part
 from hey_reachy.skills.schema import parameters_of
 from hey_reachy.skills.skill import Skill
+from hey_reachy.words.locale import skill_tables
+from hey_reachy.words.mishearings import repair_slips
 
 
 @pytest.mark.parametrize(
@@ -72,7 +71,7 @@ def test_mishearings_are_repaired_only_where_a_command_stands():
 
 
 def test_no_two_features_use_one_name_for_their_words():
-    tables = [skill_table(feature) for feature in ("common", *FEATURES)]
+    tables = skill_tables()
 
     for part in ("results", "words"):
         names = Counter(name for table in tables for name in table.get(part, ()))

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from piper.phonemize_espeak import EspeakPhonemizer
 
-from hey_reachy.features.voice.pronunciation import pronounce
-from hey_reachy.features.voice.sound import Sound
-from hey_reachy.language.prose import clean_reply
+from hey_reachy.devices.voice.pronunciation import pronounce
+from hey_reachy.devices.voice.sound import Sound
+from hey_reachy.words.prose import clean_reply
 
 
 @pytest.mark.parametrize(

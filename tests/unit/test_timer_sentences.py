@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from hey_reachy.features.timers.clock import Clock
-from hey_reachy.features.timers.store import Ring, Timers
-from hey_reachy.language.moments import time_words
+from hey_reachy.abilities.timers.store import Ring, Timers
+from hey_reachy.abilities.timers.timer import Clock
+from hey_reachy.words.moments import time_words
 from tests.support.planning import Planning
 
 

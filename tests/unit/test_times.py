@@ -5,10 +5,9 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from hey_reachy.features.timers.changes import moved, without_days
-from hey_reachy.features.timers.schedule import Unclear, scheduled
-from hey_reachy.features.timers.store import Timer
-from hey_reachy.language.moments import time_words, times_in
+from hey_reachy.abilities.timers.changes import Unclear, moved, scheduled, without_days
+from hey_reachy.abilities.timers.timer import Timer
+from hey_reachy.words.moments import time_words, times_in
 
 NOW = datetime(2026, 3, 4, 14, 10)  # a Wednesday
 

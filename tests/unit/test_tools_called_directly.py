@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from hey_reachy.features.answers import skills
-from hey_reachy.features.answers.measures import quantity_in
-from hey_reachy.features.answers.places import place_in
-from hey_reachy.features.timers.stopwatch import Stopwatch
+from hey_reachy.abilities.answers import skills
+from hey_reachy.abilities.answers.measures import quantity_in
+from hey_reachy.abilities.answers.times import place_in
+from hey_reachy.abilities.timers.stopwatch import Stopwatch
 from tests.support.planning import Planning
 
 UNREADABLE = "Sorry, I can't read all of that sum."

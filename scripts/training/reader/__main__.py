@@ -8,10 +8,10 @@ from pathlib import Path
 
 from huggingface_hub import snapshot_download
 
-from hey_reachy.features.encoder.setup import ENCODER_NAME
-from hey_reachy.language.locale import locale_file
-from hey_reachy.language.sentence_encoder import SentenceEncoder
-from hey_reachy.language.tokens import Tokenizer
+from hey_reachy.pipeline.models.encoder import ENCODER_NAME
+from hey_reachy.words.locale import locale_file
+from hey_reachy.words.reader import Tokenizer
+from hey_reachy.words.sentence_encoder import SentenceEncoder
 from scripts.training.reader.encoding import Encoding
 from scripts.training.reader.export import export
 from scripts.training.reader.mixing import mixed

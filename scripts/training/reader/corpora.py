@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from hey_reachy.language.locale import phrases
+from hey_reachy.words.locale import phrases
 from scripts.training.examples import requests, sections
 from scripts.training.reader.labelled import UNSURE, Example, Step, alone
 

@@ -2,8 +2,8 @@
 
 import re
 
-from hey_reachy.language.reader import EXTRA, RETRACTED
-from hey_reachy.language.wording import tidied, words_in
+from hey_reachy.words.reader import EXTRA, RETRACTED
+from hey_reachy.words.wording import tidied, words_in
 from scripts.training.reader.labelled import UNSURE
 from scripts.training.reader.network import UNKNOWN
 

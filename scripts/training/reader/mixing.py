@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hey_reachy.language.wording import plain
+from hey_reachy.words.wording import plain
 from scripts.benchmarks import people_tools
 from scripts.training.reader import corpora, public_tools
 from scripts.training.reader.labelled import UNSURE, Example, Step, drawn, own_lines, own_tools

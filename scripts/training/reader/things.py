@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from hey_reachy.language.wording import content_words, plain_words, stem
+from hey_reachy.words.wording import content_words, plain_words, stem
 from scripts.training.reader.labelled import UNSURE
 from scripts.training.reader.variations import sometimes
 

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from hey_reachy.language.locale import phrases
+from hey_reachy.words.locale import phrases
 from scripts.training.reader.labelled import (
     FOLDER,
     UNSURE,

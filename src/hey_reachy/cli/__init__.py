@@ -6,14 +6,22 @@ from pathlib import Path
 
 import typer
 
-from hey_reachy.cli import evaluate, explain, maintenance, wakes
+from hey_reachy.abilities.sensors import commands as sensors
+from hey_reachy.cli import evaluate, explain, maintenance, tool_spaces, wakes
 from hey_reachy.cli.signals import handle_signals
 from hey_reachy.core.environment import prepare_environment
 from hey_reachy.core.errors import AssistantError, UsageError
 from hey_reachy.core.heap import collect_rarely, use_one_heap
 from hey_reachy.core.installation import own_checkout
 from hey_reachy.core.terminal import prepare_terminal
-from hey_reachy.features.folders import classes_in, modules_named
+from hey_reachy.devices.ears import commands as ears
+from hey_reachy.devices.eyes import commands as eyes
+from hey_reachy.links.mqtt import commands as mqtt
+from hey_reachy.links.pollen import commands as pollen
+from hey_reachy.pipeline.profiles import commands as profiles
+from hey_reachy.service.lifecycle import commands as lifecycle
+from hey_reachy.service.telemetry import commands as telemetry
+from hey_reachy.settings import KINDS
 
 __all__ = ["main"]
 
@@ -31,7 +39,7 @@ def main(checkout: Path | None = None) -> None:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "-h")):
         arguments.insert(0, "run")
     try:
-        prepare_environment(checkout, classes_in("settings"))
+        prepare_environment(checkout, KINDS)
         _commands()(arguments, prog_name="reachy-assistant", obj=checkout)
     except AssistantError as error:
         log.error("%s", error)
@@ -48,6 +56,6 @@ def _commands() -> typer.Typer:
     for command in (wakes.run, wakes.ask, explain.explain, maintenance.setup, maintenance.doctor):
         commands.command()(command)
     commands.command("eval")(evaluate.evaluate)
-    for file in modules_named("commands"):
+    for file in (profiles, tool_spaces, eyes, sensors, pollen, mqtt, ears, telemetry, lifecycle):
         file.add_to(commands)
     return commands

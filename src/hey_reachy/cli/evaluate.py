@@ -10,15 +10,12 @@ from typing import Annotated
 import typer
 
 from hey_reachy.core.errors import UsageError
-from hey_reachy.core.events import Event, WakeFinished
-from hey_reachy.core.json_lines import to_json
-from hey_reachy.core.lifetime import Lifetime
-from hey_reachy.core.mode import Mode
-from hey_reachy.core.parts import Parts
-from hey_reachy.core.settings import Settings
+from hey_reachy.core.events import Event, WakeFinished, to_json
 from hey_reachy.core.terminal import DebugFlag, JsonFlag, claim_stdout, log_details, print_rows
-from hey_reachy.features.folders import load_settings, modules_named
 from hey_reachy.launcher.assets import Assets
+from hey_reachy.pipeline.models.settings import ModelSettings
+from hey_reachy.settings import load_settings
+from hey_reachy.wiring.mode import Mode
 
 log = logging.getLogger(__name__)
 
@@ -38,16 +35,13 @@ def evaluate(
     debug: DebugFlag = False,
 ) -> None:
     """Score the configured model on a set of requests. Nothing moves, speaks or is stored."""
-    from hey_reachy import app
-    from hey_reachy.cli.running import submit_typed
+    from hey_reachy.cli.running import started, submit_typed
     from hey_reachy.evaluation.cases import built_in_cases, copy_tools, read_cases
     from hey_reachy.evaluation.scores import Result, scores_of
-    from hey_reachy.features.brain.brain import Brain
-    from hey_reachy.features.brain.priming import Primer
-    from hey_reachy.features.gate.answers import Answers
-    from hey_reachy.features.gate.gate import thing_for
-    from hey_reachy.features.tools.registry import Registry
-    from hey_reachy.skills.toolbox import defaults_of
+    from hey_reachy.pipeline.toolbox.feature import the_gate_answers, the_toolbox
+    from hey_reachy.pipeline.toolbox.gate import thing_for
+    from hey_reachy.pipeline.wake.feature import the_brain, the_primer
+    from hey_reachy.skills.built_in import defaults_of
 
     if debug:
         log_details()
@@ -70,27 +64,27 @@ def evaluate(
     with tempfile.TemporaryDirectory() as scratch:
         # Our cases ask about the demo tables, and yours about yours.
         apart = {} if files else {"reachy_data_dir": scratch, "datalake_backend": "local"}
-        settings = load_settings(session_memory=False, reachy_camera="none", **apart)
-        for file in () if files else modules_named("demo"):
-            Parts(settings).call(file.load_demo)
+        settings = load_settings(None, session_memory=False, reachy_camera="none", **apart)
         if added_tools and not files:
             copy_tools("held_out", Path(scratch) / "tools")
-        assets = Assets.for_command(context.obj, settings[Settings])
-        with app.assistant(settings, assets, Mode(dry_run=True, blind=True), [collect]) as parts:
+        assets = Assets.for_command(context.obj)
+        with started(settings, assets, Mode(dry_run=True, blind=True), [collect]) as app:
+            for load_demo in (e for each in app.whole.features if not files for e in each.demos):
+                load_demo(app)
             log.info("Warming the model up.")
-            parts[Primer].prime(settings[Settings].wake_timeout_seconds)
-            parts[Lifetime].announce_ready()
-            defaults = {name: defaults_of(e.tool) for name, e in parts[Registry].skills().items()}
-            things = filter(None, map(thing_for, parts[Registry].skills().values()))
+            the_primer(app).prime(settings[ModelSettings].wake_timeout_seconds)
+            app.whole.announce_ready()
+            defaults = {name: defaults_of(e.tool) for name, e in the_toolbox(app).skills().items()}
+            things = filter(None, map(thing_for, the_toolbox(app).skills().values()))
             first_uses = [(each.id,) for each in things if not each.least]
             for number, case in enumerate(cases, start=1):
-                submit_typed(lambda: parts, [case.request])
+                submit_typed(app, [case.request])
                 wake = wakes.get(timeout=10)
-                if (asked := parts[Answers].pending) and asked.ask.things in first_uses:
+                if (asked := the_gate_answers(app).pending) and asked.ask.things in first_uses:
                     # An owner answers this only once for each tool.
-                    submit_typed(lambda: parts, ["yes"])
+                    submit_typed(app, ["yes"])
                     wake = replace(wakes.get(timeout=10), model_calls=wake.model_calls)
-                parts[Brain].close_question()  # the next case is no answer to it
+                the_brain(app).close_question()  # the next case is no answer to it
                 results.append(Result(case, wake, case.is_met(wake, defaults)))
                 calls = "; ".join(f"{use.name} {to_json(use.input)}" for use in wake.tools)
                 verdict = (

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from hey_reachy.core.errors import AssistantError, UsageError
-from hey_reachy.core.json_lines import to_json
-from hey_reachy.core.mode import Mode
-from hey_reachy.core.settings import Settings
+from hey_reachy.core.events import to_json
 from hey_reachy.core.terminal import DebugFlag, JsonFlag, ProfileName, claim_stdout, log_details
-from hey_reachy.features.folders import load_settings
 from hey_reachy.launcher.assets import Assets
+from hey_reachy.pipeline.queue.request import Task
+from hey_reachy.settings import load_settings
+from hey_reachy.wiring.mode import Mode
 
 if TYPE_CHECKING:
-    from hey_reachy.language.reader import Clause
     from hey_reachy.skills.plan import Steps
+    from hey_reachy.words.reader import Clause
 
 
 def explain(
@@ -27,22 +27,21 @@ def explain(
     debug: DebugFlag = False,
 ) -> None:
     """Print the plan for some words, and the stage that made it. Nothing is run."""
-    from hey_reachy import app
-    from hey_reachy.features.brain.brain import Brain
-    from hey_reachy.features.planning.routing import Router
-    from hey_reachy.features.queue.request import Task
+    from hey_reachy.cli.running import started
+    from hey_reachy.pipeline.understanding.feature import the_router
+    from hey_reachy.pipeline.wake.feature import the_brain
 
     if debug:
         log_details()
     out, settings = claim_stdout(), load_settings(reachy_camera="none")
-    assets = Assets.for_command(context.obj, settings[Settings])
-    with app.assistant(settings, assets, Mode(dry_run=True, profile=profile)) as parts:
-        action = parts[Router].spoken(" ".join(text))
+    assets = Assets.for_command(context.obj)
+    with started(settings, assets, Mode(dry_run=True, profile=profile)) as app:
+        action = the_router(app).spoken(" ".join(text))
         if isinstance(action, AssistantError):
             raise action
         if action is None:
             raise UsageError("There are no words to explain.")
-        plan = parts[Brain].explain(action) if isinstance(action, Task) else None
+        plan = the_brain(app).explain(action) if isinstance(action, Task) else None
     stage, steps = (plan.stage, list(_described(plan.steps))) if plan else ("sentences", ["stop"])
     clauses = list(map(_reading_of, plan.clauses if plan else ()))
     lines = [f"stage: {stage}", *(f"{number}. {step}" for number, step in enumerate(steps, 1))]
@@ -56,7 +55,7 @@ def explain(
 
 def _reading_of(clause: "Clause") -> dict[str, Any]:
     """Each value stands in brackets, after its role."""
-    from hey_reachy.language.wording import plain_words
+    from hey_reachy.words.wording import plain_words
 
     words = plain_words(clause.text)
     for value in reversed(clause.values):

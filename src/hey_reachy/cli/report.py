@@ -1,13 +1,83 @@
-"""What `run` and `ask` print."""
+"""What `run` and `ask` print: events for a person at a terminal, or JSON lines."""
 
+import json
 import sys
+from dataclasses import dataclass
+from typing import TextIO
 
 import typer
 
-from hey_reachy.cli.console import ConsoleOutput
-from hey_reachy.core.events import Event, Ready, Subscriber, WakeFinished
-from hey_reachy.core.json_lines import event_line
+from hey_reachy.core.events import (
+    Event,
+    Listening,
+    MuteChanged,
+    ProfileChanged,
+    Ready,
+    SleepChanged,
+    Subscriber,
+    WakeFinished,
+    WakeStarted,
+    event_line,
+)
 from hey_reachy.core.terminal import claim_stdout, log_details
+
+LINE_CHARS = 200
+
+
+@dataclass(frozen=True)
+class ConsoleOutput:
+    stream: TextIO
+
+    def __call__(self, event: Event) -> None:
+        for line in _lines(event):
+            # Requests and results are other people's text: no escape codes reach the terminal.
+            print(
+                "".join(c if c.isprintable() else " " for c in line), file=self.stream, flush=True
+            )
+
+
+def _lines(event: Event) -> list[str]:
+    match event:
+        case Ready():
+            return ["Ready."]
+        case Listening():
+            return ["Listening..."]
+        case MuteChanged():
+            return ["Muted." if event.muted else "Unmuted."]
+        case ProfileChanged():
+            return [f"Profile: {event.profile}."]
+        case SleepChanged(asleep=True):
+            return ["Asleep."]
+        case WakeStarted():
+            return [f"[{event.source}] {_brief(event.request)}"]
+        case WakeFinished():
+            return _summary(event)
+    return []
+
+
+def _summary(wake: WakeFinished) -> list[str]:
+    if wake.outcome == "dropped":
+        return [f"[{wake.source}] dropped: {_brief(wake.request)}"]
+    lines = [
+        _brief(
+            f"  {use.name}({json.dumps(use.input, ensure_ascii=False)[1:-1]}) "
+            f"{'->' if use.ok else 'FAILED:'} {use.result}"
+        )
+        for use in wake.tools
+    ]
+    if wake.reply:
+        lines.append(f"Reachy: {wake.reply}")
+    lines.append(
+        f"  {wake.outcome} | {wake.backend} {wake.model} | "
+        f"model calls {wake.model_calls}/{wake.max_model_calls} | cycles {wake.cycles} | "
+        f"tokens {wake.tokens_in} in, {wake.tokens_out} out | cost ${wake.cost_usd:.4f} | "
+        f"model latency {wake.model_ms / 1000:.1f} s | wall {wake.wall_ms / 1000:.1f} s"
+    )
+    return lines
+
+
+def _brief(text: str) -> str:
+    return text if len(text) <= LINE_CHARS else text[:LINE_CHARS] + "..."
 
 
 class Report:
@@ -17,12 +87,10 @@ class Report:
         if debug:
             log_details()
         self._failed = False
-        self.outputs: list[Subscriber] = [self._note, _ready_once(ConsoleOutput(sys.stdout))]
+        self.outputs: list[Subscriber] = [self._note, ConsoleOutput(sys.stdout)]
         if json:
             stream = claim_stdout()
-            self.outputs.append(
-                _ready_once(lambda e: print(event_line(e), file=stream, flush=True))
-            )
+            self.outputs.append(lambda event: print(event_line(event), file=stream, flush=True))
 
     def show(self, event: Event) -> None:
         for output in self.outputs:
@@ -34,16 +102,3 @@ class Report:
     def _note(self, event: Event) -> None:
         if isinstance(event, WakeFinished) and event.outcome.is_failure:
             self._failed = True
-
-
-def _ready_once(output: Subscriber) -> Subscriber:
-    """The features get ready again after a change of settings, which is no news to a program."""
-    was_ready = False
-
-    def show(event: Event) -> None:
-        nonlocal was_ready
-        if not (was_ready and isinstance(event, Ready)):
-            output(event)
-        was_ready = was_ready or isinstance(event, Ready)
-
-    return show

@@ -3,6 +3,7 @@
 import itertools
 import logging
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -10,16 +11,14 @@ from typing import Annotated
 import typer
 
 from hey_reachy.cli.report import Report
-from hey_reachy.core.chosen import start_in_any_case
 from hey_reachy.core.errors import UsageError
 from hey_reachy.core.events import Ready
-from hey_reachy.core.instance import claim_robot
-from hey_reachy.core.mode import Mode
-from hey_reachy.core.running import Running
-from hey_reachy.core.settings import Settings
+from hey_reachy.core.running import Running, claim_robot
+from hey_reachy.core.settings import Settings, start_in_any_case, stored_choices
 from hey_reachy.core.terminal import DebugFlag, JsonFlag, ProfileName, RobotName, typed_lines
-from hey_reachy.features.folders import load_settings
 from hey_reachy.launcher.assets import Assets
+from hey_reachy.settings import load_settings
+from hey_reachy.wiring.mode import Mode
 
 log = logging.getLogger(__name__)
 
@@ -50,9 +49,9 @@ def run(
     camera = "none" if no_camera else None
     report = Report(json=json, debug=debug)
 
-    def start() -> None:
-        settings = load_settings(robot_name=robot_name, reachy_camera=camera, ui=ui or None)
-        assets = Assets.for_command(context.obj, settings[Settings])
+    def start(chosen: Mapping[str, str]) -> None:
+        settings = load_settings(chosen, robot_name=robot_name, reachy_camera=camera, ui=ui or None)
+        assets = Assets.for_command(context.obj)
         with suppress(KeyboardInterrupt), claim_robot(settings[Settings]) as claim:
             from hey_reachy.cli.running import run_live, run_on_recordings
 
@@ -63,7 +62,7 @@ def run(
                 run_live(settings, assets, mode, report)
             report.exit()
 
-    start_in_any_case(start)
+    start_in_any_case(start, stored_choices())
 
 
 def ask(
@@ -98,9 +97,9 @@ def ask(
         for event in itertools.chain([Ready()], wakes):
             report.show(event)
     else:
-        from hey_reachy.cli.running import run_typed
+        from hey_reachy.cli.running import run_typed, started
 
-        assets = Assets.for_command(context.obj, settings[Settings])
         mode = Mode(simulate=sim, dry_run=dry_run, profile=profile)
-        run_typed(settings, assets, mode, report, requests, are_many=not text)
+        with started(settings, Assets.for_command(context.obj), mode, report.outputs) as app:
+            run_typed(app, requests, are_many=not text)
     report.exit()

@@ -1,19 +1,31 @@
-"""Prepares the process environment, which libraries and child processes read too."""
+"""Prepares the process: its environment, which libraries read too, and who may read its files."""
 
 import io
+import logging
 import os
+import stat
 from collections.abc import Iterable
 from pathlib import Path
 
 import dotenv
-import platformdirs
 from dotenv.parser import parse_stream
 
-from hey_reachy.core.chosen import ChosenSettings
-from hey_reachy.core.errors import UsageError, carrying_on
-from hey_reachy.core.file_rights import keep_private
-from hey_reachy.core.settings import APP_FOLDER, Settings, is_a_path
+from hey_reachy.core.errors import UsageError
+from hey_reachy.core.settings import (
+    Settings,
+    data_folder,
+    is_a_path,
+    lend_keys,
+    stored_choices,
+)
 
+log = logging.getLogger(__name__)
+
+# By name, as REACHY_DATA_DIR may be a folder that holds other things too.
+DATA_ENTRIES = (
+    *("*.json", "*.damaged-*", ".env", ".editing.lock", "lake.*", "muted"),
+    *("clips", "logs", "sessions", "tools", "user_personalities"),
+)
 # Each of these libraries reports home unless told otherwise.
 PRIVATE_DEFAULTS = {
     "ORT_DISABLE_TELEMETRY": "1",
@@ -26,20 +38,39 @@ PRIVATE_DEFAULTS = {
 SMALL_DEFAULTS = {"MKL_DISABLE_FAST_MM": "1", "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "0"}
 
 
+def keep_private(folder: Path, entries: Iterable[str] = DATA_ENTRIES) -> None:
+    """Close what is there already. New files are born private, by the process's umask."""
+    try:
+        found = [path for name in entries for path in folder.glob(name) if not path.is_symlink()]
+        inside = [each for path in found if path.is_dir() for each in path.rglob("*")]
+        for path in (folder.resolve(), *found, *inside) if folder.is_dir() else ():
+            _close(path)
+    except OSError as error:
+        log.warning("Other users may be able to read %s: %s.", folder, error)
+
+
+def _close(path: Path) -> None:
+    try:
+        found = path.lstat()
+    except FileNotFoundError:  # a running assistant has just replaced it
+        return
+    is_shared = found.st_mode & stat.S_ISVTX  # as /tmp is
+    is_ours = found.st_uid == os.getuid() and not (is_shared or stat.S_ISLNK(found.st_mode))
+    if is_ours and found.st_mode & 0o077:
+        path.chmod(found.st_mode & 0o700)
+
+
 def prepare_environment(checkout: Path | None, kinds: Iterable[type[Settings]]) -> None:
-    """Add the .env files' variables, the page's, and our defaults. The first to be set wins."""
+    """Add the .env files' variables, the page's keys and our defaults. The first one wins."""
     os.umask(0o077)
-    kinds = [Settings, *kinds]
     fields = (each for kind in kinds for each in kind.model_fields.items())
     paths = {name.upper() for name, field in fields if is_a_path(field.annotation)}
     if checkout:
         _load(checkout / ".env", paths)
-    named = os.environ.get("REACHY_DATA_DIR")
-    data = Path(named).expanduser() if named else platformdirs.user_data_path(APP_FOLDER)
+    data = data_folder()
     _load(data / ".env", paths)  # which the robot's app launcher finds too
     keep_private(data)
-    with carrying_on("The settings that were chosen on the page are not used."):
-        (chosen := ChosenSettings(data, kinds)).apply(chosen.document.read().values)
+    lend_keys(stored_choices())
     if requests := os.environ.get("SAVE_AUDIO_DIR"):
         keep_private(Path(requests).expanduser(), ["request-*.wav"])
     for name, value in (PRIVATE_DEFAULTS | SMALL_DEFAULTS).items():

@@ -1,12 +1,20 @@
-"""What the assistant reports. docs/commands.md describes each event."""
+"""What the assistant reports, and how that reaches each subscriber. docs/commands.md has more."""
 
+import json
+import queue
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from concurrent.futures import wait
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar, Literal
 
+from hey_reachy.core.errors import Notice
+from hey_reachy.core.threads import unattended
+
 Source = Literal["voice", "mqtt", "text", "timer", "presence", "home", "touch"]
+BACKLOG_EVENTS = 20_000
+FLUSH_SECONDS = 3.0
 
 
 class Outcome(StrEnum):
@@ -155,3 +163,60 @@ class WakeFinished(Event):
 
 
 Subscriber = Callable[[Event], object]
+
+
+def to_json(value: Any) -> str:
+    """Strict JSON. A model can pass NaN or Infinity to a tool, and those become null."""
+    return json.dumps(json.loads(json.dumps(value), parse_constant=lambda _: None))
+
+
+def event_line(event: Event) -> str:
+    return to_json({"event": event.name, **asdict(event)})
+
+
+class EventBus:
+    """Each subscriber has its own thread and backlog, so none can slow a wake."""
+
+    def __init__(self) -> None:
+        self._mailboxes: list[_Mailbox] = []
+
+    def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
+        """Returns the way to deliver what is waiting, and end the subscription."""
+
+        def end() -> None:
+            self._mailboxes.remove(mailbox)
+            mailbox.close()
+
+        self._mailboxes.append(mailbox := _Mailbox(subscriber))
+        return end
+
+    def publish(self, event: Event) -> None:
+        for mailbox in tuple(self._mailboxes):
+            mailbox.post(event)
+
+
+class _Mailbox:
+    def __init__(self, subscriber: Subscriber) -> None:
+        self._subscriber = subscriber
+        self._backlog: queue.Queue[Event | None] = queue.Queue(BACKLOG_EVENTS)
+        self._overflow = Notice()
+        self._delivering = unattended(self._deliver)
+
+    def post(self, event: Event | None) -> None:
+        try:
+            self._backlog.put_nowait(event)
+            self._overflow.clear()
+        except queue.Full:
+            self._overflow.warn(f"{self._subscriber} is not keeping up, and misses events.")
+
+    def close(self) -> None:
+        self.post(None)
+        wait([self._delivering], FLUSH_SECONDS)
+
+    def _deliver(self) -> None:
+        notice = Notice()  # a full or closed stream fails for every event
+        while (event := self._backlog.get()) is not None:
+            try:
+                self._subscriber(event)
+            except Exception as error:
+                notice.warn(f"{self._subscriber} failed on an event, with {error!r}.", error)

@@ -17,6 +17,14 @@ def collect_rarely() -> None:
     gc.set_threshold(50_000)
 
 
+def settle_memory() -> None:
+    """What exists now lives until a setting changes, so each wake's collection need not walk it."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+    return_free_memory()
+
+
 def return_free_memory() -> None:
     """Speech models use 100 MB for a moment, and glibc would keep that."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # other C libraries have none

@@ -13,13 +13,13 @@ _URL_PASSWORD = re.compile(r"(?<=://)([^/\s:@]{0,200}):([^/\s]{1,500})@")
 
 def without_secrets(text: str) -> str:
     for name, value in tuple(os.environ.items()):
-        for secret in _secrets_in(name, value):
+        for secret in secrets_in(name, value):
             text = text.replace(secret, "[secret]")
     return _URL_PASSWORD.sub(r"\1:[secret]@", text)
 
 
 @lru_cache(MOST_KEPT_VARIABLES)
-def _secrets_in(name: str, value: str) -> list[str]:
+def secrets_in(name: str, value: str) -> list[str]:
     in_addresses = (unquote(found[2]) for found in _URL_PASSWORD.finditer(value))
     return [
         secret

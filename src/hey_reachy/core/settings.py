@@ -1,14 +1,17 @@
 """The few settings that all features share, and the reading of each feature's own."""
 
+import logging
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, time
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, cast, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, cast, get_args
 
 import platformdirs
 from pydantic import (
     AfterValidator,
+    BaseModel,
     BeforeValidator,
     DirectoryPath,
     Field,
@@ -18,9 +21,14 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from hey_reachy.core.addresses import Address
-from hey_reachy.core.errors import UsageError
+from hey_reachy.core.errors import UsageError, carrying_on
+from hey_reachy.core.redaction import secrets_in
+from hey_reachy.core.storage import Document
+
+log = logging.getLogger(__name__)
 
 APP_FOLDER = "hey-reachy"
+LENT_KEYS = "HEY_REACHY_LENT_KEYS"  # lists the variables that came from the page
 DAEMON_PORT = 8000
 DEFAULT_ROBOT_NAME = "reachy_mini"
 
@@ -71,26 +79,29 @@ class Settings(BaseSettings):
         validate_by_name=True,
     )
 
-    reachy_data_dir: AnyPath = Field(
-        default_factory=lambda: platformdirs.user_data_path(APP_FOLDER)
-    )
+    reachy_data_dir: AnyPath = Field(default_factory=lambda: data_folder())
     reachy_models_dir: AnyPath = Field(
         default_factory=lambda: platformdirs.user_cache_path(APP_FOLDER)
     )
-    model_source: Annotated[Literal["auto", "huggingface", "none"], Lowered] = "auto"
     reachy_host: DaemonAddress = Address("http", "localhost", DAEMON_PORT)
     robot_name: Annotated[str, AfterValidator(_topic_level)] = DEFAULT_ROBOT_NAME
+
+    def check_beside(self, others: "AllSettings") -> None:
+        """Raise ValueError if these do not go with another feature's settings."""
+
+
+class SourceSettings(Settings):
+    model_source: Annotated[Literal["auto", "huggingface", "none"], Lowered] = "auto"
+
+
+class QuietSettings(Settings):
     quiet_hours: Annotated[tuple[time, time], BeforeValidator(_hours)] | None = None
-    wake_timeout_seconds: float = Field(120, gt=0, le=3600)
 
     def is_quiet_now(self) -> bool:
         if not self.quiet_hours:
             return False
         (start, end), now = self.quiet_hours, datetime.now().time()
         return start <= now < end if start <= end else not end <= now < start
-
-    def check_beside(self, others: "AllSettings") -> None:
-        """Raise ValueError if these do not go with another feature's settings."""
 
 
 class AwsSettings(Settings):
@@ -100,15 +111,29 @@ class AwsSettings(Settings):
 Kind = TypeVar("Kind", bound=Settings)
 
 
-class AllSettings:
-    """Reads the environment once for each kind. Flags that are not None win over it."""
+class Chosen(BaseModel):
+    """What the owner has chosen on the page."""
 
-    def __init__(self, kinds: Iterable[type[Settings]], **flags: Any) -> None:
+    version: Literal[1] = 1
+    values: dict[str, str] = {}
+    is_set_up: bool = False
+    """Whether the owner has been through the page's first steps."""
+
+
+class AllSettings:
+    """Reads each kind once. Flags that are not None win, then the environment, then the page."""
+
+    def __init__(
+        self, kinds: Iterable[type[Settings]], chosen: Mapping[str, str], **flags: Any
+    ) -> None:
         self.by_kind: dict[type[Settings], Any] = {}
+        self.chosen = chosen
         self.flags = {name: value for name, value in flags.items() if value is not None}
         problems = []
         for kind in kinds:
-            given = {k: v for k, v in self.flags.items() if k in kind.model_fields}
+            free = (e for e in kind.model_fields if not is_in_the_environment(kind, e))
+            given: dict[str, Any] = {e: chosen[e.upper()] for e in free if e.upper() in chosen}
+            given |= {k: v for k, v in self.flags.items() if k in kind.model_fields}
             try:
                 self.by_kind[kind] = kind(**given)
             except ValidationError as error:
@@ -124,13 +149,71 @@ class AllSettings:
     def __getitem__(self, kind: type[Kind]) -> Kind:
         return cast(Kind, self.by_kind[kind])
 
+    def checked(self) -> Self:
+        """Raises unless the kinds go together."""
+        try:
+            for each in self.by_kind.values():
+                each.check_beside(self)
+        except ValueError as error:
+            raise WrongSetting(error) from None
+        return self
+
+    def kinds_unlike(self, other: "AllSettings") -> list[type[Settings]]:
+        return [kind for kind, each in self.by_kind.items() if dict(each) != dict(other[kind])]
+
     def values(self) -> dict[str, Any]:
         """By their names in the environment."""
         return {name.upper(): value for each in self.by_kind.values() for name, value in each}
 
 
 def read_settings(kind: type[Kind], **flags: Any) -> Kind:
-    return AllSettings([kind], **flags)[kind]
+    return AllSettings([kind], stored_choices(), **flags)[kind]
+
+
+def data_folder() -> Path:
+    """It is known before any other setting is read, as it may hold them."""
+    named = os.environ.get("REACHY_DATA_DIR")
+    return Path(named).expanduser() if named else platformdirs.user_data_path(APP_FOLDER)
+
+
+def choices_in(folder: Path) -> Document[Chosen]:
+    return Document(folder / "settings.v1.json", Chosen)
+
+
+def stored_choices() -> dict[str, str]:
+    with carrying_on("The settings that were chosen on the page are not used."):
+        return choices_in(data_folder()).read().values
+    return {}
+
+
+def is_in_the_environment(kind: type[Settings], name: str) -> bool:
+    spellings = getattr(kind.model_fields[name].validation_alias, "choices", [name])
+    lent = os.environ.get(LENT_KEYS, "").split()
+    return any(os.environ.get(each) and each not in lent for each in map(str.upper, spellings))
+
+
+def lend_keys(chosen: Mapping[str, str]) -> None:
+    """The hub's client, mcp.json and the log's filter look for keys only in the environment."""
+    for name in os.environ.get(LENT_KEYS, "").split():
+        os.environ.pop(name, None)
+    keys = {k: each for k, each in chosen.items() if secrets_in(k, each) and not os.environ.get(k)}
+    os.environ.update(keys | {LENT_KEYS: " ".join(keys)})
+
+
+def start_in_any_case(start: Callable[[Mapping[str, str]], None], chosen: dict[str, str]) -> None:
+    """The page is the place where its settings are mended, so none of them may keep it closed."""
+    lend_keys(chosen)
+    try:
+        start(chosen)
+    except UsageError as error:
+        # One that switches a part off, such as the camera, stays unless it is the cause.
+        causes = [name for name in chosen if name in str(error)] or [
+            name for name in chosen if chosen[name].lower() not in ("none", "0", "false")
+        ]
+        if not causes:
+            raise
+        log.warning("%s This start leaves out the page's %s.", error, ", ".join(causes))
+        start_in_any_case(start, {k: each for k, each in chosen.items() if k not in causes})
 
 
 class WrongSetting(UsageError):

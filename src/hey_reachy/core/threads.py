@@ -3,9 +3,13 @@
 All are daemon threads, so that one that hangs in a driver or a user's tool cannot keep the process.
 """
 
+import asyncio
 import logging
+import os
+import sys
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any, TypeVar
@@ -15,8 +19,11 @@ from hey_reachy.core.errors import Notice, Unavailable
 log = logging.getLogger(__name__)
 
 CLOSE_SECONDS = 5.0
-
 T = TypeVar("T")
+Deadline = float | Callable[[], float]
+POLL_SECONDS = 0.01
+UNWIND_SECONDS = 1.0
+SWITCH_SECONDS = 0.001  # each wait for Python's lock may take this long, and a tick has several
 
 
 def in_background(work: Callable[..., T], *arguments: Any) -> Future[T]:
@@ -147,3 +154,59 @@ class Pacer:
                 after(self._pause_seconds, self._run_waiting)
             if work:
                 work()
+
+
+class DeadlinePassed(Exception):
+    pass
+
+
+class Stopped(Exception):
+    pass
+
+
+def run_until(
+    work: Coroutine[Any, Any, T], deadline: Deadline, stop: threading.Event, over: threading.Event
+) -> T:
+    """`deadline` is a monotonic time. `over` is set at the end, for the work's own threads.
+
+    `asyncio.run` would wait for every thread that the work started, however stuck.
+    """
+    loop = asyncio.new_event_loop()
+    loop.set_default_executor(DaemonThreads())
+    try:
+        return loop.run_until_complete(_watch(work, deadline, stop))
+    finally:
+        over.set()
+        loop.run_until_complete(_unwind())
+        loop.close()
+
+
+async def _watch(work: Coroutine[Any, Any, T], deadline: Deadline, stop: threading.Event) -> T:
+    task = asyncio.ensure_future(work)
+    while not task.done():
+        if stop.is_set():
+            raise Stopped
+        if time.monotonic() >= (deadline() if callable(deadline) else deadline):
+            raise DeadlinePassed
+        await asyncio.wait([task], timeout=POLL_SECONDS)
+    return task.result()
+
+
+async def _unwind() -> None:
+    """Cancel what is left, which closes its connections: a model server then stops writing."""
+    if left := asyncio.all_tasks() - {asyncio.current_task()}:
+        for task in left:
+            task.cancel()
+        await asyncio.wait(left, timeout=UNWIND_SECONDS)
+    closing = asyncio.ensure_future(asyncio.get_running_loop().shutdown_asyncgens())
+    await asyncio.wait([closing], timeout=UNWIND_SECONDS)
+
+
+def favour_this_thread() -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    if sys.platform == "linux":
+        try:
+            policy = os.SCHED_FIFO | os.SCHED_RESET_ON_FORK
+            os.sched_setscheduler(0, policy, os.sched_param(1))
+        except OSError:
+            log.debug("The motion loop has no real-time priority. That needs `ulimit -r 1`.")

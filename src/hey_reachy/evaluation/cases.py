@@ -1,19 +1,21 @@
 """Requests, and the calls that are right for each. docs/models.md explains the format."""
 
 import re
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from hey_reachy.core.errors import UsageError
 from hey_reachy.core.events import Outcome, ToolUse, WakeFinished
-from hey_reachy.features.folders import built_in_traits
-from hey_reachy.language.locale import phrases
-from hey_reachy.language.wording import plain_words
+from hey_reachy.features import FEATURES
+from hey_reachy.wiring.app import built_in_traits
+from hey_reachy.words.locale import phrases
+from hey_reachy.words.wording import plain_words
 
+OURS = Path(__file__).parent
 MOST_FILE_BYTES = 1_000_000
 WORKED_OUT = {"calculate", "convert_units", "find_day", "spell"}  # these are answers in words
 DISCOVERY = ("list_iot_tables", "get_table_schema")
@@ -63,15 +65,14 @@ class Case:
         )
 
 
-def built_in_cases(name: str) -> list[Case]:
-    return parse_cases(files(__package__).joinpath(f"{name}.txt").read_text(), name)
+def built_in_cases(name: str, folder: Path = OURS) -> list[Case]:
+    return parse_cases((folder / f"{name}.txt").read_text(), name)
 
 
-def copy_tools(name: str, folder: Path) -> None:
+def copy_tools(name: str, to: Path, folder: Path = OURS) -> None:
     """The tools that the cases of `added_tools` ask for."""
-    folder.mkdir(exist_ok=True)
-    source = files(__package__).joinpath(f"added_tools/{name}_tools.py")
-    (folder / source.name).write_bytes(source.read_bytes())
+    to.mkdir(exist_ok=True)
+    shutil.copy(folder / f"added_tools/{name}_tools.py", to)
 
 
 def read_cases(file: Path) -> list[Case]:
@@ -85,7 +86,8 @@ def read_cases(file: Path) -> list[Case]:
 
 def parse_cases(text: str, origin: str) -> list[Case]:
     kind, cases = "own", []
-    readers = frozenset(name for name, each in built_in_traits().items() if each.effect == "reads")
+    ours = built_in_traits(FEATURES)
+    readers = frozenset(name for name, each in ours.items() if each.effect == "reads")
     for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
         if heading := re.fullmatch(r"\[(.+)\]", line):
             kind = heading[1].strip()

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from hey_reachy.core.errors import Unavailable, carrying_on
-from hey_reachy.core.instance import instance_key
+from hey_reachy.core.running import instance_key
 from hey_reachy.core.settings import Settings
 from hey_reachy.launcher.processes import wait_until
 

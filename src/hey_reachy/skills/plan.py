@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from hey_reachy.language.reader import Clause
+from hey_reachy.words.reader import Clause
 
+ANSWER_SECONDS = 60.0  # a later "yes" may be meant for something else
 Arguments = dict[str, Any]
 Length = Literal["sentence", "paragraph", "story"]
 
@@ -35,11 +36,18 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Finding:
+    words: str
+    verdict: bool | None = None
+    """Its yes or no, where it is a clear one."""
+
+
+@dataclass(frozen=True)
 class Lookup:
     """Calls that only read, and one reply from all their typed results."""
 
     calls: tuple[Call, ...]
-    reply_to: Callable[[Sequence[Any]], str]
+    reply_to: Callable[[Sequence[Any]], Finding]
     is_guess: bool = False
     """Some words were not understood, so a large model would do better."""
 

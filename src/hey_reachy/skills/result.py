@@ -6,9 +6,9 @@ from typing import Any, Self
 from pydantic import BaseModel
 from pydantic.alias_generators import to_snake
 
-from hey_reachy.language.locale import reply, result_words
-from hey_reachy.language.wording import some_of
 from hey_reachy.skills.plan import Ask, Call, Option
+from hey_reachy.words.locale import reply, result_words
+from hey_reachy.words.wording import some_of
 
 MOST_OPTIONS = 8
 MOST_OPTIONS_NAMED = 4
@@ -32,6 +32,11 @@ class Result(BaseModel):
     @property
     def spoken(self) -> str:
         return self.text
+
+    @property
+    def verdict(self) -> bool | None:
+        """Its yes or no, where it is a clear one."""
+        return None
 
     def for_strands(self) -> dict[str, Any]:
         return {"status": "success", "content": [{"text": self.text}], TYPED: self}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from hey_reachy.language.wording import plain_words
+from hey_reachy.words.wording import plain_words
 
 MOST_DEPTH = 8  # a schema may refer to itself
 

@@ -4,34 +4,64 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, TypedDict, TypeVar, Unpack, get_args
+from typing import Any, Literal, get_args
 
-from pydantic import validate_call
 from strands.tools.registry import ToolRegistry
 from strands.types.tools import AgentTool, ToolSpec
 
 from hey_reachy.core.events import ToolUse
-from hey_reachy.language.locale import Phrases
-from hey_reachy.language.prose import LONGEST_REPLY_CHARS, clean_reply
-from hey_reachy.language.wording import plain_words
 from hey_reachy.skills.deed import Deed
-from hey_reachy.skills.effects import sounds_like_reading
 from hey_reachy.skills.plan import Arguments, Call, Steps
 from hey_reachy.skills.schema import Parameter, parameters_of
+from hey_reachy.words.locale import Phrases, phrases
+from hey_reachy.words.prose import LONGEST_REPLY_CHARS, clean_reply
+from hey_reachy.words.wording import plain_words, stem
 
 BUILT_IN = "built in"
 MOST_SUMMARY_CHARS = 160
-
 Effect = Literal["reads", "moves", "shows", "changes"]
 """`moves` is a gesture or a pose, and `shows` is an emotion."""
 Confirm = bool | Literal["by hand"]
 SlotReader = Callable[[str], Any]
 """It takes a text in plain form, and gives its value, or None if it is not of that type."""
-T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+def sounds_like_reading(spoken_name: str, summary: str, is_switch: bool) -> bool:
+    """In doubt it does not. `is_switch` is for a tool that must be given true or false."""
+    name, words = plain_words(spoken_name), _with_base_verb(plain_words(summary))
+    verbs, readers, readings = phrases("verbs"), phrases("reading_verbs"), phrases("readings")
+    names_a_reading = readings.found_in(name[-1:])  # as "print progress" does
+    is_a_deed = phrases("light_verbs", "undoing", "resetting").opens(name) or not names_a_reading
+    if verbs.opens(name) and is_a_deed:
+        return False
+    if readers.length_at(words) >= max(1, verbs.length_at(words)):  # "check in" is a deed
+        is_two_way = phrases("two_way_verbs").opens(words) and not names_a_reading
+        joins = (at for at, word in enumerate(words) if word in phrases("bare_joins"))
+        does_more = any(
+            verbs.length_at(words, at + 1)
+            and not readings.length_at(words, at + 1)
+            and phrases("determiners").length_at(words, at + 2)
+            for at in joins
+        )
+        return not (does_more or (is_two_way and phrases("to_elsewhere").found_in(words)))
+    is_an_order = verbs.opens(words) or phrases("determiners").opens(words[1:])
+    if is_switch or (is_an_order and not readings.found_in(words[:2])):
+        return False
+    return readers.opens(name) or readings.found_in([*name, *words[:3]])
+
+
+def _with_base_verb(words: list[str]) -> list[str]:
+    """ "Returns the level" becomes "return the level"."""
+    if not (words and words[0].endswith(tuple(phrases("present_endings").all))):
+        return words
+    verbs = {stem(verb): verb for verb in phrases("verbs", "reading_verbs").all}
+    return [verbs.get(stem(words[0]), words[0]), *words[1:]]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Traits:
+    """What is declared of a tool. As `@skill`, it stands above `@tool`: see docs/skills.md."""
+
     effect: Effect | None = None
     """If it is not given, it is told from the tool's name and description."""
     confirm: Confirm = False
@@ -41,33 +71,36 @@ class Traits:
     examples: Sequence[str] = ()
     unlike: Sequence[str] = ()
     """Requests that sound alike, and are not for it."""
-    deed: Sequence[str] = ()
-    """They follow "shall I". The first that the call has the values for is said."""
-    questions: Mapping[str, str] = field(default_factory=dict)
-    """For each value that may be missing."""
-    gives_way_to: str = ""
-    """An added tool with one of these words in its name replaces it."""
-    ability: str = ""
-    """It follows "I can", for a built-in skill that is worth naming."""
-    briefing: Arguments | None = None
-    """The arguments with which "good morning" calls it."""
     say: Callable[[str], str] | None = None
     """Puts its result into words."""
     repeatable: bool = True
     is_silent: bool = False
     """Its result needs no reply at all."""
-    erases_history: bool = False
-    is_always_on: bool = False
-    is_in_every_profile: bool = False
-    """No profile need list it. Unlike one that is always on, it can be switched off."""
+
+    def __post_init__(self) -> None:
+        if self.effect not in (None, *get_args(Effect)):
+            raise ValueError(f"effect should be one of {', '.join(get_args(Effect))}")
+        if self.confirm not in (True, False, "by hand"):
+            raise ValueError('confirm should be True, False or "by hand"')
+        if any(isinstance(each, str) for each in (self.sentences, self.examples, self.unlike)):
+            raise ValueError("sentences, examples and unlike should be lists")
+
+    def __call__(self, tool: Any) -> Any:
+        tool.traits = self
+        return tool
+
+
+skill = Traits
+
+
+@dataclass(frozen=True, kw_only=True)
+class Workings:
+    """What only a built-in skill has. Its functions are methods of its group."""
+
+    is_on: Literal["if listed", "unless switched off", "always"] = "if listed"
+    """In a profile."""
     comes_with: str = ""
     """It has no switch of its own, and is on wherever that tool is."""
-    undo: Callable[[ToolUse], Call | None] | None = None
-    """The call that takes one back, when it is corrected."""
-    typed: Callable[..., object] | None = None
-    """Makes a call's values from its arguments. It does not block, and it changes nothing."""
-    reach: Callable[..., Deed] | None = None
-    """For a call's values: what it would do. It may block, and it changes nothing."""
     takes: Mapping[str, str] = field(default_factory=dict)
     """For each parameter: the role of its value, or "way"."""
     bind: Callable[..., Steps] | None = None
@@ -76,51 +109,35 @@ class Traits:
     """For a Wording: how likely it is for this skill, given live data such as a device's name."""
     things: Callable[..., Iterable[str]] | None = None
     """The names that exist now, such as the timers'. It must not block."""
+    reach: Callable[..., Deed] | None = None
+    """For a call's values: what it would do. It may block, and it changes nothing."""
+    is_typed: bool = False
+    """Its method only turns words into the values that a plan holds, and `reach` has the deed."""
+    undo: Callable[[ToolUse], Call | None] | None = None
+    """The call that takes one back, when it is corrected."""
+    erases_history: bool = False
     is_a_lookup: bool = False
     """Its calls alone say nothing. The reply is made from the question too."""
 
     @property
     def has_a_switch(self) -> bool:
-        return not (self.is_always_on or self.comes_with)
+        return not (self.is_on == "always" or self.comes_with)
 
 
-class Declared(TypedDict, total=False):
-    effect: Effect
-    confirm: Confirm
-    is_open_to_guests: bool
-    sentences: Sequence[str]
-    examples: Sequence[str]
-    unlike: Sequence[str]
-    say: Callable[[str], str]
-    repeatable: bool
-    erases_history: bool
-    is_always_on: bool
-    is_in_every_profile: bool
-    comes_with: str
-    undo: Callable[[ToolUse], Call | None]
-    reach: Callable[..., Deed]
-    takes: Mapping[str, str]
-    bind: Callable[..., Steps]
-    knows: Callable[..., float]
-    things: Callable[..., Iterable[str]]
-    is_a_lookup: bool
+@dataclass(frozen=True)
+class SkillWords:
+    """What is said of a built-in skill, from [skill.NAME] in its table."""
 
-
-def skill(**declared: Unpack[Declared]) -> Callable[[T], T]:
-    """Put it above `@tool`. docs/skills.md explains each argument."""
-    traits = Traits(**declared)
-    if traits.effect not in (None, *get_args(Effect)):
-        raise ValueError(f"effect should be one of {', '.join(get_args(Effect))}")
-    if traits.confirm not in (True, False, "by hand"):
-        raise ValueError('confirm should be True, False or "by hand"')
-    if any(isinstance(each, str) for each in (traits.sentences, traits.examples, traits.unlike)):
-        raise ValueError("sentences, examples and unlike should be lists")
-
-    def declare(tool: T) -> T:
-        setattr(tool, "traits", traits)  # noqa: B010  (a tool's class has no such field)
-        return tool
-
-    return declare
+    deed: Sequence[str] = ()
+    """They follow "shall I". The first that the call has the values for is said."""
+    questions: Mapping[str, str] = field(default_factory=dict)
+    """For each value that may be missing."""
+    gives_way_to: str = ""
+    """An added tool with one of these words in its name replaces it."""
+    ability: str = ""
+    """It follows "I can", for a skill that is worth naming."""
+    briefing: Arguments | None = None
+    """The arguments with which "good morning" calls it."""
 
 
 def traits_of(tool: object) -> Traits:
@@ -132,6 +149,10 @@ class Skill:
     tool: AgentTool
     traits: Traits = field(default_factory=Traits)
     origin: str = BUILT_IN
+    workings: Workings = field(default_factory=Workings)
+    words: SkillWords = field(default_factory=SkillWords)
+    typed: Callable[..., object] | None = None
+    """Checks a call's arguments, and makes its values. It does not block, and changes nothing."""
 
     @property
     def name(self) -> str:
@@ -150,15 +171,10 @@ class Skill:
 
     def with_values(self, call: Call) -> Call:
         """The one place where a call's words become values. It raises for words that are none."""
-        if call.values is not None or not self.traits.typed:
+        if call.values is not None or not self.typed:
             return call
         given = {name: each for name, each in call.arguments.items() if name in self.parameters}
-        return replace(call, values=self._checked_and_typed(**given))
-
-    @cached_property
-    def _checked_and_typed(self) -> Callable[..., object]:
-        assert self.traits.typed
-        return validate_call(self.traits.typed)
+        return replace(call, values=self.typed(**given))
 
     @cached_property
     def spoken_name(self) -> str:
@@ -166,7 +182,7 @@ class Skill:
         return _spoken(self.name)
 
     def gives_way_to(self, added: str) -> bool:
-        return Phrases(self.traits.gives_way_to).found_in(plain_words(_spoken(added)))
+        return Phrases(self.words.gives_way_to).found_in(plain_words(_spoken(added)))
 
     @cached_property
     def summary(self) -> str:
@@ -197,7 +213,7 @@ class Skill:
     @property
     def needs_no_model_to_report(self) -> bool:
         """Whether one call of it is a whole answer, which code can put into words."""
-        return self.origin == BUILT_IN and not self.traits.is_a_lookup
+        return self.origin == BUILT_IN and not self.workings.is_a_lookup
 
     def words_for(self, result: str) -> str | None:
         """For an added tool. None for a result, such as JSON, that only a model can word."""

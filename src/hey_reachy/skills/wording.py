@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from threading import Event
 
-from hey_reachy.language.reader import RETRACTED, Act, Clause, Value
-from hey_reachy.language.wording import as_said, words_in
 from hey_reachy.skills.plan import Arguments
+from hey_reachy.words.reader import RETRACTED, Act, Clause, Value
+from hey_reachy.words.wording import as_said, words_in
 
 
 @dataclass

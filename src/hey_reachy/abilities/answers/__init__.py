@@ -1,0 +1,1 @@
+"""Quick answers and games, all worked out by code."""

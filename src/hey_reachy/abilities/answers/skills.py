@@ -1,0 +1,185 @@
+"""Sums, measures, the time elsewhere, dates, spelling and chance."""
+
+import random
+from collections.abc import Callable
+from datetime import date, datetime
+from functools import partial
+from typing import Literal
+
+from hey_reachy.abilities.answers import binding
+from hey_reachy.abilities.answers.measures import (
+    Measure,
+    converted,
+    grams_a_millilitre,
+    readings,
+    unit_named,
+)
+from hey_reachy.abilities.answers.results import (
+    Coin,
+    Conversion,
+    Day,
+    Dice,
+    Spelling,
+    Sum,
+    TimeThere,
+)
+from hey_reachy.abilities.answers.sums import (
+    Unreadable,
+    amount_of,
+    form_for,
+    may_be_a_sum,
+    worked_out,
+)
+from hey_reachy.abilities.answers.times import (
+    date_in,
+    difference,
+    is_a_place,
+    place_in,
+    same_moment,
+    time_until,
+)
+from hey_reachy.core.errors import require_short
+from hey_reachy.skills.built_in import SkillGroup, built_in, doing
+from hey_reachy.skills.result import Result, Sentence
+from hey_reachy.skills.skill import SlotReader
+from hey_reachy.words.days import MONTHS, WEEKDAYS
+from hey_reachy.words.locale import own_phrases, phrases, reply, result_words
+from hey_reachy.words.moments import spoken_clock
+from hey_reachy.words.wording import plain, plain_words
+
+MOST_DICE, MOST_SIDES, MOST_LETTERS = 20, 1000, 45
+
+
+an_answer = partial(built_in, effect="reads", is_open_to_guests=True, is_on="always")
+
+
+class AnswerSkills(SkillGroup):
+    table = "answers"
+
+    def slots(self) -> dict[str, SlotReader]:
+        def where(is_one: Callable[[str], object]) -> SlotReader:
+            return lambda text: text if is_one(text) else None
+
+        return {
+            "sum": where(may_be_a_sum),
+            "unit": where(unit_named),
+            "food": where(grams_a_millilitre),
+            "place": where(is_a_place),
+            "date": where(lambda text: date_in(text, date.today())),
+            "word": where(lambda text: text.isalpha() and text not in phrases("pronouns", "vague")),
+            "amount": amount_of,
+        }
+
+    @an_answer(bind=lambda _, wording: binding.sum_(wording))
+    def calculate(self, expression: str) -> Result:
+        """Work out a sum.
+
+        Args:
+            expression: such as 12 times 14 plus 3
+        """
+        try:
+            return Sum.in_form(worked_out(expression), form_for(expression))
+        except Unreadable:
+            return Sentence(words=result_words("unreadable_sum"))
+        except ZeroDivisionError:
+            return Sentence(words=result_words("division_by_zero"))
+        except ArithmeticError:
+            return Sentence(words=result_words("no_answer"))
+
+    def _convert(self, asked: Measure) -> Result:
+        for source, target in asked.readings:
+            if (value := converted(asked.amount, source, target, asked.food)) is not None:
+                return Conversion(amount=asked.amount, unit=source, value=value, to=target)
+        return Sentence(words=result_words("no_conversion", **asked.as_said))
+
+    @an_answer(
+        is_typed=True, reach=doing(_convert), bind=lambda _, wording: binding.conversion(wording)
+    )
+    def convert_units(self, unit: str, to: str, amount: float = 1, food: str = "") -> Measure:
+        """Convert an amount from one unit or cooking measure to another.
+
+        Args:
+            unit: in words, such as miles
+            to: in words, such as kilometres
+            amount: default 1
+            food: optional, such as flour, to go between a volume and a weight
+        """
+        return Measure(amount, readings(unit, to), plain(food), {"unit": unit[:40], "to": to[:40]})
+
+    @an_answer(bind=lambda _, wording: binding.elsewhere(wording))
+    def time_in(
+        self, place: str, other: str = "", at: str = "", is_difference: bool = False
+    ) -> Result:
+        """Tell the time in another city or country.
+
+        Args:
+            place: a city, country or time zone
+            other: optional, a place to compare with, default here
+            at: optional, a time of day in the other place
+            is_difference: true for the hours between them
+        """
+        there, base, now = place_in(place), place_in(other), datetime.now().astimezone()
+        if not (there and base):
+            return Sentence(words=result_words("no_zone"))
+        note = there.note + base.note
+        if at:
+            return Sentence(words=note + same_moment(at, there, base, now))
+        if base.zone or (there.zone and is_difference):
+            return Sentence(words=note + difference(there, base, now))
+        if not there.zone:
+            return Sentence(words=result_words("clock_now", time=spoken_clock(now)))
+        return TimeThere(
+            place=there.name, zone=there.zone, now=there.clock(now).isoformat(), note=note
+        )
+
+    @an_answer(bind=lambda _, wording: binding.day(wording))
+    def find_day(
+        self,
+        day: str | None = None,
+        is_past: bool = False,
+        asks: Literal["date", "clock", "until"] = "date",
+        is_it: bool = False,
+    ) -> Result:
+        """Tell the weekday of a date or holiday, and the days until or since it.
+
+        Args:
+            day: such as May 3rd, or Christmas, default today
+            is_past: true for the last such day, in place of the next
+            asks: clock for the time now, until for how long it is to a day or an hour
+            is_it: true to check whether today is that day
+        """
+        now, said = datetime.now(), plain_words(day or "")
+        words = " ".join(own_phrases("answers", "before_a_day", "since").after_leading(said))
+        is_past = is_past or own_phrases("answers", "since").opens(said)
+        today = reply("date", now=now)
+        if asks == "clock":
+            return Sentence(words=result_words("clock_now", time=spoken_clock(now)))
+        if not words and asks == "date":
+            return Sentence(words=result_words("date_now", date=today, year=now.year))
+        if asks == "until" and (left := time_until(words, now, is_past=is_past)):
+            return Sentence(words=left)
+        found = date_in(words, now.date(), is_past=is_past)
+        if is_it and (found or words in f"{WEEKDAYS} {MONTHS}".split()):
+            is_so = found == now.date() or words in plain_words(today)[:2]
+            return Sentence(words=result_words("is_today" if is_so else "is_not_today", date=today))
+        if not found:
+            return Sentence(words=result_words("no_date"))
+        return Day(date=found.isoformat(), days_ahead=(found - now.date()).days)
+
+    @an_answer(takes={"word": "text"})
+    def spell(self, word: str) -> Result:
+        """Spell a word."""
+        require_short(MOST_LETTERS, word=word)
+        return Spelling(word=word)
+
+    @an_answer()
+    def flip_coin(self) -> Result:
+        """Flip a coin."""
+        return Coin(side=result_words(random.choice(("heads", "tails"))))
+
+    @an_answer(takes={"count": "amount", "sides": "state"})
+    def roll_dice(self, count: int = 1, sides: int = 6) -> Result:
+        """Roll dice."""
+        if not (0 < count <= MOST_DICE and 1 < sides <= MOST_SIDES):
+            return Sentence(words=result_words("no_dice", count=MOST_DICE, sides=MOST_SIDES))
+        return Dice(rolls=[random.randint(1, sides) for _ in range(count)])

@@ -1,0 +1,1 @@
+"""Emotion moves, and which one suits some words."""

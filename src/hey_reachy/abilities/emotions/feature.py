@@ -1,0 +1,73 @@
+"""Loads the emotion moves once."""
+
+from functools import partial
+
+from fastapi import APIRouter
+
+from hey_reachy.abilities.emotions.library import (
+    Emotions,
+    emotions_folder,
+    fetch_emotions,
+    load_emotions,
+)
+from hey_reachy.abilities.emotions.picker import EmotionPicker
+from hey_reachy.abilities.emotions.settings import EmotionSettings
+from hey_reachy.abilities.emotions.skills import EmotionSkills
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.core.installation import command
+from hey_reachy.core.running import Verdict
+from hey_reachy.core.serving import Name
+from hey_reachy.devices.body.feature import the_body
+from hey_reachy.devices.voice.feature import the_voice
+from hey_reachy.launcher.setup import Setup
+from hey_reachy.pipeline.models.feature import the_encoder
+from hey_reachy.pipeline.queue.feature import the_queue
+from hey_reachy.pipeline.queue.request import Request, Task
+from hey_reachy.wiring.app import App, Feature, Part
+
+
+@Part
+def the_emotions(app: App) -> Emotions:
+    folder = None
+    with carrying_on():
+        folder = fetch_emotions(app.assets, app.settings(EmotionSettings), again=False)
+    return load_emotions(folder)
+
+
+@Part
+def the_emotion_picker(app: App) -> EmotionPicker:
+    return EmotionPicker(list(the_emotions(app)), the_encoder(app))
+
+
+def _skills(app: App) -> EmotionSkills:
+    return EmotionSkills(the_body(app), the_voice(app), the_emotions(app), the_emotion_picker(app))
+
+
+def _add_routes(app: App, api: APIRouter) -> None:
+    @api.get("/emotions")
+    def listed() -> list[str]:
+        return list(the_emotions(app))
+
+    @api.post("/emotions")
+    def play(name: Name) -> None:
+        the_queue(app).submit(Request("text", name, Task.of_call("play_emotion", name=name)))
+
+
+def emotions(app: App) -> Verdict:
+    found = load_emotions(folder := emotions_folder(app.assets, app.settings(EmotionSettings)))
+    if any(emotion.move.eased for emotion in found.values()):
+        return "warn", f"Only the built-in moves. Run {command('setup')}, or set EMOTIONS_DIR."
+    return "ok", f"{len(found)} moves in {folder}."
+
+
+def _name_downloads(app: App, setup: Setup) -> None:
+    settings = app.settings(EmotionSettings)
+    setup.offer("Emotion library", partial(fetch_emotions, app.assets, settings, again=True))
+
+
+EMOTIONS = Feature(
+    skills={EmotionSkills: _skills},
+    routes=[_add_routes],
+    checks=[emotions],
+    downloads=[_name_downloads],
+)

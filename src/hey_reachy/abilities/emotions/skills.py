@@ -1,0 +1,149 @@
+"""The emotion tools, and acting a story out while it is told."""
+
+import logging
+import threading
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+from strands import ToolContext
+
+from hey_reachy.abilities.emotions.library import Emotion, Emotions
+from hey_reachy.abilities.emotions.picker import EmotionPicker
+from hey_reachy.core.errors import AssistantError
+from hey_reachy.core.events import Subscriber, ToolFinished, ToolUse
+from hey_reachy.core.threads import unattended
+from hey_reachy.devices.body.mover import Mover
+from hey_reachy.devices.voice.speech import Voice
+from hey_reachy.skills.built_in import SkillGroup, built_in, wake_over
+from hey_reachy.skills.plan import Call, Steps
+from hey_reachy.skills.result import Motion, Result, Sentence
+from hey_reachy.skills.skill import SlotReader
+from hey_reachy.skills.wording import Wording
+from hey_reachy.words.locale import phrases, result_words
+from hey_reachy.words.prose import clean_reply
+from hey_reachy.words.wording import listed
+
+log = logging.getLogger(__name__)
+
+MOST_NAMED = 6
+
+
+class EmotionPlayed(Motion):
+    emotion_name: str
+
+    @property
+    def kind(self) -> str:
+        return "emotion"
+
+
+class EmotionMoves(Result):
+    names: list[str]
+
+    @property
+    def text(self) -> str:
+        return result_words("emotion_moves", names=", ".join(self.names))
+
+    @property
+    def spoken(self) -> str:
+        stems = list(dict.fromkeys(name.rstrip("0123456789") for name in self.names))
+        spread = listed(stems[:: max(1, len(stems) // MOST_NAMED)][:MOST_NAMED])
+        return clean_reply(result_words("some_moves", count=len(self.names), names=spread))
+
+
+@dataclass(eq=False)
+class EmotionSkills(SkillGroup):
+    table = "emotions"
+    body: Mover
+    voice: Voice
+    emotions: Emotions
+    picker: EmotionPicker
+
+    def slots(self) -> dict[str, SlotReader]:
+        def among(names: set[str]) -> SlotReader:
+            return lambda text: self.picker.named(text) if text in names else None
+
+        names = set(self.picker.names)
+        return {
+            "emotion": among(names),
+            "feeling": among(names - phrases("everyday_emotions").all),
+            "emotion_verb": among(names & phrases("emotion_verbs").all),
+        }
+
+    def _bind(self, wording: Wording) -> Steps:
+        name = self.picker.asked_for(wording.take_all(but=("time", "condition")))
+        return (Call("play_emotion", {"name": name}),)
+
+    @built_in(effect="shows", bind=_bind)
+    def play_emotion(self, tool_context: ToolContext, name: str) -> Result:
+        """Show a feeling by playing one emotion move.
+
+        Args:
+            name: one of the emotion move names
+        """
+        emotion = self._find(name.strip())
+        with self.voice.sound_effect(emotion.sound) as start_sound:
+            self.body.play(
+                emotion.move.facing_as,
+                wake_over(tool_context),
+                on_start=start_sound,
+                come_back=True,
+            )
+        return EmotionPlayed(emotion_name=emotion.name)
+
+    @built_in(effect="reads", is_open_to_guests=True)
+    def list_emotion_moves(self) -> Result:
+        """List the names of the emotion moves."""
+        return EmotionMoves(names=list(self.emotions))
+
+    @built_in(effect="reads", is_open_to_guests=True)
+    def stop_emotion(self) -> Result:
+        """Make sure that no emotion move is playing."""
+        return Sentence(words=result_words("no_emotion"), is_spoken=False)
+
+    def _find(self, name: str) -> Emotion:
+        # The library numbers its variants, and "sad" can only mean one of those.
+        for spelling in (name, name.lower(), f"{name.lower()}1"):
+            if spelling in self.emotions:
+                return self.emotions[spelling]
+        raise ValueError(
+            f"There is no emotion move {name[:40]!r}. Valid names: {', '.join(self.emotions)}."
+        )
+
+
+class Acting:
+    """It lasts for one wake. The voice's thread calls `show`."""
+
+    def __init__(
+        self, body: Mover, emotions: Emotions, picker: EmotionPicker, publish: Subscriber
+    ) -> None:
+        self.uses: list[ToolUse] = []
+        self._body = body
+        self._emotions = emotions
+        self._picker = picker
+        self._publish = publish
+        self._over = threading.Event()
+        self._playing: Future[None] | None = None
+
+    def show(self, sentence: str) -> None:
+        """A move that is still playing is left to end. Its own sound would drown the words."""
+        if not self._playing or self._playing.done():
+            self._playing = unattended(self._play, sentence)
+
+    def end(self) -> None:
+        self._over.set()
+
+    def _play(self, sentence: str) -> None:
+        def report() -> None:
+            result = EmotionPlayed(emotion_name=name)
+            use = ToolUse(
+                "play_emotion", {"name": name}, True, result.text, result.kind, result.model_dump()
+            )
+            self.uses.append(use)
+            self._publish(ToolFinished(tool=use))
+
+        name = self._picker.suiting(sentence)
+        try:
+            move = self._emotions[name].move.facing_as
+            self._body.play(move, self._over, on_start=report, come_back=True)
+        except AssistantError as error:  # the story goes on without the robot
+            log.debug("A sentence has no move. %s", error)

@@ -1,0 +1,139 @@
+"""Binds a clause's values for the home: a device's words, an action and a level."""
+
+import difflib
+from collections.abc import Callable
+from itertools import combinations
+from typing import get_args
+
+from hey_reachy.abilities.home.layout import Layout, key_at, kind_terms, terms_of, words_for
+from hey_reachy.abilities.home.orders import Orders, refers_back
+from hey_reachy.abilities.home.services import Action, Value
+from hey_reachy.skills.plan import Arguments
+from hey_reachy.skills.wording import Wording
+from hey_reachy.words.amounts import amounts_in
+from hey_reachy.words.locale import phrases, skill_table
+from hey_reachy.words.reader import RETRACTED
+from hey_reachy.words.wording import plain_words
+
+SURE_OF_THE_ACTION, WORTH_TRYING = 0.8, 0.25
+MOST_NAME_WORDS = 5
+SAME_SPELLING = 0.85
+FEWEST_LETTERS_TO_VARY = 5
+
+
+def order_in(wording: Wording, orders: Orders) -> Arguments:
+    layout = orders.home.layout
+    known, target = wording.known, _target(wording, layout)
+
+    def can(action: str) -> bool:
+        return bool(target) and not orders.able_to(action, target, Value(), {}).missing
+
+    action = _action(wording, can, names_a_device=bool(target))
+    value = known.get("value", "") if action == known.get("action") else ""
+    for each in [each for each in wording.unused if each.role in ("amount", "state")]:
+        words = words_for("before_a_value").after_leading(plain_words(each.text))
+        found = Value.of(said := " ".join(words_for("small").removed_from(words)))
+        if found is None and each.role == "amount" and action in ("up", "down"):
+            # "A couple of degrees" is 2, and "a touch" is the usual step.
+            said = " ".join(f"{e.value:g} {e.unit}".strip() for e in amounts_in(words)[:1])
+            found = Value.of(said)
+        is_for_none = action in ("off", "stop") or (value and not known)
+        if found is None or (found != Value() and is_for_none):
+            continue  # it is named, as is a second value
+        wording.unused.remove(each)
+        is_a_step = action in ("up", "down") and not words_for("to").opens(plain_words(each.text))
+        if said:
+            value, action = said, action if is_a_step and found.number else "set"
+            wording.certainty = 1 if action == "set" else wording.certainty
+        if found.colour or found.unit == "kelvin":
+            target = " ".join(words_for("colour_words").removed_from(target.split())) or "lights"
+    usual = "music" if action in words_for("need_no_target") else ""
+    usual = "it" if words_for("it").found_in(plain_words(wording.text)) else usual
+    if usual == "it" and not known and layout.terms_of(target) in layout.place_names:
+        target = f"it {target}"  # "turn it down in the kitchen" need not mean the lights
+    if known.get("target") and refers_back(target):
+        target = ""
+    given = {"action": action, "target": target or known.get("target") or usual, "value": value}
+    return {name: each for name, each in given.items() if each}
+
+
+def question_in(wording: Wording, layout: Layout) -> Arguments:
+    target, said = _target(wording, layout), terms_of(wording.words("state"))
+    state, length = key_at("states", said, 0)
+    given = {"state": "", "form": "is"} | wording.known
+    if length:
+        forms = ("is",) if "all" in target.split() else ("is", "which", "count", "any")
+        given |= {"state": state, "form": wording.way(*forms)}
+    elif target and kind_terms().isdisjoint(terms_of(target)):  # "how warm is the hall"
+        target = " ".join([target, *[e for e in terms_of(wording.text) if e in kind_terms()][:1]])
+    words = target.split()
+    target = " ".join(words_for("it").removed_from(words) if words[1:] else words)
+    return given | {"target": target} if target else given
+
+
+def _action(wording: Wording, can: Callable[[str], bool], *, names_a_device: bool) -> str:
+    action = wording.way(*get_args(Action), *[""] * bool(wording.known))
+    likely = [e for e in get_args(Action) if wording.clause.ways[e] >= WORTH_TRYING]
+    if likely[1:] and len(able := [each for each in likely if can(each)]) == 1:
+        action = wording.way(*able)  # a switch that is named "alarm" goes off, and is not disarmed
+    is_unsure = wording.certainty < SURE_OF_THE_ACTION
+    verb = next((word for word in plain_words(wording.text)[:2] if word in get_args(Action)), "")
+    if wording.known and (not action or wording.asked_for or (is_unsure and names_a_device)):
+        action, wording.certainty = wording.known["action"], 1  # "and the hall" names none
+    elif is_unsure and verb and wording.clause.ways[verb] >= 1 - SURE_OF_THE_ACTION:
+        action, wording.certainty = verb, 1
+    return action
+
+
+def _device_words(wording: Wording, layout: Layout) -> list[str]:
+    """The reader has never met this home's names, such as "bedroom 1 fan", so those count too."""
+    before, words = list(wording.unused), plain_words(wording.text)
+    wording.take("name", "place", answers="target")
+    places = {at for each in before if each not in wording.unused for at in each.places}
+    retracted = {at for each in before if each.role == RETRACTED for at in each.places}
+    names = layout.names
+    for start, end in combinations(range(len(words) + 1), 2):
+        run = range(start, end)
+        is_near = not places or not places.isdisjoint(run)
+        if len(run) <= MOST_NAME_WORDS and is_near and retracted.isdisjoint(run):
+            terms = layout.terms_of(" ".join(words[start:end]))
+            places |= {*run} if terms in names or terms in layout.pairs else set()
+    if places and not any(each.role == "name" for each in before):  # "water the front yard"
+        places |= {0} if {*terms_of(words[0])} <= kind_terms() else set()
+    between = range(min(places, default=0), max(places, default=0))
+    places |= {at for at in between if words[at] in phrases("bare_joins")}
+    wording.unused = [
+        each for each in wording.unused if not {*each.places} <= places or not each.places
+    ]
+    return [words[at] for at in sorted(places)]
+
+
+def _target(wording: Wording, layout: Layout) -> str:
+    """Where a follow-up names only a place, the kind stays. "No, the hall" means its light."""
+    said = _device_words(wording, layout)
+    words: list[str] = []
+    while said:
+        length = words_for("scope").length_at(said) or 1
+        is_in_a_name = layout.pairs & {(*terms_of(" ".join(words[-1:])), *terms_of(said[0]))}
+        is_a_pronoun = said == ["1"] and layout.terms_of(" ".join(words)) in layout.place_names
+        if length > 1 or is_in_a_name or not (is_a_pronoun or said[0] in words_for("small")):
+            words += [_respelled(each, layout) for each in said[:length]]
+        said = said[length:]
+    words = [skill_table("home")["implied"].get(each, each) for each in words]
+    if (
+        words
+        and not refers_back(" ".join(words))
+        and kind_terms().isdisjoint(terms_of(" ".join(words)))
+    ):
+        before = wording.known.get("target", "").split()
+        words += [each for each in before if {*terms_of(each)} <= kind_terms()]
+    return " ".join(words)
+
+
+def _respelled(word: str, layout: Layout) -> str:
+    """The recogniser spells a name its own way. A word that means something is left alone."""
+    [term, *_] = terms_of(word) or [word]
+    if term in layout.terms or term in kind_terms() or len(term) < FEWEST_LETTERS_TO_VARY:
+        return word
+    alike = difflib.get_close_matches(term, layout.terms, 1, SAME_SPELLING)
+    return next((e for e in alike if e[0] == term[0] and term not in e and e not in term), word)

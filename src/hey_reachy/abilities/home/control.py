@@ -1,0 +1,95 @@
+"""Carries an order out, and finds out what really came of it."""
+
+import logging
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from hey_reachy.abilities.home.client import HomeRefused, Socket, States
+from hey_reachy.abilities.home.layout import Entity
+from hey_reachy.abilities.home.results import UNKNOWN, HomeChanged, Status
+from hey_reachy.abilities.home.services import Service
+
+log = logging.getLogger(__name__)
+
+REPORT_SECONDS = 2.5  # for a device to report its new state
+POLL_SECONDS = 0.15
+# The states in which each service has nothing left to do. Any other state but "off" is "on".
+ARRIVED = {
+    "turn_off": "off standby",
+    "lock": "locked",
+    "unlock": "unlocked",
+    "open": "open",
+    "open_cover": "open",
+    "close_cover": "closed",
+    "open_valve": "open",
+    "close_valve": "closed",
+    "start": "cleaning",
+    "return_to_base": "docked returning",
+    "start_mowing": "mowing",
+    "dock": "docked returning",
+    "media_play": "playing",
+    "media_pause": "paused idle off",
+    "alarm_disarm": "disarmed",
+}
+SHOWS_NOTHING = ("media_next_track", "media_previous_track", "stop_cover", "press")
+
+
+def carry_out(socket: Socket, services: Mapping[Entity, Service], before: States) -> HomeChanged:
+    """One that fails does not stop the others."""
+    refused = {e for e in services if before.get(e.id, {}).get("state", UNKNOWN[0]) == UNKNOWN[0]}
+    reasons = []
+    for entity in [each for each in services if each not in refused]:
+        try:
+            socket.act(services[entity].name, entity.id, services[entity].data)
+        except HomeRefused as error:
+            log.warning("%s", error)
+            refused.add(entity)
+            reasons.append(error.reason)
+    sent = [
+        e
+        for e in services
+        if e not in refused and (socket.dry_run or _shows_nothing(e, services[e]))
+    ]
+    watched = [each for each in services if each not in sent]
+    awaited = [e for e in watched if e not in refused and not _is_there(services[e], before[e.id])]
+    ids = [each.id for each in watched]
+    after, deadline = socket.states(ids), time.monotonic() + REPORT_SECONDS
+    while time.monotonic() < deadline and any(after.get(e.id) == before[e.id] for e in awaited):
+        time.sleep(POLL_SECONDS)
+        after = socket.states(ids)
+
+    def status(entity: Entity) -> Status:
+        service, now = services[entity], after.get(entity.id)
+        found = Status.of(entity, now, in_detail=bool(service.data))
+        if now == before.get(entity.id) and found.state not in UNKNOWN:
+            found.was = "already" if now and _is_there(service, now) else "still"
+        return found
+
+    return HomeChanged(
+        statuses=list(map(status, watched)),
+        sent=[each.name for each in sent],
+        reason="".join(reasons[:1]),
+    )
+
+
+def _shows_nothing(entity: Entity, service: Service) -> bool:
+    return entity.domain in ("scene", "script") or service.name in SHOWS_NOTHING
+
+
+def _is_there(service: Service, now: Mapping[str, Any]) -> bool:
+    attributes = now["attributes"]
+    if service.data:
+        level = {"brightness_pct": round((attributes.get("brightness") or 0) / 2.55)}
+        known = (
+            attributes
+            | level
+            | {"position": attributes.get("current_position"), "hvac_mode": now["state"]}
+        )
+        return all(known.get(key) == value for key, value in service.data.items())
+    if service.name == "turn_on":
+        return now["state"] not in ("off", "standby", *UNKNOWN)
+    is_half_open = (
+        service.name.startswith("open_") and attributes.get("current_position", 100) != 100
+    )
+    return now["state"] in ARRIVED.get(service.name, "").split() and not is_half_open

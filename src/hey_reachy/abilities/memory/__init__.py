@@ -1,0 +1,1 @@
+"""Facts and lists, and taking the last change back."""

@@ -1,0 +1,72 @@
+"""Opens the facts and the lists, and keeps the one record of the last change."""
+
+from functools import partial
+
+from fastapi import APIRouter
+
+from hey_reachy.abilities.home.feature import the_home
+from hey_reachy.abilities.memory.fact_keeping import FactKeeping
+from hey_reachy.abilities.memory.fact_skills import FactSkills
+from hey_reachy.abilities.memory.facts import Facts
+from hey_reachy.abilities.memory.list_skills import ListSkills
+from hey_reachy.abilities.memory.lists import ListKeeping, Lists, Twins
+from hey_reachy.abilities.memory.page import add_fact_routes, add_list_routes
+from hey_reachy.abilities.memory.recall import Recall
+from hey_reachy.abilities.memory.undo import LastChange, UndoSkills
+from hey_reachy.core.errors import UsageError
+from hey_reachy.core.serving import Name
+from hey_reachy.core.threads import unattended
+from hey_reachy.pipeline.models.feature import the_encoder
+from hey_reachy.wiring.app import App, Feature, Part
+
+
+@Part
+def the_last_change(app: App) -> LastChange:
+    return LastChange()
+
+
+@Part
+def the_facts(app: App) -> Facts:
+    return Facts(app.data_folder, dry_run=app.mode.dry_run)
+
+
+@Part
+def the_recall(app: App) -> Recall:
+    recall = Recall(the_facts(app), the_encoder(app))
+    if app.mode.is_live:  # their meanings are read before anyone asks
+        app.when_ready(partial(unattended, recall.read_all))
+    return recall
+
+
+@Part
+def the_lists(app: App) -> Lists:
+    return Lists(app.data_folder, Twins(the_home(app)), dry_run=app.mode.dry_run)
+
+
+def _fact_keeping(app: App) -> FactKeeping:
+    return FactKeeping(the_facts(app), the_last_change(app))
+
+
+def _list_keeping(app: App) -> ListKeeping:
+    return ListKeeping(the_lists(app), the_last_change(app))
+
+
+def _add_routes(app: App, api: APIRouter) -> None:
+    add_fact_routes(api, the_facts(app), _fact_keeping(app))
+    add_list_routes(api, the_lists(app), _list_keeping(app))
+
+    @api.post("/undo")
+    def undo(ticket: Name) -> None:
+        if ticket != the_last_change(app).ticket or not the_last_change(app).take_back():
+            raise UsageError("That can no longer be undone.")
+
+
+MEMORY = Feature(
+    parts=[the_recall],
+    skills={
+        UndoSkills: lambda app: UndoSkills(the_last_change(app)),
+        FactSkills: lambda app: FactSkills(the_recall(app), _fact_keeping(app)),
+        ListSkills: lambda app: ListSkills(the_lists(app), _list_keeping(app)),
+    },
+    routes=[_add_routes],
+)

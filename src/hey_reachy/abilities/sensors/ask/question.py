@@ -1,0 +1,213 @@
+"""What a question wants to know, apart from which sensor it is about."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from hey_reachy.words import locale
+from hey_reachy.words.days import with_named_months
+from hey_reachy.words.periods import Period, find_period
+from hey_reachy.words.wording import plain, stem
+
+SHORT_FORMS = ("temp", "tmp", "hum", "rh", "batt", "moist", "precip", "baro")
+MOST_PREFIX_LETTERS = 1
+
+
+class Vocabulary:
+    def __init__(self) -> None:
+        table = locale.table("sensors")
+        measures, others = ([line.split() for line in table[key]] for key in ("measures", "same"))
+        self._terms = {word: words[0] for words in (*measures, *others) for word in words}
+        self._fillers = set(table["fillers"].split())
+        self._units: dict[str, str] = table["units"]
+        self._usual_units: dict[str, str] = table["usual_units"]
+        self._measured_in: dict[str, str] = table["measured_in"]
+        self._in_names: dict[str, str] = table["in_names"]
+        self._measure_words = [word for words in measures for word in words[:1]]
+        self._no_energy = set(table["no_energy"].split())
+        self.measures = {words[0] for words in measures}
+        self.places = set(table["places"].split())
+        self.stand_ins: dict[str, str] = table["stand_ins"]
+
+        def compiled(pattern: str) -> re.Pattern[str]:
+            whole = re.sub(r"(?<!\?P)<(\w+)>", lambda part: table["parts"][part[1]], pattern)
+            return re.compile(r"\b(?:" + whole.replace("\n", "") + r")\b")
+
+        self.cues = {name: compiled(cue) for name, cue in table["cues"].items()}
+        self.threshold = compiled(table["patterns"]["threshold"])
+        self.row_count = compiled(table["patterns"]["row_count"])
+        self.understood = compiled(table["patterns"]["understood"])
+
+    def terms(self, text: str) -> list[str]:
+        """In order, and each once."""
+        words = (word for word in split_name(text) if word not in self._fillers)
+        return list(dict.fromkeys(map(self._term, words)))
+
+    def name_terms(self, name: str) -> set[str]:
+        """A unit is no part of a name, but it may tell what is measured."""
+        terms = {term for term in self.terms(self._in_full(name)) if term not in self._units}
+        return terms | set(self._implied(name))
+
+    def spoken(self, name: str) -> list[str]:
+        """`sensor.kitchen_temp_c` is the kitchen temperature."""
+        words = split_name(
+            re.sub(r"^(?:\w*sensor\.|sample_|zigbee2mqtt.|tele.)", "", self._in_full(name))
+        )
+        words = [word for word in words if word not in ("sensor", "state", "value", "reading")]
+        if len(words) > 1 and words[-1] in self._units:
+            words.pop()
+        words = [word for word in words if word not in ("kwh", "wh")] or words
+        said = [self._terms[word] if word in SHORT_FORMS else word for word in words]
+        return (
+            said
+            if self.measures.intersection(map(self._term, said))
+            else said + self._implied(name)
+        )
+
+    def unit(self, *names: str) -> str:
+        """From the first name that tells."""
+        for name in names:
+            if unit := "percent" if "%" in name else self._unit_in(name):
+                return unit
+        terms = (term for name in names for term in self.terms(name) if term in self.measures)
+        return self._usual_units.get(next(terms, ""), "")
+
+    def _in_full(self, name: str) -> str:
+        words = [self._unwrapped(word) for word in split_name(name)]
+        if words[:1] == ["energy"] and self._no_energy.intersection(words):
+            words = words[1:]  # Tasmota has all of a plug's readings under ENERGY
+        name = name if words == split_name(name) else " ".join(words)
+        is_measured = self.measures.intersection(map(self._term, words))
+        meant = [
+            w
+            for w in words
+            if w == "out" or (w == "soil" and not is_measured) or words == ["total"]
+        ]
+        return " ".join(self._in_names[w] if w in meant else w for w in words) if meant else name
+
+    def _unwrapped(self, word: str) -> str:
+        """Shelly's `apower` is the power."""
+        inside = (each for each in self._measure_words if len(each) > 4 and word.endswith(each))
+        return next((each for each in inside if len(word) - len(each) <= MOST_PREFIX_LETTERS), word)
+
+    def _implied(self, name: str) -> list[str]:
+        unit = self._unit_in(name) if split_name(name)[1:] else ""
+        return [self._measured_in[unit]] if unit in self._measured_in else []
+
+    def _unit_in(self, name: str) -> str:
+        """One letter counts only at the end, and not in "energy Wh (C)"."""
+        words = split_name(name)
+        inside = (word for word in reversed(words) if word in ("kwh", "wh", "mwh", "kw", "m3"))
+        return self._units.get(next(inside, "".join(words[-1:])), "")
+
+    def _term(self, word: str) -> str:
+        single = re.sub(r"(?<=\w{3})(?:ies$)", "y", word)
+        single = re.sub(r"(?<=\w\w[^su])s$", "", single)
+        own = single if single in self.places else stem(word)
+        return self._terms.get(word) or self._terms.get(single) or own
+
+
+def split_name(name: str) -> list[str]:
+    spaced = re.sub(
+        r"(?<=[a-z]{2})(?=[A-Z])|(?<=[a-z]{3})(?=\d)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})",
+        " ",
+        name.replace("kWh", "kwh").replace("\u00b3", "3"),
+    )
+    return re.findall(r"[^\W_]+", spaced.lower())
+
+
+@dataclass(frozen=True)
+class Question:
+    terms: tuple[str, ...]
+    """The words that may name a sensor."""
+    cues: frozenset[str]
+    """The names of the cues in sensors.toml that it holds."""
+    period: Period | None = None
+    threshold: tuple[str, float] | None = None
+    rows: int | None = None
+
+    @property
+    def extreme(self) -> str:
+        """`min`, `max`, or empty."""
+        if (
+            self.threshold
+            or self.has("difference")
+            or (self.has("now") and not self.has("which") and self.has("how_so"))
+        ):
+            return ""
+        return next(filter(self.has, ("min", "max")), "")
+
+    @property
+    def is_yes_no(self) -> bool:
+        return not self.has("open_question")
+
+    @property
+    def counts_sensors(self) -> bool:
+        """As in "how many rooms are above 20 degrees?"."""
+        return self.has("how_many") and not self.has("count", "count_days")
+
+    def has(self, *cues: str) -> bool:
+        return not self.cues.isdisjoint(cues)
+
+
+def read_question(attempts: Sequence[str], vocabulary: Vocabulary) -> Question:
+    """Raises ValueError for a day that does not exist."""
+    first, *corrections = (_read(each, vocabulary) for each in attempts)
+    return reduce(lambda earlier, later: carried_on(earlier, later, vocabulary), corrections, first)
+
+
+def _read(words: str, vocabulary: Vocabulary) -> Question:
+    text = with_named_months(plain(words))
+    if re.search(r"\b(?:water sensor|leak|flood)", text):  # then "dry" is no matter of humidity
+        text = re.sub(r"\bdry\b", "off", text)
+    period = find_period(text)
+    said = period.words if period else ""
+    for word in [said] if said and said in text else said.split():
+        # The last one: in "above 2 in the past 2 hours" the first is no part of the period.
+        text = text if word == "the" else re.sub(rf"^(.*)\b{re.escape(word)}\b ?", r"\1", text)
+    threshold = None
+    if found := vocabulary.threshold.search(text):
+        comparison = ">" if found["above"] else ">=" if found["reach"] else "<"
+        threshold = (
+            comparison,
+            0.0 if found["limit"] in ("freezing", "0") else float(found["limit"]),
+        )
+        hinted = re.findall(r"freezing|\w+er(?= than)", found[0].replace("degree", "freezing"))
+        text = text.replace(found[0], " ".join(hinted))
+    rows = vocabulary.row_count.search(text)
+    cues = frozenset(name for name, cue in vocabulary.cues.items() if cue.search(text))
+    compares_periods = (
+        period
+        and re.search(r"\bthan\b", text)
+        and (find_period(text) or re.search(r"than(?: it was)?\W*$", text))
+    )
+    if compares_periods or (rows and cues & {"average", "min", "max"}):
+        cues |= {"beyond"}
+    if (
+        "throughout" in cues
+        and not threshold
+        and period
+        and re.search(r"\b(?:open|closed|shut|off)\b", text)
+    ):
+        cues = cues ^ {"off"} | {"inverted"}  # it stayed closed if it was never open
+    terms = vocabulary.terms(vocabulary.understood.sub(" ", vocabulary.row_count.sub(" ", text)))
+    return Question(tuple(terms), cues, period, threshold, int(rows[1]) if rows else None)
+
+
+def carried_on(earlier: Question, later: Question, vocabulary: Vocabulary) -> Question:
+    """A follow-up such as "and yesterday?" keeps all that it does not change."""
+    replaced = {term in vocabulary.measures for term in later.terms}
+    kept = [term for term in earlier.terms if (term in vocabulary.measures) not in replaced]
+    asks_anew = (
+        later.threshold
+        or later.has("average", "count", "amount", "min", "max", "off", "event", "now", "when")
+        or not earlier.terms
+    )
+    base = later if asks_anew else earlier
+    return replace(
+        base,
+        terms=(*kept, *later.terms),
+        period=later.period or (None if later.has("now") else earlier.period),
+        rows=later.rows or earlier.rows,
+    )

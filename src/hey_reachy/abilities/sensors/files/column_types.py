@@ -1,0 +1,317 @@
+"""Gives each text column the type that all its values have. It refuses what reads two ways.
+
+DuckDB's own types would leave 1.021,5 and 1/15/2026 10:00 AM as text, and guess at 03/04/2026.
+"""
+
+import logging
+import re
+from dataclasses import dataclass, replace
+
+from hey_reachy.abilities.sensors.stores.database import Connection, LakeError, literal, quoted
+
+log = logging.getLogger(__name__)
+
+MOST_UNITS = 6
+_WITH_UNIT = r"^([+-]?\d(?:[\d.,\pZ]*\d)?)(\pZ?(?:%|°?\pL{1,10}[23²³]?(?:/\pL{1,3}[23²³]?)?|°))$"
+SAMPLE_ROWS = 5000
+NO_VALUE = (
+    "",
+    "-",
+    "na",
+    "n/a",
+    "nan",
+    "inf",
+    "infinity",
+    "null",
+    "unavailable",
+    "unknown",
+    "#n/a",
+    "#div/0!",
+    "#value!",
+    "#ref!",
+    "#num!",
+)
+_TIME_NAME = re.compile(r"(?i)time|date|epoch|unix|^ts$|_ts$|_at$|^last_|^created|^when$")
+_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%g", " %I:%M %p", " %I:%M:%S %p")
+_NUMBERS = ("whole", "point", "comma")
+_ISO_DAY = r"\d{4}[-/]\d\d?[-/]\d\d?"
+
+
+@dataclass(frozen=True)
+class CellUnit:
+    unit: str
+    number: str
+    """SQL for a cell's text without its unit."""
+    factor: str = ""
+    """SQL for what its number must be multiplied by. It is empty where all cells agree."""
+
+
+def with_unit(name: str, unit: str) -> str:
+    """A name that ends in its unit does not get it twice."""
+    is_said = re.search(rf"(?i)(?:^|[\W_]){re.escape(unit)}\W*$", name)
+    return name if is_said else f"{name} {unit}".strip()
+
+
+def unit_in_cells(
+    lake: Connection, sample: str, source: str, name: str, text: str
+) -> CellUnit | None:
+    """`text` is SQL for the column's cells. Most of those in `sample` must have a unit."""
+    ending = f"regexp_extract({text}, '{_WITH_UNIT}', 2)"
+    is_usual = f"SELECT 2 * count_if({ending} <> '') > count({text}) FROM {sample}"
+    if not lake.execute(is_usual).fetchall()[0][0]:
+        return None
+    found = f"SELECT DISTINCT {ending} AS e FROM {source} WHERE e <> '' ORDER BY e"
+    endings = [each for (each,) in lake.execute(f"{found} LIMIT {MOST_UNITS + 1}").fetchall()]
+    if all(each[0].isalpha() and each.islower() for each in endings):
+        return None  # labels, such as 1st or 2a
+    number = f"regexp_replace({text}, '{_WITH_UNIT}', '\\1')"
+    units = sorted({each.strip() for each in endings})
+    if len(units) == 1:
+        return CellUnit(units[0], number)
+    if len(endings) > MOST_UNITS or not (factors := _in_the_smallest(units)):
+        log.warning(
+            "The numbers of %r have both %r and %r after them, so figures will leave them out.",
+            *(name, units[0], units[1]),
+        )
+        return None
+    cases = " ".join(f"WHEN {literal(each)} THEN {factors[each.strip()]}" for each in endings)
+    smallest = min(units, key=factors.__getitem__)
+    return CellUnit(smallest, number, f"(CASE {ending} {cases} ELSE 1 END)::DOUBLE")
+
+
+def _in_the_smallest(units: list[str]) -> dict[str, float]:
+    """A dashboard writes 950 W, and then 1.2 kW. It is empty unless all differ only in scale."""
+    import pint  # it takes half a second
+
+    amount = pint.UnitRegistry[float]().Quantity
+    try:
+        if any(amount(0, each).m_as(units[0]) for each in units):
+            return {}  # such as °C and °F
+        sizes = {each: float(amount(1, each).m_as(units[0])) for each in units}
+    except (pint.PintError, ValueError):
+        return {}
+    return {each: size / min(sizes.values()) for each, size in sizes.items()}
+
+
+@dataclass(frozen=True)
+class Hints:
+    date_format: str | None = None
+    decimal: str | None = None
+    has_semicolons: bool = False
+    """Between its fields. Such a file is from a country with decimal commas, or it is not."""
+    times_are_utc: bool = False
+
+
+@dataclass(frozen=True)
+class _Tally:
+    """It counts the cells of one column."""
+
+    values: int
+    with_digits: int
+    read: dict[str, int]
+
+    @property
+    def numbers(self) -> int:
+        return max(self.read.get(kind, 0) for kind in _NUMBERS)
+
+    def fits(self, kind: str) -> bool:
+        """A word such as ERR among numbers does not rule out the way that they are written."""
+        is_best = kind in _NUMBERS and self.read[kind] == self.numbers > self.with_digits / 2
+        return is_best or self.read[kind] == self.values
+
+
+def typed_select(lake: Connection, source: str, hints: Hints) -> str:
+    """SQL for the rows of the view or table `source`."""
+    types = {name: kind for name, kind, *_ in lake.execute(f"DESCRIBE {source}").fetchall()}
+    sample = f"(FROM {source} LIMIT {SAMPLE_ROWS})"
+    texts = {name: _text(name) for name, kind in types.items() if kind == "VARCHAR"}
+    units = {n: u for n in texts if (u := unit_in_cells(lake, sample, source, n, texts[n]))}
+    texts |= {name: unit.number for name, unit in units.items()}
+    readings = {
+        name: _readings(text, replace(hints, times_are_utc=hints.times_are_utc or "UTC" in name))
+        for name, text in texts.items()
+    }
+    # The first rows rule out most readings, so that the whole file is tried on few.
+    for rows in (sample, source):
+        tallies = _tallies(lake, rows, texts, readings)
+        for name, tally in tallies.items():
+            _refuse_odd_time(lake, rows, name, readings[name], tally.read, tally.values)
+            fits = tally.values > 0 or rows == sample
+            readings[name] = {k: sql for k, sql in readings[name].items() if fits and tally.fits(k)}
+    for name in (each for each in texts if _reads_two_ways(readings[each])):
+        mark = _decimal_mark(lake, source, name, readings, hints)
+        readings[name] = {mark: readings[name][mark]}
+    columns = {name: quoted(name) for name in types}
+    for name, text in texts.items():
+        columns[name] = _choose(name, text, readings[name])
+        if name in units and units[name].factor and readings[name]:
+            columns[name] = f"round(({columns[name]}) * {units[name].factor}, 9)"
+        if readings[name] and max(tallies[name].read.values()) < tallies[name].values:
+            columns[name] = _among_words(name, text, columns[name], tallies[name])
+            readings[name] = {}
+    _join_date_and_time(columns, readings)
+    for name in filter(_TIME_NAME.search, types):
+        if types[name] in ("BIGINT", "UBIGINT", "DOUBLE") or {"whole", "point"} & {
+            *readings.get(name, ())
+        }:
+            columns[name] = _from_epoch(lake, source, name, columns[name])
+    names = {name: with_unit(name, units[name].unit) if name in units else name for name in columns}
+    selected = ", ".join(f"{sql} AS {quoted(names[name])}" for name, sql in columns.items())
+    return f"SELECT {selected} FROM {source}"
+
+
+def _tallies(
+    lake: Connection, rows: str, texts: dict[str, str], readings: dict[str, dict[str, str]]
+) -> dict[str, _Tally]:
+    tests = [
+        f"count({sql})"
+        for name, text in texts.items()
+        for sql in (
+            text,
+            f"nullif(regexp_matches({text}, '[0-9]'), false)",
+            *readings[name].values(),
+        )
+    ]
+    counts = iter(lake.execute(f"SELECT 1, {', '.join(tests)} FROM {rows}").fetchall()[0][1:])
+    return {
+        name: _Tally(next(counts), next(counts), {kind: next(counts) for kind in readings[name]})
+        for name in texts
+    }
+
+
+def _among_words(name: str, text: str, number: str, tally: _Tally) -> str:
+    """The column stays text, to keep its words. Its numbers are written as a query reads them."""
+    if tally.numbers > tally.values / 2:
+        log.warning("Some values of %r are no numbers, and figures will leave them out.", name)
+    rewritten = f"nullif({number}, TRY_CAST({text} AS DOUBLE))::VARCHAR"
+    return f"coalesce({rewritten}, nfc_normalize({text}))"
+
+
+def _text(name: str) -> str:
+    text = f"trim(replace({quoted(name)}, '\N{MINUS SIGN}', '-'))"
+    return f"(CASE WHEN lower({text}) NOT IN {NO_VALUE} THEN {text} END)"
+
+
+def _readings(text: str, hints: Hints) -> dict[str, str]:
+    """SQL for each way to read the text, the likeliest first. Each gives null where it fails."""
+
+    def where(pattern: str, kind: str, cleaned: str = text) -> str:
+        return (
+            f"CASE WHEN regexp_full_match({text}, '{pattern}') THEN "
+            f"TRY_CAST({cleaned} AS {kind}) END"
+        )
+
+    def dated(day: str, gaps: str = "[-./]") -> str:
+        formats = [f"{day}{year}{clock}" for year in ("%y", "%Y") for clock in _CLOCKS]
+        return (
+            f"try_strptime(regexp_replace(replace({text}, ',', ''), "
+            f"'^(\\w+){gaps}(\\w+){gaps}', '\\1/\\2/'), {formats})"
+        )
+
+    naive = where(rf"{_ISO_DAY}(?:[ T][\d:.]+)?", "TIMESTAMP")
+    readings = {
+        "whole": where(r"[+-]?(?:0|[1-9]\d{0,17})", "BIGINT"),
+        "point": where(
+            r"[+-]?(?:(?:0|[1-9]\d{0,15}|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?",
+            "DOUBLE",
+            f"replace({text}, ',', '')",
+        ),
+        "comma": where(
+            r"[+-]?(?:0|[1-9]\d{0,15}|[1-9]\d{0,2}(?:[.\pZ]\d{3})+)(?:,\d+)?",
+            "DOUBLE",
+            f"replace(regexp_replace({text}, '[.\\pZ]', '', 'g'), ',', '.')",
+        ),
+        "boolean": where("(?i)true|false", "BOOLEAN"),
+        "clock": where(r"\d\d?:\d\d(?::[\d.]+)?", "TIME"),
+        "date": where(_ISO_DAY, "DATE"),
+        "time": f"timezone('UTC', {naive})" if hints.times_are_utc else naive,
+        "zoned time": where(rf"{_ISO_DAY}[ T].+", "TIMESTAMPTZ"),
+        "day first": dated("%d/%m/"),
+        "month first": dated("%m/%d/"),
+        "day and name": dated("%d/%b/", "[- ]"),
+        "name and day": dated("%b/%d/", " "),
+    }
+    if hints.date_format:
+        del readings["day first"], readings["month first"]
+        readings = {"given time": f"try_strptime({text}, {literal(hints.date_format)})", **readings}
+        if not re.search("%[HI]", hints.date_format):
+            readings["given time"] += "::DATE"
+    if hints.decimal:
+        del readings["comma" if hints.decimal == "." else "point"]
+    return readings
+
+
+def _reads_two_ways(fitting: dict[str, str]) -> bool:
+    return {"point", "comma"} <= fitting.keys() and "whole" not in fitting
+
+
+def _decimal_mark(
+    lake: Connection, source: str, name: str, readings: dict[str, dict[str, str]], hints: Hints
+) -> str:
+    """For a column whose values all look like 21.500, or all like 21,500."""
+    plain = {
+        mark
+        for each in readings.values()
+        for mark in ("point", "comma")
+        if each.keys() & {"point", "comma"} == {mark}
+    }
+    if len(plain) == 1 or not hints.has_semicolons:
+        return plain.pop() if len(plain) == 1 and hints.has_semicolons else "point"
+    pointed = f"SELECT {quoted(name)} FROM {source} WHERE {quoted(name)} LIKE '%.%' LIMIT 1"
+    if found := lake.execute(pointed).fetchall():
+        raise LakeError(
+            f"in {name!r}, the point of {found[0][0]} could be a decimal mark, or mark thousands. "
+            "Say which is the decimal mark, with --decimal . or --decimal ,"
+        )
+    return "comma"
+
+
+def _choose(name: str, text: str, fitting: dict[str, str]) -> str:
+    if {"day first", "month first"} <= fitting.keys():
+        raise LakeError(
+            f"the dates in {name!r} could have the day or the month first. Say which, "
+            "such as --date-format '%d/%m/%Y %H:%M' or --date-format '%m/%d/%Y'"
+        )
+    return next(iter(fitting.values()), f"nfc_normalize({text})")
+
+
+def _refuse_odd_time(
+    lake: Connection,
+    rows: str,
+    name: str,
+    readings: dict[str, str],
+    read: dict[str, int],
+    values: int,
+) -> None:
+    """As text, a column of times would leave every period and "latest" without an answer."""
+    times = [kind for kind in read if re.search("time|date|day|first", kind)]
+    best = max(times, key=read.__getitem__, default=None)
+    if best and values / 2 <= read[best] < values:
+        odd = (
+            f"SELECT {_text(name)} AS odd FROM {rows} WHERE odd IS NOT "
+            f"NULL AND ({readings[best]}) IS NULL"
+        )
+        [(value,)] = lake.execute(f"{odd} LIMIT 1").fetchall()
+        raise LakeError(f"{name!r} holds times, but {value[:60]!r} is not written like the others")
+
+
+def _join_date_and_time(columns: dict[str, str], readings: dict[str, dict[str, str]]) -> None:
+    days = [
+        name
+        for name, fits in readings.items()
+        if any(re.search("date|day|first|given", kind) for kind in fits)
+    ]
+    clocks = [name for name, fits in readings.items() if "clock" in fits]
+    for day, clock in zip(days, clocks, strict=True) if len(days) == len(clocks) else ():
+        columns[clock] = f"({columns.pop(day)})::DATE + {columns[clock]}"
+
+
+def _from_epoch(lake: Connection, source: str, name: str, number: str) -> str:
+    """Seconds, or thousandths of them, since 1970. A duration is too small to pass for one."""
+    [(least, most)] = lake.execute(f"SELECT min({number}), max({number}) FROM {source}").fetchall()
+    if least and least > 36_526 and most < 55_000 and name.lower() in ("date", "time", "timestamp"):
+        return f"TIMESTAMP '1899-12-30' + to_seconds(round(({number}) * 86400))"  # a spreadsheet's
+    for per_second in (1, 10**3, 10**6, 10**9):
+        if least and least >= 8e8 * per_second and most < 4e9 * per_second:
+            return f"to_timestamp(({number}) / {per_second})"
+    return number

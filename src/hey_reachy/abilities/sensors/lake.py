@@ -1,0 +1,138 @@
+"""Reads the sensor tables of any back end. Results hold only what JSON can."""
+
+import json
+import math
+import threading
+import time as clock
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, time
+from decimal import Decimal
+from itertools import accumulate
+from typing import Any
+
+from hey_reachy.abilities.home.home import Home
+from hey_reachy.abilities.sensors.settings import LakeSettings
+from hey_reachy.abilities.sensors.stores.athena import AthenaStore
+from hey_reachy.abilities.sensors.stores.database import LakeError
+from hey_reachy.abilities.sensors.stores.home_history import WithHomeHistory
+from hey_reachy.abilities.sensors.stores.lambdas import LambdaStore
+from hey_reachy.abilities.sensors.stores.local import LocalStore
+from hey_reachy.abilities.sensors.stores.store import Query, Session, Store, Table, resolve
+
+MAX_ROWS = 1000
+MAX_CELL_CHARS = 500
+MAX_RESULT_CHARS = 1_000_000
+SAMPLE_VALUES = 5
+MOST_LABELS = 2000
+REMOTE_CATALOGUE_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A table, with the commonest values of each text column."""
+
+    table: Table
+    values: Mapping[str, list[str]]
+    flags: frozenset[str]
+    """The columns of whole numbers that seem to hold only 0 and 1."""
+
+
+class Lake:
+    """Any thread may query. Only the worker reads the catalogue."""
+
+    def __init__(self, store: Store, recorded: "Lake | None" = None) -> None:
+        self.store = store
+        self.recorded = recorded or self
+        """Without the history of the home, which is not for guests."""
+        self._entries: dict[str, Entry] = {}
+        self._fresh_until = 0.0
+
+    def tables(self, cancel: threading.Event | None = None) -> dict[str, Any]:
+        with self.store.session(cancel or threading.Event()) as session:
+            listing = session.listing()
+        return {"tables": [{key: _plain(value) for key, value in each.items()} for each in listing]}
+
+    def schema(
+        self, name: str, cancel: threading.Event | None = None, samples: int = SAMPLE_VALUES
+    ) -> dict[str, Any]:
+        with self.store.session(cancel or threading.Event()) as session:
+            table = session.table(resolve(name, session.names(), "table"))
+            columns = [
+                {
+                    "name": column,
+                    "type": kind,
+                    "samples": _values(session, table, column, samples),
+                }
+                for column, kind in table.types.items()
+            ]
+        return {"table": table.name, "columns": columns}
+
+    def query(self, query: Query, cancel: threading.Event | None = None) -> dict[str, Any]:
+        """Rows, the newest first, or one row of an aggregate for each group."""
+        if query.limit < 1:
+            raise LakeError("The limit must be at least 1.")
+        most = min(query.limit, MAX_ROWS)
+        with self.store.session(cancel or threading.Event()) as session:
+            table = session.table(resolve(query.table, session.names(), "table"))
+            fetched = session.answer(table, query, most + 1)
+        data = [{key: _plain(value) for key, value in row.items()} for row in fetched.rows]
+        sizes = accumulate(len(json.dumps(row)) for row in data[:most])
+        shown = sum(size <= MAX_RESULT_CHARS for size in sizes)
+        cut = f"Cut at {shown} rows. More rows match." if len(data) > shown else ""
+        result: dict[str, Any] = {"data": data[:shown], "row_count": shown}
+        return result | {"note": f"{cut} {fetched.note}".strip()} if cut or fetched.note else result
+
+    def catalogue(self, cancel: threading.Event) -> list[Entry]:
+        """A cloud's is kept for a while, as it costs time and money to read."""
+        if self.store.is_empty:  # DuckDB would take 25 MB and 30 ms to say so
+            return []
+        if clock.monotonic() >= self._fresh_until:
+            with self.store.session(cancel) as session:
+                tables = map(session.table, session.names())
+                self._entries = {table.name: self._entry(session, table) for table in tables}
+            if not self.store.is_local:
+                self._fresh_until = clock.monotonic() + REMOTE_CATALOGUE_SECONDS
+        return list(self._entries.values())
+
+    def _entry(self, session: Session, table: Table) -> Entry:
+        known = self._entries.get(table.name)
+        if known and table.stamp and known.table == table:
+            return known
+        texts = [column for column, kind in table.types.items() if kind == "VARCHAR"]
+        wholes = [column for column, kind in table.types.items() if "INT" in kind]
+        return Entry(
+            table,
+            {text: _values(session, table, text, MOST_LABELS) for text in texts},
+            frozenset(each for each in wholes if set(session.values(table, each, 100)) <= {0, 1}),
+        )
+
+
+def _values(session: Session, table: Table, column: str, most: int) -> list[Any]:
+    return [_plain(value) for value in session.values(table, column, most)]
+
+
+def _plain(value: Any) -> Any:
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, date | time):
+        return value.isoformat()
+    text = str(value)
+    return text if len(text) <= MAX_CELL_CHARS else text[:MAX_CELL_CHARS] + " [cut]"
+
+
+def open_lake(settings: LakeSettings, home: Home | None = None) -> Lake:
+    store = _store(settings)
+    return (
+        Lake(WithHomeHistory(store, home), Lake(store)) if home and home.is_set_up else Lake(store)
+    )
+
+
+def _store(settings: LakeSettings) -> Store:
+    if settings.datalake_backend == "athena":
+        return AthenaStore(settings)
+    if settings.datalake_backend == "lambda":
+        return LambdaStore(settings)
+    return LocalStore(settings.lake_file)

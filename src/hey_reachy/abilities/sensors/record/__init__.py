@@ -1,0 +1,1 @@
+"""Records readings from MQTT, and deletes old ones."""

@@ -1,0 +1,1 @@
+"""Where tables are kept: DuckDB, Athena, Lambda functions and Home Assistant."""

@@ -1,0 +1,324 @@
+"""The tools for timers, alarms and reminders."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+
+from hey_reachy.abilities.timers import binding, changes, picking, talk
+from hey_reachy.abilities.timers.changes import Change, Unclear, scheduled
+from hey_reachy.abilities.timers.picking import Naming
+from hey_reachy.abilities.timers.ringing import Keeping, Ringing
+from hey_reachy.abilities.timers.stopwatch import Action, Stopwatch
+from hey_reachy.abilities.timers.store import Timers
+from hey_reachy.abilities.timers.talk import (
+    NoTimers,
+    TimerList,
+    TimersCancelled,
+    TimersChanged,
+    TimerSet,
+)
+from hey_reachy.abilities.timers.timer import MOST_WORDS_CHARS, Kind, Timer, words_for
+from hey_reachy.core.errors import AssistantError, require_short
+from hey_reachy.core.events import ToolUse
+from hey_reachy.skills.built_in import MOST_HEARD_NAMES, SkillGroup, built_in, doing
+from hey_reachy.skills.plan import Ask, Call, Option
+from hey_reachy.skills.result import Question, Result, Sentence
+from hey_reachy.skills.skill import SlotReader
+from hey_reachy.skills.wording import Wording
+from hey_reachy.words.locale import phrases, reply, result_words
+from hey_reachy.words.moments import TimeWords, time_words, times_in
+from hey_reachy.words.reader import Act
+from hey_reachy.words.wording import content_words, plain_words, some_of
+
+
+class UnknownTime(AssistantError):
+    apology = "Sorry, I didn't understand when."
+
+    def __init__(self, words: str) -> None:
+        super().__init__(f"{words[:60]!r} is no time to come. Try: 10 minutes, or 7:30 pm.")
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The timers to set, or the question that must come first."""
+
+    timers: list[Timer]
+    question: Ask | None = None
+
+    def __str__(self) -> str:
+        return ", ".join(f"{each.at:%Y-%m-%d %H:%M:%S}" for each in self.timers) or "unclear"
+
+
+@dataclass(frozen=True)
+class Changing:
+    change: Change
+    naming: Naming
+    when: TimeWords | None
+    names_none: bool
+
+    def __str__(self) -> str:
+        return f"{self.naming}, {self.change} {self.when or ''}".strip()
+
+
+def _undone(use: ToolUse) -> Call | None:
+    return Call("undo_change") if use.kind in ("timers_cancelled", "timers_changed") else None
+
+
+@dataclass(eq=False)
+class TimerSkills(SkillGroup):
+    table = "timers"
+    timers: Timers
+    ringing: Ringing
+    keeping: Keeping
+    _last_said: list[str] = field(default_factory=list, init=False)
+
+    def names(self) -> list[str]:
+        return [timer.label for timer in self.timers.all() if timer.label][:MOST_HEARD_NAMES]
+
+    def slots(self) -> dict[str, SlotReader]:
+        return {
+            "length": picking.length,
+            "minutes": picking.minutes,
+            "clock": picking.clock,
+            "kind": picking.kind,
+        }
+
+    def _set(self, wanted: Wanted) -> Result:
+        if wanted.question:
+            return Question(ask=wanted.question)
+        now = datetime.now().timestamp()  # a length counts from the deed, and not from the plan
+        new = [e.changed(due=now + e.seconds) if e.seconds else e for e in wanted.timers]
+        self._store([], new)
+        return TimerSet(timers=new)
+
+    @built_in(
+        is_typed=True,
+        reach=doing(_set),
+        effect="changes",
+        bind=lambda _, wording: binding.setting(wording),
+        undo=lambda _: Call("cancel_timer", {"which": result_words("newest")}),
+    )
+    def set_timer(
+        self, when: str, label: str = "", reminder: str = "", kind: Kind = "timer"
+    ) -> Wanted:
+        """Set a timer, an alarm or a reminder.
+
+        Args:
+            when: in words, such as 10 minutes, tomorrow at 9 or every weekday at 7:30 am
+            label: optional, a timer's name, such as pasta
+            reminder: optional, what to remind of, such as: to call the bank
+            kind: optional
+        """
+        require_short(MOST_WORDS_CHARS, when=when, label=label, reminder=reminder)
+        if not (times := times_in(when)):
+            raise UnknownTime(when)
+        given = {"when": when, "label": label, "reminder": reminder, "kind": kind}
+        blank = partial(Timer, due=0, label=label.strip(), reminder=_with_a_lead(reminder))
+        kind = "reminder" if reminder.strip() else kind
+        try:
+            return Wanted([scheduled(blank(kind=kind), each, datetime.now()) for each in times])
+        except Unclear as question:
+            return Wanted([], Ask(str(question), Call("set_timer", given | {"kind": kind}), "when"))
+
+    def _things(self) -> list[str]:
+        return [f"{timer.label} {timer.reminder}" for timer in self.timers.all()]
+
+    def _list(self, naming: Naming) -> Result:
+        # The other words of a question may be no name at all.
+        names = content_words(" ".join(map(talk.name_of, self.timers.all())))
+        found = self._found(naming := replace(naming, details=naming.details & names))
+        if not found:
+            is_narrowed = replace(naming.when, day="") != TimeWords()
+            day_asked = naming.dates[0] if naming.when.day and naming.dates else None
+            return NoTimers(kinds=sorted(naming.kinds), day=day_asked, is_narrowed=is_narrowed)
+        self._last_said = [timer.id for timer in found]
+        return TimerList(timers=found, seconds_left=list(map(self.timers.seconds_left, found)))
+
+    @built_in(
+        is_typed=True,
+        reach=doing(_list),
+        effect="reads",
+        things=_things,
+        bind=lambda _, wording: binding.listing(wording),
+    )
+    def list_timers(self, which: str = "", day: str = "") -> Naming:
+        """Tell which timers, alarms and reminders are set, and how long is left.
+
+        Args:
+            which: optional: timers, alarms, reminders, or one's name
+            day: optional, such as today or Friday
+        """
+        return Naming.of(which, day, datetime.now())
+
+    def _knows_a_ring(self, wording: Wording) -> float:
+        """While it rings, "turn it off" is about that."""
+        clause = wording.clause
+        is_off = clause.act == Act.ORDER and next(iter(clause.ways)) in ("off", "stop")
+        is_bare = all(each.text.lower() in words_for("it") for each in clause.values)
+        return 1.0 if self.ringing.now and is_off and is_bare else clause.skills["cancel_timer"]
+
+    def _cancel(self, naming: Naming) -> Result:
+        found = self._found(naming)
+        if not naming.ids and naming.among(rings := self.ringing.now, rings):
+            self.ringing.dismiss()
+            if not (naming.means_all and found):
+                return Sentence(words=reply("all_right"))
+        if not found:
+            return NoTimers(kinds=sorted(naming.kinds), is_narrowed=True)
+        asked = Call("cancel_timer", {"day": naming.day})
+        if naming.means_all and not naming.kinds:
+            question = result_words("cancel_them_all", names=some_of(talk.told_apart(found)))
+            return Question(ask=Ask(question, _for(asked, found)))
+        if found[1:] and not (naming.means_all or naming.ids):
+            return _which_of(found, asked)
+        days = naming.dates or [found[0].at.date()] * naming.is_for_the_next_ring
+        repeating = [timer for timer in found if timer.repeat and days]
+        kept = [e for timer in repeating for e in changes.without_days(timer, days, naming.now)]
+        self._store(found, kept)
+        gone = [timer for timer in found if timer.id not in {each.id for each in kept}]
+        return TimersCancelled(names=talk.told_apart(gone), skipping=kept, days=days)
+
+    @built_in(
+        is_typed=True,
+        reach=doing(_cancel),
+        effect="changes",
+        repeatable=False,
+        knows=_knows_a_ring,
+        bind=lambda _, wording: binding.cancelling(wording),
+        undo=_undone,
+    )
+    def cancel_timer(self, which: str = "", day: str = "") -> Naming:
+        """Cancel a timer, an alarm or a reminder.
+
+        Args:
+            which: optional, its name, length or time, or all
+            day: optional, to skip one that repeats on that day only
+        """
+        return Naming.of(which, day, datetime.now())
+
+    def _change(self, wanted: Changing) -> Result:
+        change, naming, new_time = wanted.change, wanted.naming, wanted.when
+        given = {"change": change, "when": str(new_time or ""), "day": naming.day}
+        found, asked = self._found(naming), Call("change_timer", given)
+        rung = [] if naming.ids else naming.among(self.ringing.lately, self.ringing.lately)
+        if change == "snooze" or (
+            rung and change in ("add", "restart") and (self.ringing.now or not found)
+        ):
+            return self._ring_again(rung, change, new_time)
+        if wanted.names_none:  # "add five minutes" does not mean tomorrow's alarm
+            found = [timer for timer in found if timer.seconds or change == "move"]
+        if not (able := [timer for timer in found if changes.can_take(timer, change)]):
+            return self._as_they_are(found) if found else NoTimers(kinds=[], is_narrowed=True)
+        if able[1:] and not (naming.means_all or naming.ids):
+            return _which_of(able, asked)
+        try:
+            new = [e for timer in able for e in self._changed(timer, change, new_time, naming)]
+        except Unclear as question:
+            return Question(ask=Ask(str(question), _for(asked, able), "when"))
+        self._store(able, new)
+        return self._as_they_are(new[-len(able) :])
+
+    @built_in(
+        is_typed=True,
+        reach=doing(_change),
+        effect="changes",
+        repeatable=False,
+        comes_with="set_timer",
+        bind=lambda _, wording: binding.changing(wording),
+        undo=_undone,
+    )
+    def change_timer(
+        self, change: Change, which: str = "", when: str = "", day: str = ""
+    ) -> Changing:
+        """Add time to a timer or take it off, or pause, resume, restart, move or snooze one.
+
+        Args:
+            change: what to do
+            which: optional, its name, length or time
+            when: the length to add, subtract or snooze for, or the time to move it to
+            day: optional, to change one that repeats on that day only
+        """
+        require_short(MOST_WORDS_CHARS, when=when)
+        if not (new_time := time_words(when)) and when.strip():
+            raise UnknownTime(when)
+        return Changing(change, Naming.of(which, day, datetime.now()), new_time, not which.strip())
+
+    def _changed(
+        self, timer: Timer, change: Change, when: TimeWords | None, naming: Naming
+    ) -> list[Timer]:
+        now, left = datetime.now(), self.timers.seconds_left(timer)
+        if change in ("pause", "resume", "restart"):
+            left = (timer.seconds or 0) if change == "restart" else max(left, 0)
+            return [changes.with_seconds_left(timer, left, now, is_paused=change == "pause")]
+        if timer.repeat and (ring := next(filter(None, map(timer.rings_on, naming.dates)), None)):
+            own = self._changed(changes.one_ring(timer, ring.timestamp()), change, when, naming)
+            return [*changes.without_days(timer, [ring.date()], now), *own]
+        if change == "move" and when:
+            return [changes.moved(timer, when, now)]
+        if change == "move" or not (when and when.seconds):
+            raise Unclear(result_words("to_when" if change == "move" else "by_how_much"))
+        return [changes.shifted(timer, left, when.seconds * (1 if change == "add" else -1), now)]
+
+    def _ring_again(self, rung: Sequence[Timer], change: Change, when: TimeWords | None) -> Result:
+        if not rung:
+            return Sentence(words=result_words("nothing_rang"))
+        now, new = datetime.now(), []
+        for timer in rung:
+            usual = (change == "restart" and timer.seconds) or changes.SNOOZE_SECONDS
+            due = now.timestamp() + ((when and when.seconds) or usual)
+            readings = [each.timestamp() for each in when.readings(now)] if when else []
+            new += [changes.one_ring(timer, min(readings, default=due))]
+        self.keeping.snooze(new)
+        self._last_said = [timer.id for timer in new]
+        return self._as_they_are(new)
+
+    def _as_they_are(self, timers: list[Timer]) -> Result:
+        return TimersChanged(
+            timers=timers, seconds_left=list(map(self.timers.seconds_left, timers))
+        )
+
+    def _found(self, naming: Naming) -> list[Timer]:
+        as_set = {timer.id: timer for timer in self.timers.as_set()}
+        said = [as_set[each] for each in self._last_said if each in as_set]
+        return naming.among(self.timers.all(), list(as_set.values()), said)
+
+    def _store(self, old: Sequence[Timer], new: Sequence[Timer]) -> None:
+        self.keeping.replace(old, new)
+        self._last_said = [timer.id for timer in new]
+
+
+def _for(call: Call, timers: Sequence[Timer]) -> Call:
+    given = {name: value for name, value in call.arguments.items() if value}
+    return Call(call.tool, given | {"which": " ".join(f"#{timer.id}" for timer in timers)})
+
+
+def _which_of(timers: Sequence[Timer], call: Call) -> Result:
+    named = zip(talk.told_apart(timers), timers, strict=True)
+    return Question.which(
+        [Option(name, _for(call, [each])) for name, each in named], _for(call, timers)
+    )
+
+
+def _with_a_lead(reminder: str) -> str:
+    """So that it can follow "I'll remind you"."""
+    words, reminder = plain_words(reminder), reminder.strip()
+    if not words or (
+        words_for("reminder_leads").opens(words) and words[0] != result_words("reminder_for")
+    ):
+        return reminder
+    if words[0] == result_words("reminder_for"):
+        return result_words("reminder_about", words=reminder.partition(" ")[2])
+    lead = "reminder_that" if phrases("subjects").opens(words) else "reminder_about"
+    return result_words("reminder_to" if phrases("verbs").opens(words) else lead, words=reminder)
+
+
+@dataclass(eq=False)
+class StopwatchSkills(SkillGroup):
+    table = "timers"
+    watch: Stopwatch
+
+    @built_in(effect="changes", comes_with="set_timer", repeatable=False, takes={"action": "way"})
+    def stopwatch(self, action: Action) -> Result:
+        """Work the stopwatch, or tell what it shows."""
+        return self.watch.press(action)

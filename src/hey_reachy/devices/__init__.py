@@ -1,0 +1,1 @@
+"""The robot and its senses. Each device has one owner."""

@@ -1,0 +1,1 @@
+"""Movement: gestures, dances, breathing and sleep."""

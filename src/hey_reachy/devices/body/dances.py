@@ -1,0 +1,66 @@
+"""Dances, under the names that Pollen's conversation app gives them."""
+
+import random
+from dataclasses import dataclass
+
+import numpy as np
+from reachy_mini_dances_library import DanceMove
+from reachy_mini_dances_library.collection.dance import AVAILABLE_MOVES
+from strands import ToolContext
+
+from hey_reachy.devices.body.mover import Mover
+from hey_reachy.devices.robot.moves import Move, pose_rows
+from hey_reachy.skills.built_in import SkillGroup, built_in, wake_over
+from hey_reachy.skills.result import Motion, Result, Sentence
+from hey_reachy.skills.skill import SlotReader
+from hey_reachy.words.locale import result_words
+
+FRAMES_A_SECOND = 50
+MOST_REPEATS = 5
+
+
+def dance_names() -> list[str]:
+    return sorted(AVAILABLE_MOVES)
+
+
+def dance_move(name: str, repeat: int) -> Move:
+    dance = DanceMove(name)
+    times = np.linspace(0, dance.duration, round(dance.duration * FRAMES_A_SECOND), endpoint=False)
+    once = pose_rows(*zip(*map(dance.evaluate, times), strict=True))
+    poses = np.tile(once, (repeat, 1))
+    return Move(np.arange(len(poses)) * times[1], poses, eased=False)
+
+
+class Danced(Motion):
+    move: str
+
+
+@dataclass(eq=False)
+class DanceSkills(SkillGroup):
+    table = "dances"
+    body: Mover
+
+    def slots(self) -> dict[str, SlotReader]:
+        return {"dance": {name.replace("_", " "): name for name in dance_names()}.get}
+
+    @built_in(effect="moves", takes={"repeat": "amount"})
+    def dance(self, tool_context: ToolContext, move: str = "random", repeat: int = 1) -> Result:
+        """Dance.
+
+        Args:
+            move: a dance's name, default random
+            repeat: 1 to 5, default 1
+        """
+        name = "_".join(move.lower().split())
+        name = random.choice(dance_names()) if name in ("", "random") else name
+        if name not in dance_names():
+            raise ValueError(f"There is no dance {move[:40]!r}. Valid: {', '.join(dance_names())}.")
+        steps = dance_move(name, min(max(repeat, 1), MOST_REPEATS))
+        self.body.play(steps.facing_as, wake_over(tool_context), come_back=True)
+        return Danced(move=name)
+
+    # A move ends with its wake, which the request to stop has already interrupted.
+    @built_in(effect="reads", is_open_to_guests=True)
+    def stop_dance(self) -> Result:
+        """Make sure that no dance is playing."""
+        return Sentence(words=result_words("no_dance"), is_spoken=False)

@@ -1,0 +1,172 @@
+"""Follows a stream of sound: waits for the wake phrase, then takes down the request.
+
+It does no I/O and reads no clock, so a file and a microphone give the same result.
+"""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hey_reachy.core.errors import carrying_on
+from hey_reachy.devices.ears.audio import BLOCK_SAMPLES, STEP_SECONDS, Samples, in_steps, last
+from hey_reachy.devices.ears.dictation import Dictation, Heard, Patience, Paused, Resumed
+from hey_reachy.devices.ears.kaldi import VoskModel
+from hey_reachy.devices.ears.phrase import Phrase, hints_with
+from hey_reachy.devices.ears.proofreader import Proofreader
+from hey_reachy.devices.ears.recogniser import Judge, Recogniser, VoskRecogniser
+from hey_reachy.devices.ears.settings import EarSettings
+from hey_reachy.devices.ears.setup import fetch_vosk_model, fetch_whisper_model
+from hey_reachy.devices.ears.spotter import Candidate, Spotter
+from hey_reachy.devices.ears.teaching import TaughtPhrases, learn
+from hey_reachy.devices.ears.transcriber import Transcriber
+from hey_reachy.launcher.assets import Assets
+
+log = logging.getLogger(__name__)
+
+STOP_WORD = Phrase(("stop",))
+EVIDENCE_RANGE = 8.0  # from the lowest sensitivity to the highest
+
+
+@dataclass(frozen=True, eq=False)
+class Woke:
+    """The wake phrase was just heard."""
+
+    seconds_ago: float
+    sound_since: Samples
+
+
+@dataclass(frozen=True)
+class ToldToStop:
+    """The stop word was heard while the robot was busy."""
+
+
+News = Woke | Paused | Resumed | Heard | ToldToStop | None
+
+
+class Listener:
+    def __init__(
+        self,
+        model: VoskModel,
+        transcriber: Transcriber,
+        judge: Judge,
+        phrase: Phrase,
+        sensitivity: float,
+        patience: Patience,
+    ) -> None:
+        self.transcriber = transcriber
+        self.phrase = phrase
+        self.judge = judge
+        self._patience = patience
+        self._evidence_needed = (0.5 - sensitivity) * EVIDENCE_RANGE
+        self._wake_spotter = Spotter(model, phrase)
+        self._stop_spotter = Spotter(model, STOP_WORD)
+        self._dictation: Dictation | None = None
+        self._steps: list[Samples] = []
+
+    @property
+    def is_taking_request(self) -> bool:
+        return self._dictation is not None
+
+    def feed(self, sound: Samples, *, busy: bool = False, own_words: str = "") -> News:
+        """It takes steps or blocks. `own_words` are the robot's last, which may be in the sound."""
+        if self._dictation:
+            if isinstance(news := self._dictation.feed(sound), Heard):
+                self.reset()
+            return news
+        self._steps.append(sound)
+        if sum(map(len, self._steps)) < BLOCK_SAMPLES:
+            return None
+        block, self._steps = np.concatenate(self._steps), []
+        if (call := self._wake_spotter.feed(block)) and self._confirms(call, own_words):
+            self._dictation = Dictation(self.transcriber, self.phrase, self._patience, call)
+            return Woke(call.seconds_ago, last(call.seconds_ago, call.samples))
+        if not busy:
+            self._stop_spotter.reset()
+        elif (stop := self._stop_spotter.feed(block)) and self._confirms(stop, own_words):
+            return ToldToStop()
+        return None
+
+    def expect_follow_up(self) -> None:
+        """Take what is said next as a request, with no wake phrase."""
+        self._dictation = Dictation(self.transcriber, self.phrase, self._patience, None)
+
+    def expect_more(self) -> None:
+        """Allow a longer pause than usual after the words so far."""
+        if self._dictation:
+            self._dictation.expect_more()
+
+    def finish(self) -> Heard | None:
+        """The sound has ended: give up what there is of a request."""
+        heard = self._dictation.finish() if self._dictation else None
+        self.reset()
+        return heard
+
+    def reset(self) -> None:
+        """Forget all sound so far."""
+        self._dictation, self._steps = None, []
+        self._wake_spotter.reset()
+        self._stop_spotter.reset()
+
+    def _confirms(self, candidate: Candidate, own_words: str) -> bool:
+        if candidate.phrase.key.begins_a_word_of(own_words):
+            return False
+        weigher = self.judge if candidate.phrase == self.phrase else self.transcriber.recogniser
+        evidence = weigher.evidence(candidate)
+        log.debug("Evidence for %r: %.1f.", candidate.phrase.written, evidence)
+        return evidence > self._evidence_needed
+
+
+def calls_in(blocks: Iterable[Samples], listener: Listener) -> Iterator[tuple[float, Heard]]:
+    """The second at which each wake phrase of a recording ends, and the request after it."""
+    listener.reset()
+    called_at = 0.0
+    for number, step in enumerate(in_steps(blocks), start=1):
+        match listener.feed(step):
+            case Woke(seconds_ago):
+                called_at = number * STEP_SECONDS - seconds_ago
+            case Heard() as said:
+                yield called_at, said
+    if heard := listener.finish():
+        yield called_at, heard
+
+
+def build_listener(
+    assets: Assets, settings: EarSettings, names: Callable[[], list[str]] = list
+) -> Listener:
+    """`names` gives those that people may say, the likeliest first."""
+    model = VoskModel(fetch_vosk_model(assets, settings))
+    phrase = TaughtPhrases(settings.reachy_data_dir).phrase(settings.wake_phrase).checked(model)
+    vosk = VoskRecogniser(model)
+    best = best_recogniser(assets, settings, vosk, names)
+    transcriber = Transcriber(best, None if best is vosk else Proofreader(model, names))
+    patience = Patience(settings.listen_seconds, settings.end_pause_seconds)
+    return Listener(
+        model, transcriber, Judge(best, vosk), phrase, settings.wake_sensitivity, patience
+    )
+
+
+def best_recogniser(
+    assets: Assets,
+    settings: EarSettings,
+    vosk: VoskRecogniser,
+    names: Callable[[], list[str]] = list,
+) -> Recogniser:
+    if settings.transcriber == "whisper":
+        from hey_reachy.devices.ears.whisper import Whisper  # its libraries alone take 60 MB
+
+        with carrying_on("Until then Vosk transcribes, with more mistakes."):
+            folder = fetch_whisper_model(assets, settings)
+            return Whisper(folder, lambda: hints_with(names(), settings.speech_hints))
+    return vosk
+
+
+def learn_phrase(assets: Assets, settings: EarSettings, examples: Iterable[Samples]) -> Phrase:
+    model = VoskModel(fetch_vosk_model(assets, settings))
+    vosk = VoskRecogniser(model)
+    best = Transcriber(best_recogniser(assets, settings, vosk), None)
+    voiced = [speech for each in examples if len(speech := best.voiced_part(each))]
+    phrase = Phrase.typed(settings.wake_phrase)
+    phrase = replace(phrase, is_known=not phrase.unknown_to(model))
+    return learn(phrase, voiced, vosk, best.recogniser)

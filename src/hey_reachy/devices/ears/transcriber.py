@@ -1,0 +1,64 @@
+"""Turns speech of any length into words. Only sound with a voice in it reaches the recogniser."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from hey_reachy.devices.ears.audio import BLOCK_SAMPLES, Samples, samples_in
+from hey_reachy.devices.ears.end_of_speech import FRAME_SECONDS, SpeechTracker, VoiceActivity
+from hey_reachy.devices.ears.proofreader import Proofreader
+from hey_reachy.devices.ears.recogniser import Recogniser, Transcript
+from hey_reachy.devices.ears.spotter import Candidate
+from hey_reachy.words.mishearings import repair_slips
+
+MARGIN_SECONDS = 0.3  # soft first and last sounds are not taken for a voice
+LONGEST_PIECE_SECONDS = 28.0
+
+
+class Transcriber:
+    def __init__(self, recogniser: Recogniser, proofreader: Proofreader | None) -> None:
+        self.recogniser, self.proofreader = recogniser, proofreader
+        self.activity = VoiceActivity()
+
+    def words_in(self, speech: Samples, opening: Candidate | None = None) -> Transcript:
+        first, *rest = _pieces([speech])
+        drafts = [
+            self.recogniser.transcribe(first, opening),
+            *map(self.recogniser.transcribe, rest),
+        ]
+        if not all(any(map(str.isalnum, draft.text)) for draft in drafts):
+            return Transcript()
+        text = repair_slips(" ".join(draft.text for draft in drafts))
+        if rest or not self.proofreader:
+            return Transcript(text)
+        request = speech[samples_in(opening.phrase_end) if opening else 0 :]
+        return self.proofreader.read(replace(drafts[0], text=text), request)
+
+    def words_in_recording(self, blocks: Iterable[Samples]) -> str:
+        voiced = filter(len, map(self.voiced_part, _pieces(blocks)))
+        return " ".join(filter(None, (self.words_in(each).text for each in voiced)))
+
+    def voiced_part(self, samples: Samples) -> Samples:
+        self.activity.reset()
+        speech = SpeechTracker()
+        for probability, _ in self.activity.frames(samples):
+            speech.feed(FRAME_SECONDS, probability, power=1.0)  # here, far voices count too
+        if speech.began is None:
+            return samples[:0]
+        first, end = speech.began - MARGIN_SECONDS, speech.ended + MARGIN_SECONDS
+        return samples[samples_in(first) : samples_in(end)]
+
+
+def _pieces(chunks: Iterable[Samples]) -> Iterator[Samples]:
+    """Pieces that Whisper can take whole, each cut at the quietest moment of its second half."""
+    longest = samples_in(LONGEST_PIECE_SECONDS)
+    waiting = np.zeros(0, np.float32)
+    for chunk in chunks:
+        waiting = np.concatenate([waiting, chunk])
+        while len(waiting) > longest:
+            powers = waiting[longest // 2 : longest].reshape(-1, 2 * BLOCK_SAMPLES).var(axis=1)
+            cut = longest // 2 + (2 * int(powers.argmin()) + 1) * BLOCK_SAMPLES
+            yield waiting[:cut]
+            waiting = waiting[cut:]
+    yield waiting

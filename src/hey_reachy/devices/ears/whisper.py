@@ -1,0 +1,200 @@
+"""Whisper on CTranslate2. Only the listener's thread uses it.
+
+Evidence above zero means that the wake phrase was said. Its weights were chosen on the tuning
+half of the ears benchmark.
+"""
+
+import logging
+import os
+import re
+import runpy
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.installation import command
+from hey_reachy.devices.ears.audio import RATE, Samples
+from hey_reachy.devices.ears.cleaning import without_echo
+from hey_reachy.devices.ears.end_of_speech import faster_whisper_file
+from hey_reachy.devices.ears.phrase import Phrase, words_of
+from hey_reachy.devices.ears.recogniser import Draft
+from hey_reachy.devices.ears.spotter import Candidate, Found
+
+log = logging.getLogger(__name__)
+
+LEAD_WEIGHT = 0.4  # a first word such as "hey" is easily misheard
+UNPROMPTED_WEIGHT = 0.2
+WORD_ENDING_WEIGHT = 0.5  # once "reach" is heard, "y" should need no prompt
+CLEAR_SOUND_WEIGHT = 6.0
+ALLOWANCE_FOR_WORDS = 4.2
+ALLOWANCE_FOR_NAME = 6.5  # Whisper never expects a word that it has not met
+MISSING_LEAD_PENALTY = 1.0
+# Whisper learned on 30 s. A shorter window is as right and far quicker, down to about 10 s.
+FULL_WINDOW_SECONDS = 30
+USUAL_WINDOW_SECONDS = 10
+SPARE_SECONDS = 4
+# A still shorter one is tried first. Its words stand if Whisper has little doubt of them.
+QUICK_WINDOW_SECONDS, QUICK_SPARE_SECONDS, QUICK_DOUBT = 5, 3.5, 1.3
+MOST_TOKENS_A_SECOND = 8
+MOST_HINT_TOKENS = 100
+FRAME_SAMPLES = 160
+
+
+@dataclass(frozen=True, eq=False)
+class TokenOdds:
+    """Each field has one entry for each token of the phrase."""
+
+    prompted: NDArray[np.float64]
+    """Log probabilities, when the talk so far was full of the phrase."""
+    unprompted: NDArray[np.float64]
+    in_key: NDArray[np.bool_]
+    inside_word: NDArray[np.bool_]
+
+    def for_words(self, found: Found) -> float:
+        penalty = 0.0 if found is Found.PHRASE else MISSING_LEAD_PENALTY
+        return self._score(key_weight=1.0) + ALLOWANCE_FOR_WORDS - penalty
+
+    def for_name(self) -> float:
+        # Where "hey" is plain the sound is clear, so doubt about the name means another name.
+        lead = self.unprompted[~self.in_key]
+        clarity = float(np.exp(lead.sum())) if len(lead) else 0.0
+        return self._score(1.0 + CLEAR_SOUND_WEIGHT * clarity) + ALLOWANCE_FOR_NAME
+
+    def _score(self, key_weight: float) -> float:
+        prompted = self.prompted @ np.where(self.in_key, key_weight, LEAD_WEIGHT)
+        unprompted = self.unprompted @ (UNPROMPTED_WEIGHT + WORD_ENDING_WEIGHT * self.inside_word)
+        return float(prompted + unprompted)
+
+
+class Whisper:
+    name = "Whisper"
+
+    def __init__(self, folder: Path, hints: Callable[[], str]) -> None:
+        try:
+            self._model = _on_gpu(folder) or ctranslate2.models.Whisper(
+                str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1)
+            )
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        except Exception as error:  # tokenizers raises nothing narrower
+            raise Unavailable(
+                f"Whisper cannot load {folder} ({error}). Delete it and run {command('setup')}."
+            ) from error
+        # From its file alone, as importing its package would load 17 MB of video codecs.
+        extractor = runpy.run_path(str(faster_whisper_file("feature_extractor.py")))[
+            "FeatureExtractor"
+        ]
+        self._features = extractor(feature_size=self._model.n_mels)
+        self._hints = hints
+
+    def evidence(self, candidate: Candidate) -> float:
+        """How readily Whisper writes the phrase, when it expects to and when it does not."""
+        sound = self._encode(candidate.samples, USUAL_WINDOW_SECONDS)
+        return max(self._evidence(sound, candidate, each) for each in candidate.phrase.spellings)
+
+    def _evidence(self, sound: Any, candidate: Candidate, phrase: Phrase) -> float:
+        call, frames = phrase.written, len(candidate.samples) // FRAME_SAMPLES
+        tokens = self._tokens(call)
+        talk = f"{call}, nod. {call}! {call}, what is that?"
+        odds = TokenOdds(
+            prompted=self._log_probabilities(sound, frames, tokens, talk),
+            unprompted=self._log_probabilities(sound, frames, tokens),
+            in_key=np.arange(len(tokens)) >= len(tokens) - len(self._tokens(phrase.key.written)),
+            inside_word=np.array([self._tokenizer.decode([t])[:1] != " " for t in tokens]),
+        )
+        return odds.for_name() if phrase.has_coined_name else odds.for_words(candidate.found)
+
+    def transcribe(self, samples: Samples, opening: Candidate | None = None) -> Draft:
+        # Whisper is handed the phrase as its own first words, so the sound needs no cut.
+        begun = self._tokens(opening.phrase.written) if opening else []
+        prompt = [*self._start(self._hints()), *self._special("notimestamps"), *begun]
+        seconds, samples = len(samples) / RATE, without_echo(samples)
+        most_tokens = min(220, 12 + round(MOST_TOKENS_A_SECOND * seconds))
+        quick = round(max(QUICK_WINDOW_SECONDS, seconds + QUICK_SPARE_SECONDS))
+        usual = max(USUAL_WINDOW_SECONDS, seconds + SPARE_SECONDS)
+        tries = [(quick, QUICK_DOUBT)] if quick <= USUAL_WINDOW_SECONDS - 2 else []
+        for window, most_doubt in (*tries, (usual, np.inf), (FULL_WINDOW_SECONDS, np.inf)):
+            [result] = self._model.generate(
+                sound := self._encode(samples, window),
+                [prompt],
+                beam_size=1,
+                length_penalty=0,
+                max_length=most_tokens + max(most_tokens, len(prompt)),
+                suppress_blank=not opening,
+                return_scores=True,
+            )
+            tokens, doubt = result.sequences_ids[0], -result.scores[0]
+            written = str(self._tokenizer.decode(tokens[len(begun) :]))
+            text = written.lstrip(" ,.!?;:-").strip()
+            # A short window can make it repeat itself.
+            repeats = window != FULL_WINDOW_SECONDS and _repeats(text, window < usual)
+            if len(tokens) < most_tokens and doubt <= most_doubt and not repeats:
+                lead = [*begun, *self._ids(written.partition(text or " ")[0].rstrip())]
+                weigh = partial(self._weigh, sound, len(samples) // FRAME_SAMPLES, lead)
+                return Draft(text, doubt, len(tokens) - len(begun) + 1, weigh)
+        return Draft("")
+
+    def _weigh(self, sound: Any, frames: int, lead: list[int], texts: Sequence[str]) -> list[float]:
+        """The full stop is what makes a text pay for leaving off the last words."""
+        whole = [[*lead, *self._tokens(t if t[-1:] in ".?!" else f"{t}.")] for t in texts]
+        sounds = ctranslate2.StorageView.from_array(np.repeat(np.array(sound), len(texts), axis=0))
+        aligned = self._model.align(sounds, self._start(""), whole, [frames] * len(texts))
+        return [float(_logs(each.text_token_probs).sum()) for each in aligned]
+
+    def _log_probabilities(
+        self, sound: Any, frames: int, tokens: list[int], talk_so_far: str = ""
+    ) -> NDArray[np.float64]:
+        [aligned] = self._model.align(sound, self._start(talk_so_far), [tokens], [frames])
+        return _logs(aligned.text_token_probs)
+
+    def _encode(self, samples: Samples, window_seconds: float) -> Any:
+        window = np.zeros(round(min(window_seconds, FULL_WINDOW_SECONDS)) * RATE, np.float32)
+        samples = samples[: len(window)]
+        window[: len(samples)] = 0.5 * samples / max(1e-4, np.abs(samples).max())
+        features = np.ascontiguousarray(self._features(window, padding=0)[None])
+        return self._model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True)
+
+    def _start(self, talk_so_far: str) -> list[int]:
+        earlier = self._tokens(talk_so_far)[-MOST_HINT_TOKENS:]
+        task = ("en", "transcribe") if self._model.is_multilingual else ()
+        start = self._special("startoftranscript", *task)
+        return [*self._special("startofprev"), *earlier, *start] if talk_so_far else start
+
+    def _tokens(self, text: str) -> list[int]:
+        return self._ids(f" {text}")
+
+    def _special(self, *names: str) -> list[int]:
+        return self._ids("".join(f"<|{name}|>" for name in names))
+
+    def _ids(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+
+def _on_gpu(folder: Path) -> Any:
+    if not ctranslate2.get_cuda_device_count():
+        return None
+    try:
+        model = ctranslate2.models.Whisper(str(folder), device="cuda", compute_type="auto")
+        # CUDA's libraries are only looked for at the first use.
+        silence = np.zeros((1, model.n_mels, RATE // FRAME_SAMPLES), np.float32)
+        model.encode(ctranslate2.StorageView.from_array(silence))
+    except (RuntimeError, ValueError) as error:
+        log.warning("Whisper runs on the CPU, as the GPU failed: %s", error)
+        return None
+    return model
+
+
+def _logs(probabilities: Sequence[float]) -> NDArray[np.float64]:
+    return np.log(np.array(probabilities, np.float64) + 1e-12)
+
+
+def _repeats(text: str, is_strict: bool) -> bool:
+    pattern = r"\b((?:\S+ )+)\1" if is_strict else r"\b((?:\w+ ){4,})\1|\b(\w+ )\2\2"
+    return re.search(pattern, " ".join(words_of(text)) + " ") is not None

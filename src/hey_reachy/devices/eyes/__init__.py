@@ -1,0 +1,1 @@
+"""Pictures in: the camera, faces, vision and clips."""

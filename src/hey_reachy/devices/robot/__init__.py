@@ -1,0 +1,1 @@
+"""The robot's daemon, its motors' limits and its sound card."""

@@ -1,0 +1,1 @@
+"""Sound out: the voice, the volume and the speaker."""

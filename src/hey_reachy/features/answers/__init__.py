@@ -1,1 +1,0 @@
-"""Quick answers that code works out, and that a model would guess at."""

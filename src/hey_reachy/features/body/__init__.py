@@ -1,1 +1,0 @@
-"""Motion: poses, moves, and the one thread that sends them to the robot."""

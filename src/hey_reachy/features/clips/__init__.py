@@ -1,1 +1,0 @@
-"""Films wakes and arrivals."""

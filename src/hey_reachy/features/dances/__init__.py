@@ -1,1 +1,0 @@
-"""The dances of Pollen's library."""

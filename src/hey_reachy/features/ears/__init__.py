@@ -1,1 +1,0 @@
-"""Sound in: the microphone, the wake phrase and the request's words."""

@@ -1,1 +1,0 @@
-"""The emotion moves, and the choice of one for a feeling."""

@@ -1,1 +1,0 @@
-"""The sentence encoder, which tells how alike two sentences are in meaning."""

@@ -1,1 +1,0 @@
-"""Sight: the camera and the vision models."""

@@ -1,1 +1,0 @@
-"""Facts that the robot is asked to remember."""

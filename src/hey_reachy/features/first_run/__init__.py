@@ -1,1 +1,0 @@
-"""Set-up on the page, for an owner who has no terminal."""

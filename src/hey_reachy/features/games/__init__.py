@@ -1,1 +1,0 @@
-"""Games that last many turns. Code leads them, as a small model cannot keep a score."""

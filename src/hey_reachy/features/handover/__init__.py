@@ -1,1 +1,0 @@
-"""Lets `ask` and `doctor` reach this run from another process."""

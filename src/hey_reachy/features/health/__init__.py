@@ -1,1 +1,0 @@
-"""`doctor` on the page."""

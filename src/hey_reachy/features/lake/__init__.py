@@ -1,1 +1,0 @@
-"""Sensor tables in an embedded DuckDB file."""

@@ -1,1 +1,0 @@
-"""Shopping, to-do and named lists."""

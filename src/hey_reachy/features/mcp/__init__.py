@@ -1,1 +1,0 @@
-"""Tools from MCP servers and Tool Spaces."""

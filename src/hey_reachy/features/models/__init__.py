@@ -1,1 +1,0 @@
-"""The language models: where they run, and what they cost."""

@@ -1,1 +1,0 @@
-"""MQTT: requests in, and the robot's state out."""

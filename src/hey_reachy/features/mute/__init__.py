@@ -1,1 +1,0 @@
-"""The switch that stops all listening."""

@@ -1,1 +1,0 @@
-"""Builds the planner from every skill, and routes words to it."""

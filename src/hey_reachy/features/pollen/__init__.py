@@ -1,1 +1,0 @@
-"""The way over from Pollen's conversation app."""

@@ -1,1 +1,0 @@
-"""Changing settings on the page."""

@@ -1,1 +1,0 @@
-"""Greets people and cats, and has a profile say its greeting."""

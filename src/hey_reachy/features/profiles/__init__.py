@@ -1,1 +1,0 @@
-"""Personalities, in the formats of Pollen's conversation app."""

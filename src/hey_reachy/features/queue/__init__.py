@@ -1,1 +1,0 @@
-"""A request, the one queue, and the closing event of each request."""

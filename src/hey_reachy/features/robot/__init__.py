@@ -1,1 +1,0 @@
-"""The robot itself: its daemon, its motors and its sound card."""

@@ -1,1 +1,0 @@
-"""Lets Home Assistant use the robot as an Assist satellite, over the ESPHome API."""

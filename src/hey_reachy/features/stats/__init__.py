@@ -1,1 +1,0 @@
-"""Counts wakes by day."""

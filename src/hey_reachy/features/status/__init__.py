@@ -1,1 +1,0 @@
-"""Tells how the robot is."""

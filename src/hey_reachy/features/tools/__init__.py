@@ -1,1 +1,0 @@
-"""The owner's tool files, and which skills each profile may use."""

@@ -1,1 +1,0 @@
-"""Sends traces to an OpenTelemetry collector, if one is named."""

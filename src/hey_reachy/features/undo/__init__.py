@@ -1,1 +1,0 @@
-"""Takes back the last change to a timer, a list or a fact."""

@@ -1,1 +1,0 @@
-"""Sound out: text fit for speech, synthesis and the speaker."""

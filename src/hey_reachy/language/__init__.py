@@ -1,1 +1,0 @@
-"""What words mean, found without a language model: reflexes, intents and feelings."""

@@ -1,0 +1,1 @@
+"""Requests and state, through a broker."""

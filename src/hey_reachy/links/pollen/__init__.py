@@ -1,0 +1,1 @@
+"""Coming over from Pollen's conversation app."""

@@ -1,0 +1,1 @@
+"""The robot as one of Home Assistant's voice satellites."""

@@ -1,0 +1,1 @@
+"""The language models and the sentence encoder: where they run, and what they cost."""

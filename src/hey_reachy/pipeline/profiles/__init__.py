@@ -1,0 +1,1 @@
+"""Personalities, and the tools that each may use."""

@@ -1,0 +1,1 @@
+"""The one queue, and the requests that wait in it."""

@@ -1,0 +1,1 @@
+"""Every skill that is installed, ours and the owner's, and the gate before each call."""

@@ -1,0 +1,99 @@
+"""What a profile comes to: a system prompt, and the skills that a wake may use."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from strands.types.tools import ToolSpec
+
+from hey_reachy.core.errors import Notice, Unavailable
+from hey_reachy.core.installation import command
+from hey_reachy.pipeline.profiles.access import Access, ToolAccess, twins_of
+from hey_reachy.pipeline.profiles.choice import ProfileChoice
+from hey_reachy.pipeline.profiles.profile import Profile, usual_profile
+from hey_reachy.pipeline.toolbox.toolbox import Toolbox
+from hey_reachy.skills.skill import BUILT_IN, Skill
+from hey_reachy.words import prompt
+from hey_reachy.words.wording import some_of
+
+
+@dataclass(frozen=True)
+class Persona:
+    profile: Profile
+    permitted: Mapping[str, Skill]
+    known: Mapping[str, Skill]
+    """With the built-in skills that are switched off, so that it can say that they are."""
+    listed: Sequence[str]
+    """Those that a large model is shown at every wake, if there is room."""
+    large_prompt: str
+    small_prompt: str
+    most_shown: int
+    has_own_manner: bool
+
+    def name_for(self, tool: str) -> str | None:
+        """The tool itself or its twin, if the profile permits one."""
+        return next((name for name in twins_of(tool) if name in self.permitted), None)
+
+    def prefix(self, *, is_constrained: bool) -> tuple[str, list[ToolSpec]]:
+        """The system prompt and the tools that every wake starts with."""
+        if is_constrained:
+            return self.small_prompt, []
+        return self.large_prompt, [self.permitted[name].spec for name in self.shown()]
+
+    def shown(self, likely: Sequence[str] = ()) -> list[str]:
+        """For native tool calling. The likely ones follow those that never change."""
+        fixed = list(self.listed)
+        if len(fixed) > self.most_shown:
+            fixed = [name for name in fixed if self.permitted[name].origin == BUILT_IN]
+        others = [name for name in dict.fromkeys(likely) if name in self.permitted.keys() - fixed]
+        return [*fixed, *sorted(others[: max(0, self.most_shown - len(fixed))])]
+
+
+@dataclass
+class Personas:
+    """Any thread may ask. A persona is built again only when a part of it has changed."""
+
+    choice: ProfileChoice
+    access: ToolAccess
+    toolbox: Toolbox
+    emotions: Sequence[str]
+    _last: tuple[object, Persona] | None = None
+    _notice: Notice = field(default_factory=Notice)
+
+    def current(self, name: str | None = None) -> Persona:
+        """`name` chooses a profile for one wake."""
+        profile = self.choice.find(name) if name else self.choice.current()
+        skills, access = self.toolbox.skills(), self._access_of(profile)
+        key = (profile, access, list(skills.values()))
+        if (last := self._last) and last[0] == key:
+            return last[1]
+        known = {*skills, *self.toolbox.all_ours}  # one of ours may be there only with its settings
+        if lacking := [each for each in access.permitted if each not in known]:
+            self._notice.warn(
+                f"Profile {profile.name}: no tool is installed as {some_of(lacking, 10)}. "
+                f"The rest works. For a Space's tools, run {command('tool-spaces add NAME')}."
+            )
+        permitted = {
+            k: s
+            for k, s in skills.items()
+            if s.workings.is_on == "always" or (s.workings.comes_with or k) in access.permitted
+        }
+        listed = [each for each in skills if each in access.offered]
+        persona = Persona(
+            profile,
+            permitted,
+            {k: s for k, s in skills.items() if k in permitted or s.origin == BUILT_IN},
+            listed,
+            prompt.system_prompt(profile.instructions, listed, self.emotions, is_small=False),
+            prompt.system_prompt(profile.instructions, listed, self.emotions, is_small=True),
+            self.toolbox.settings.max_offered_tools,
+            has_own_manner=profile.instructions != usual_profile().instructions,
+        )
+        self._last = (key, persona)
+        return persona
+
+    def _access_of(self, profile: Profile) -> Access:
+        try:
+            return self.access.of(profile, self.toolbox.defaults())
+        except Unavailable as error:
+            self._notice.warn(f"{error} Until then each profile has its own tools.")
+            return Access(profile.default_tools, (), is_overridden=False)

@@ -1,0 +1,88 @@
+"""Turns words, spoken or typed or published, into something to do."""
+
+import random
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from hey_reachy.core.errors import TooLong
+from hey_reachy.pipeline.queue.request import Request, Stop, Task
+from hey_reachy.pipeline.understanding.planner import Planner
+from hey_reachy.pipeline.understanding.situation import Situation
+from hey_reachy.skills.plan import Call, Choose, Converse, Plan, Say, Talk
+from hey_reachy.words.locale import reply
+from hey_reachy.words.mishearings import repair_slips
+from hey_reachy.words.prompt import MAX_REQUEST_CHARS, fitted, told
+
+
+def too_long(request: str) -> TooLong | None:
+    if len(request.removesuffix("\n")) <= MAX_REQUEST_CHARS:
+        return None
+    return TooLong(f"The request is refused, as it is over {MAX_REQUEST_CHARS} characters.")
+
+
+@dataclass(frozen=True)
+class Router:
+    emotion_prefix: str
+    emotion_names: Sequence[str]
+    move_for: Callable[[str], str]
+    planner: Callable[[], Planner]
+
+    def likeliest(self, heard: Sequence[str]) -> str:
+        """Of the ways in which some speech was heard, the first that is a plain request."""
+        return next(filter(self.planner().is_plain, heard), heard[0]) if heard[1:] else heard[0]
+
+    def lacks_a_value(self, text: str) -> bool:
+        """As "set a timer" does, which would get a question back."""
+        return any(
+            match.reflex.ask for match in (self.planner().sentences.matches(text) or [])[-1:]
+        )
+
+    def typed(self, text: str, profile: str | None = None) -> Request:
+        """As if it were spoken. `profile` is for this request alone."""
+        action = self.spoken(text)
+        if isinstance(action, Task):
+            action = replace(action, profile=profile)
+        return Request("text", text.strip(), action)
+
+    def spoken(self, text: str) -> Task | Stop | TooLong | None:
+        if refusal := too_long(text):
+            return refusal
+        if not text.strip():
+            return None
+        if stop := self.planner().sentences.stop_in(text):
+            tool = stop.reflex.tool
+            return Stop(Task(text, steps=(Call(tool),), is_unasked=True) if tool else None)
+        prefix = r"\W+".join(map(re.escape, self.emotion_prefix.split()))
+        if prefixed := re.match(rf"\s*{prefix}(?!\w)[\s,.:;!-]*", text, flags=re.IGNORECASE):
+            return self.emotion(text[prefixed.end() :])
+        return Task(text.strip(), repair_slips(text.strip()))
+
+    def emotion(self, sentence: str) -> Task:
+        """The one path of the spoken prefix and an MQTT `message`."""
+        if sentence := sentence.strip():
+            asked = told("emotion", sentence=fitted(sentence, MAX_REQUEST_CHARS))
+            move = Call("play_emotion", {"name": self.move_for(sentence[:MAX_REQUEST_CHARS])})
+            return Task(asked, sentence[:MAX_REQUEST_CHARS], (move,), only=move.tool)
+        any_move = Call("play_emotion", {"name": random.choice(self.emotion_names)})
+        return Task("Play an emotion.", steps=(any_move,))
+
+
+def plan_for(task: Task, situation: Situation, planner: Planner) -> Plan:
+    if task.only and not situation.name_for(task.only):
+        return Plan("given", (Say(reply("switched_off")),))
+    if task.only and planner.always_asks_model:
+        choice = Choose(
+            (task.only,), task.words, lambda _: planner.maker(situation).bound(task.steps)
+        )
+        return Plan(
+            "model",
+            (Converse(task.prompt, only=task.only) if situation.model_is_large else choice,),
+        )
+    if task.steps:
+        return Plan("given", planner.maker(situation).bound(task.steps, quietly=task.is_unasked))
+    if task.words:
+        return planner.plan(task.words, situation, task.prompt)
+    return Plan(
+        "model", (Converse(task.prompt) if situation.model_is_large else Talk(task.prompt),)
+    )

@@ -1,0 +1,132 @@
+"""What outlives the wakes, and what each one takes from it."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from hey_reachy.abilities.emotions.skills import Acting
+from hey_reachy.abilities.memory.recall import Recall
+from hey_reachy.abilities.memory.undo import LastChange
+from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.events import Subscriber, ToolFinished, ToolUse
+from hey_reachy.devices.body.mover import Mover
+from hey_reachy.pipeline.models.backends import Backend
+from hey_reachy.pipeline.models.realtime.model import RealtimeModel
+from hey_reachy.pipeline.models.realtime.server import RealtimeServer
+from hey_reachy.pipeline.models.settings import ModelSettings
+from hey_reachy.pipeline.models.spending import Failover, MeteredModel
+from hey_reachy.pipeline.profiles.access import twins_of
+from hey_reachy.pipeline.queue.request import Task
+from hey_reachy.pipeline.toolbox.gate import Asker, Choices, Gate
+from hey_reachy.pipeline.toolbox.gate_answers import Answers
+from hey_reachy.pipeline.toolbox.persona import Persona, Personas
+from hey_reachy.pipeline.understanding.planner import Planner
+from hey_reachy.pipeline.understanding.routing import plan_for
+from hey_reachy.pipeline.understanding.situation import Situation
+from hey_reachy.pipeline.wake.agent import AgentSession
+from hey_reachy.pipeline.wake.history import History
+from hey_reachy.pipeline.wake.hooks import ModelCallBudget, Pacing, ThinkingMotion
+from hey_reachy.pipeline.wake.settings import WakeSettings
+from hey_reachy.pipeline.wake.small_models import ConstrainedModel, Examples
+from hey_reachy.skills.plan import Call, Plan
+from hey_reachy.words.locale import result_words
+
+log = logging.getLogger(__name__)
+
+
+def realtime_model(backend: Backend) -> RealtimeModel | None:
+    return backend.model if isinstance(backend.model, RealtimeModel) else None
+
+
+@dataclass(frozen=True)
+class Brain:
+    settings: WakeSettings
+    limits: ModelSettings
+    backends: Failover
+    realtime: RealtimeServer
+    personas: Personas
+    examples: Examples
+    planner: Planner
+    recall: Recall
+    history: History
+    choices: Choices
+    answers: Answers
+    last_change: LastChange
+    body: Mover
+    acting: Callable[[Subscriber], Acting]
+
+    def explain(self, task: Task) -> Plan:
+        """The plan that a wake would start from."""
+        situation = self.situation(self.personas.current(task.profile), Asker.OWNER)
+        is_large = not self.backends.first.is_constrained
+        is_realtime = self.realtime.is_usable
+        situation = replace(situation, model_is_large=is_large or is_realtime)
+        return self.plan(task, situation, model_sees=is_realtime)
+
+    def plan(self, task: Task, situation: Situation, *, model_sees: bool) -> Plan:
+        """A model that sees is given the picture itself, so it gets every request to look."""
+        plan, looking = plan_for(task, situation, self.planner), twins_of("look_and_describe")
+        if model_sees and any(isinstance(e, Call) and e.tool in looking for e in plan.steps):
+            return plan_for(task, situation, replace(self.planner, always_asks_model=True))
+        return plan
+
+    def backends_for(self, task: Task) -> list[Backend]:
+        """Nothing goes to the realtime server unasked."""
+        is_realtime = self.realtime.is_usable and not task.is_unasked
+        return [*([self.realtime.backend()] if is_realtime else ()), *self.backends.in_order()]
+
+    def close_question(self) -> None:
+        self.history.close_question()
+        self.answers.close()
+
+    def situation(self, persona: Persona, asker: Asker) -> Situation:
+        """A guest is told no facts, and no turns that were not its own."""
+        is_guest = asker == Asker.GUEST
+        past = [turn for turn in self.history.recent() if turn.is_public or not is_guest]
+        question = self.history.open_question()
+        if question and is_guest and not question.is_public:
+            question = None
+        situation = Situation(persona.known, persona.name_for, past, question, is_guest=is_guest)
+        if is_guest:
+            return situation
+        return replace(situation, facts_on=self._facts_on, facts_touching=self.recall.touching)
+
+    def fresh_agent(
+        self,
+        persona: Persona,
+        backend: Backend,
+        pacing: Pacing,
+        say: Callable[[str], None],
+        publish: Subscriber,
+        asker: Asker,
+    ) -> AgentSession:
+        def note(use: ToolUse) -> None:
+            skill = persona.permitted.get(use.name)
+            if use.ok and ((skill and skill.is_an_added_change) or use.kind == "home_changed"):
+                self.last_change.offer(lambda: result_words("cannot_undo"))  # nor an earlier one
+            publish(ToolFinished(tool=use))
+
+        limits, spending = self.limits, self.backends.spending
+        daily_limit = partial(spending.limit_reached, backend)
+        examples = partial(self.examples.for_model, backend, persona)
+        model = ConstrainedModel(backend, examples) if backend.is_constrained else backend.model
+        return AgentSession(
+            model=MeteredModel(model, backend, spending),
+            system_prompt=persona.small_prompt if backend.is_constrained else persona.large_prompt,
+            skills=persona.permitted,
+            budget=ModelCallBudget(limits.max_model_calls, limits.max_tool_calls, daily_limit),
+            thinking_motion=ThinkingMotion(self.body),
+            pacing=pacing,
+            say=say,
+            on_use=note,
+            gate=Gate(self.choices, asker),
+            show_picture=realtime.show if (realtime := realtime_model(backend)) else None,
+        )
+
+    def _facts_on(self, words: str) -> list[tuple[float, str]]:
+        try:
+            return self.recall.relevant(words)
+        except Unavailable as error:
+            log.warning("The model was told no facts. %s", error)
+            return []

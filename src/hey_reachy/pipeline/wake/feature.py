@@ -1,0 +1,112 @@
+"""Starts the one worker."""
+
+import logging
+from functools import partial
+
+from hey_reachy.abilities.emotions.feature import the_emotion_picker, the_emotions
+from hey_reachy.abilities.emotions.skills import Acting
+from hey_reachy.abilities.memory.feature import the_last_change, the_recall
+from hey_reachy.devices.body.feature import the_body
+from hey_reachy.devices.voice.feature import the_voice
+from hey_reachy.devices.voice.speech import LONGEST_SPEECH_SECONDS
+from hey_reachy.pipeline.models.backends import Backend
+from hey_reachy.pipeline.models.feature import the_backends, the_realtime_server
+from hey_reachy.pipeline.models.settings import ModelSettings
+from hey_reachy.pipeline.queue.feature import the_queue, the_reports
+from hey_reachy.pipeline.toolbox.feature import the_gate_answers, the_gate_choices, the_personas
+from hey_reachy.pipeline.toolbox.persona import Persona
+from hey_reachy.pipeline.understanding.feature import the_planner
+from hey_reachy.pipeline.wake.brain import Brain
+from hey_reachy.pipeline.wake.history import History
+from hey_reachy.pipeline.wake.priming import Primer
+from hey_reachy.pipeline.wake.settings import WakeSettings
+from hey_reachy.pipeline.wake.small_models import Examples
+from hey_reachy.pipeline.wake.wake import Wake
+from hey_reachy.wiring.app import App, Feature, Part
+from hey_reachy.words.prompt import MAX_SMALL_PROFILE_CHARS, warn_if_tight
+
+log = logging.getLogger(__name__)
+
+SPARE_SECONDS = 5.0
+
+
+@Part
+def _the_history(app: App) -> History:
+    settings = app.settings(WakeSettings)
+    ttl_seconds = settings.session_ttl if settings.session_memory else 0
+    history = History(settings.history_file, ttl_seconds, settings.session_window, app.mode.dry_run)
+    if app.mode.is_live:
+        app.repeat("The conversation", history.expire)
+    return history
+
+
+@Part
+def _the_examples(app: App) -> Examples:
+    return app.keep(Examples())
+
+
+@Part
+def the_brain(app: App) -> Brain:
+    backends, personas, models = the_backends(app), the_personas(app), app.settings(ModelSettings)
+    for backend in backends.all:
+        _warn_of_a_long_prompt(personas.current(), backend, models)
+    return Brain(
+        settings=app.settings(WakeSettings),
+        limits=models,
+        backends=backends,
+        realtime=the_realtime_server(app),
+        personas=personas,
+        examples=_the_examples(app),
+        planner=the_planner(app),
+        recall=the_recall(app),
+        history=_the_history(app),
+        choices=the_gate_choices(app),
+        answers=the_gate_answers(app),
+        last_change=the_last_change(app),
+        body=the_body(app),
+        acting=partial(Acting, the_body(app), the_emotions(app), the_emotion_picker(app)),
+    )
+
+
+@Part
+def the_primer(app: App) -> Primer:
+    primer = app.keep(Primer(the_backends(app).first, the_personas(app), _the_examples(app)))
+    app.subscribe(primer)
+    if app.whole.is_ready:  # the model or the tools have changed
+        primer.prime(wait_seconds=0)
+    return primer
+
+
+@Part
+def _the_worker(app: App) -> None:
+    """Each wake takes the newest parts, so a change of the settings stops none."""
+
+    def run_the_next_wake() -> float:
+        if request := queue.take():
+            app.whole.wait_for_a_change()
+            Wake(request, the_brain(app), the_voice(app), the_reports(app)).run()
+        return 0
+
+    def is_healthy() -> bool:
+        longest = app.settings(ModelSettings).wake_timeout_seconds + LONGEST_SPEECH_SECONDS
+        return queue.running_seconds < longest + SPARE_SECONDS
+
+    queue = the_queue(app)
+    app.repeat("The worker", run_the_next_wake)
+    app.on_stop(queue.close)
+    app.watch("worker", is_healthy)
+
+
+def _warn_of_a_long_prompt(persona: Persona, backend: Backend, settings: ModelSettings) -> None:
+    if backend.is_constrained and len(persona.profile.instructions) > MAX_SMALL_PROFILE_CHARS:
+        log.warning(
+            "Profile %s: a small model gets only its first %d characters.",
+            persona.profile.name,
+            MAX_SMALL_PROFILE_CHARS,
+        )
+    if backend.name == "ollama":
+        prefix = persona.prefix(is_constrained=backend.is_constrained)
+        warn_if_tight(*prefix, settings.ollama_context_tokens)
+
+
+WAKE = Feature(parts=[the_brain, the_primer, _the_worker])

@@ -1,0 +1,109 @@
+"""A hook that records what each tool did, and cuts its result to what the model can read."""
+
+import json
+import logging
+import re
+import time
+from collections.abc import Callable
+from typing import Any, cast
+
+from strands.hooks import (
+    AfterToolCallEvent,
+    BeforeToolCallEvent,
+    BeforeToolsEvent,
+    HookOrder,
+    HookProvider,
+    HookRegistry,
+)
+
+from hey_reachy.core.errors import AssistantError, Unavailable
+from hey_reachy.core.events import ToolUse
+from hey_reachy.core.redaction import without_secrets
+from hey_reachy.skills.result import TYPED, Result
+from hey_reachy.words.prompt import fitted
+
+log = logging.getLogger(__name__)
+
+MAX_RESULT_CHARS = 6000
+
+
+class ToolLog(HookProvider):
+    def __init__(self, on_use: Callable[[ToolUse], object]) -> None:
+        self._on_use = on_use
+        self.uses: list[ToolUse] = []
+        self.first_action_at: float | None = None
+        self._typed: list[tuple[ToolUse, Result]] = []
+        self._running = False
+        self._lost_abilities: dict[str, str] = {}
+        self._latest_mistake: str | None = None
+
+    def register_hooks(self, registry: HookRegistry, **_: Any) -> None:
+        registry.add_callback(BeforeToolsEvent, _make_names_legal)
+        # Last, so that it sees which calls other hooks have refused.
+        registry.add_callback(BeforeToolCallEvent, self._before, order=HookOrder.SDK_LAST)
+        registry.add_callback(AfterToolCallEvent, self._after)
+
+    def succeeded(self, name: str) -> list[ToolUse]:
+        return [use for use in self.uses if use.ok and use.name == name]
+
+    def typed_result(self, use: ToolUse) -> Result | None:
+        """Only a built-in skill has one."""
+        return next((typed for each, typed in self._typed if each is use), None)
+
+    def apology(self) -> str | None:
+        """What to say about a failure that no later call made good, if there is one."""
+        lost = dict.fromkeys(self._lost_abilities.values())
+        return " ".join(lost) or self._latest_mistake
+
+    def _before(self, event: BeforeToolCallEvent) -> None:
+        if event.cancel_tool:
+            return
+        self.first_action_at = self.first_action_at or time.monotonic()
+        self._running = True
+        given = event.tool_use["input"]
+        arguments = given if isinstance(given, dict) else {"input": given}
+        self.uses.append(ToolUse(event.tool_use["name"], arguments, False, "It did not finish."))
+
+    def _after(self, event: AfterToolCallEvent) -> None:
+        if not self._running:
+            return
+        self._running = False
+        name, error = event.tool_use["name"], event.exception
+        parts = (
+            part.get("text") or json.dumps(part.get("json")) for part in event.result["content"]
+        )
+        text = str(error) if isinstance(error, AssistantError) else " ".join(parts)
+        typed = cast(dict[str, Result], event.result).pop(TYPED, None)
+        text = without_secrets(fitted(text, MAX_RESULT_CHARS))
+        event.result = {**event.result, "content": [{"text": text}]}
+        ok = event.result["status"] == "success"
+        self.uses[-1] = ToolUse(name, self.uses[-1].input, ok, text, *_facts_of(typed))
+        self._typed += [(self.uses[-1], typed)] if typed else []
+        self._on_use(self.uses[-1])
+        if ok:
+            self._lost_abilities.pop(name, None)
+            self._latest_mistake = None
+        elif isinstance(error, Unavailable):
+            log.warning("%s", error)
+            self._lost_abilities[name] = error.apology
+        else:
+            log.debug("The tool %s failed: %s", name, text, exc_info=error)
+            self._latest_mistake = getattr(error, "apology", AssistantError.apology)
+
+
+def _facts_of(typed: Result | None) -> tuple[str, dict[str, Any]]:
+    """Its kind and its data, for an event. Large values are left out, as events may pile up."""
+    data = {}
+    for name, value in typed.model_dump(mode="json").items() if typed else ():
+        if isinstance(value, str):
+            data[name] = without_secrets(value)[:MAX_RESULT_CHARS]
+        elif len(text := json.dumps(value)) <= MAX_RESULT_CHARS and without_secrets(text) == text:
+            data[name] = value
+    return typed.kind if typed else "", data
+
+
+def _make_names_legal(event: BeforeToolsEvent) -> None:
+    """Strands refuses a name like "make coffee!" unseen by hooks. An unknown one, they see."""
+    for block in event.message["content"]:
+        if call := block.get("toolUse"):
+            call["name"] = re.sub(r"[^\w-]|^$", "_", call["name"][:64], flags=re.ASCII)

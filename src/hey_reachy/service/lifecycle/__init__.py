@@ -1,0 +1,1 @@
+"""Keeps the assistant and its programs running, and lets other commands reach it."""

@@ -1,0 +1,1 @@
+"""How the parts are built, started, closed and built again."""

@@ -1,0 +1,1 @@
+"""The reader, and exact code for numbers, times and replies. No language model is used here."""
