@@ -21,7 +21,7 @@ from hey_reachy.abilities.timers.feature import the_ringing, the_timers
 from hey_reachy.core.events import ToolUse
 from hey_reachy.core.settings import SourceSettings
 from hey_reachy.devices.body.feature import the_body
-from hey_reachy.devices.body.mover import StillBody
+from hey_reachy.devices.body.mover import Mover
 from hey_reachy.devices.eyes.feature import the_camera, the_face_tracker, the_sight
 from hey_reachy.devices.robot.feature import the_robot
 from hey_reachy.devices.voice.feature import the_voice
@@ -127,7 +127,7 @@ class Planning:
                 "",
                 self.skills,
                 ModelCallBudget(12, 12, lambda: None),
-                ThinkingMotion(StillBody()),
+                ThinkingMotion(Mover()),
                 Pacing(Request("text", words, None)),
                 say=len,
                 on_use=id,

@@ -49,25 +49,16 @@ def builtin_moves() -> list[tuple[str, str, Move]]:
     tilted = Pose(x=8, roll=18, right_antenna=-50, left_antenna=0)
     thinking = Pose(roll=-10, pitch=-14, yaw=25, right_antenna=0, left_antenna=45)
     yawn = _pose(60, z=8, pitch=-20)
+    survey = [(0.6, tall), (0.6, tall.shifted(yaw=20)), (0.8, tall.shifted(yaw=-20))]
+    bow = [(0.6, _pose(50, pitch=18)), (0.5, _pose(0, z=8, pitch=-8))]
+    mope = [(1.4, slumped), (0.9, slumped.shifted(yaw=12)), (1.1, slumped.shifted(yaw=-12))]
     return [
         ("success1", "Something went well: a bounce of joy.", _move(*bounce * 3)),
-        (
-            "proud1",
-            "Proud of a job well done.",
-            _move((0.6, tall), (0.6, tall.shifted(yaw=20)), (0.8, tall.shifted(yaw=-20))),
-        ),
+        ("proud1", "Proud of a job well done.", _move(*survey)),
         ("cheerful1", "Happy, swaying from side to side.", _move(*sway * 3)),
         ("laughing1", "Laughing at a joke.", _move((0.3, _pose(20, pitch=-10)), *giggle * 5)),
-        (
-            "welcoming1",
-            "Greeting someone with a bow and a wave.",
-            _move((0.6, _pose(50, pitch=18)), (0.5, _pose(0, z=8, pitch=-8)), *sway),
-        ),
-        (
-            "sad1",
-            "Sad at bad news.",
-            _move((1.4, slumped), (0.9, slumped.shifted(yaw=12)), (1.1, slumped.shifted(yaw=-12))),
-        ),
+        ("welcoming1", "Greeting someone with a bow and a wave.", _move(*bow, *sway)),
+        ("sad1", "Sad at bad news.", _move(*mope)),
         ("surprised1", "Surprised by something sudden.", _move((0.25, startled), (1.0, startled))),
         ("curious1", "Curious, and leaning in.", _move((0.6, tilted), (1.2, tilted.shifted(x=5)))),
         ("thoughtful1", "Thinking it over.", _move((0.8, thinking), (1.4, thinking))),
@@ -80,7 +71,6 @@ def builtin_moves() -> list[tuple[str, str, Move]]:
 @dataclass(frozen=True)
 class Emotion:
     name: str
-    description: str
     move: Move
     sound: Path | None = None
 
@@ -94,7 +84,7 @@ def load_emotions(folder: Path | None) -> Emotions:
     if emotions:
         log.info("Emotions: %d moves from %s.", len(emotions), folder)
     else:
-        emotions = [Emotion(name, about, move) for name, about, move in builtin_moves()]
+        emotions = [Emotion(name, move) for name, _, move in builtin_moves()]
         log.warning(
             "Emotions: %s, so %d built-in moves stand in. Run %s, or set EMOTIONS_DIR.",
             f"{folder} holds no moves" if folder else "Pollen's library is not on this machine",
@@ -129,12 +119,8 @@ def _read_recording(path: Path) -> Emotion:
     if not (np.all(np.diff(times) >= 0) and 0 < times[-1] <= LONGEST_MOVE_SECONDS):
         raise ValueError(f"its times must rise, for at most {LONGEST_MOVE_SECONDS:.0f} s")
     sounds = (path.with_suffix(suffix) for suffix in SOUND_SUFFIXES)
-    return Emotion(
-        path.stem,
-        recording.get("description", ""),
-        Move(times, poses, eased=False),
-        next((sound for sound in sounds if sound.is_file()), None),
-    )
+    sound = next((each for each in sounds if each.is_file()), None)
+    return Emotion(path.stem, Move(times, poses, eased=False), sound)
 
 
 def emotions_folder(assets: Assets, settings: EmotionSettings) -> Path | None:
@@ -154,11 +140,10 @@ def fetch_emotions(assets: Assets, settings: EmotionSettings, *, again: bool) ->
         return None
     files = hub.list_files(EMOTIONS_REPO, (".json", *SOUND_SUFFIXES), kind="dataset")
     assets.consent.require_download(what, sum(file.size for file in files), assets.downloads)
-    fetching = in_background(
-        hub.download_folder, what, files, assets.downloads / EMOTIONS_NAME, assets.consent.arrived
-    )
+    folder = assets.downloads / EMOTIONS_NAME
+    fetching = in_background(hub.download_folder, what, files, folder, assets.consent.arrived)
     try:
         fetching.result(INSTALL_SECONDS if again else EMOTIONS_SECONDS)
     except TimeoutError:
         raise Unavailable(f"{what} is slow to download. A later start will use it.") from None
-    return assets.downloads / EMOTIONS_NAME
+    return folder

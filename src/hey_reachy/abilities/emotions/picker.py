@@ -21,16 +21,14 @@ class EmotionPicker:
         self._table = table("feelings")
         self._last: str | None = None
         self._names: dict[str, list[str]] = {}
+        feelings = [stems for side in SIDES for stems in self._table[side].values()]
         for stem, words in self._table["names"].items():
             # The built-in dozen have no move for many names, but one of the same feeling.
-            alike = (
-                stems for side in SIDES for stems in self._table[side].values() if stem in stems
-            )
-            stand_ins = [each.rstrip("0123456789") for stems in alike for each in stems]
+            stand_ins = [stem_of(each) for stems in feelings if stem in stems for each in stems]
             if moves_named := self._having([stem]) or self._having(stand_ins):
                 self._names |= dict.fromkeys([stem, *words.split()], moves_named)
         for move in moves:
-            stem = move.rstrip("0123456789")
+            stem = stem_of(move)
             spellings = (move, f"{stem} {move.removeprefix(stem)}")
             self._names[" ".join(stem.split("_")[::-1])] = self._having([stem])  # "a sad no"
             self._names |= {_spoken(spelling): [move] for spelling in spellings}
@@ -48,19 +46,14 @@ class EmotionPicker:
         """For a request such as "act as if you were scared"."""
         words = plain(request).replace(" number ", " ").replace("no 1", "nobody").split()
         pairs = [name for name in map(" ".join, pairwise(words)) if name in self._names]
-        if move := next(
-            (n for n in (*pairs, *words) if n in self._names and n[-1].isdigit()), None
-        ):
-            return self.named(move)
+        for name in (*pairs, *words):
+            if name in self._names and name[-1].isdigit():
+                return self.named(name)
         odds = self._acting.probabilities(request)
-        names = {*pairs} or {word for word in words if word in self._names} - phrases(
-            "everyday_emotions"
-        ).all - {"love"}
-        if (
-            len(names) == 1
-            and max(odds.values()) < 0.6
-            and not phrases("negations").found_in(words)
-        ):
+        everyday = {*phrases("everyday_emotions").all, "love"}
+        names = set(pairs) or {word for word in words if word in self._names} - everyday
+        is_negated = phrases("negations").found_in(words)
+        if len(names) == 1 and max(odds.values()) < 0.6 and not is_negated:
             return self.named(names.pop())
         known = (name for name in map(_spoken, odds) if name in self._names)
         return self.named(next(known, self.names[0]))
@@ -68,25 +61,26 @@ class EmotionPicker:
     def suiting(self, sentence: str) -> str:
         if (name := _spoken(sentence)) in self.names:
             return self.named(name)
-        side, feeling = self.feeling_of(sentence)
-        moves = self._having(self._table[side][feeling])
-        return self._any_of(moves or self._having(self._table["stand_ins"][side]) or self._moves)
-
-    def feeling_of(self, sentence: str) -> tuple[str, str]:
-        """The side first, so that many unhappy feelings together outweigh one happy one."""
+        # The side first, so that many unhappy feelings together outweigh one happy one.
         odds = self._classifier.probabilities(sentence)
         totals = {side: sum(odds[feeling] for feeling in self._table[side]) for side in SIDES}
         totals["neither"] *= NEITHER_WEIGHT
         side = max(SIDES, key=totals.__getitem__)
-        return side, next(feeling for feeling in odds if feeling in self._table[side])
+        feeling = next(each for each in odds if each in self._table[side])
+        moves = self._having(self._table[side][feeling])
+        return self._any_of(moves or self._having(self._table["stand_ins"][side]) or self._moves)
 
     def _having(self, stems: Iterable[str]) -> list[str]:
         wanted = set(stems)
-        return [move for move in self._moves if wanted & {move, move.rstrip("0123456789")}]
+        return [move for move in self._moves if wanted & {move, stem_of(move)}]
 
     def _any_of(self, moves: Sequence[str]) -> str:
         self._last = random.choice([move for move in moves if move != self._last] or moves)
         return self._last
+
+
+def stem_of(move: str) -> str:
+    return move.rstrip("0123456789")
 
 
 def _spoken(name: str) -> str:

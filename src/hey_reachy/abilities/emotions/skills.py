@@ -3,12 +3,12 @@
 import logging
 import threading
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from strands import ToolContext
 
 from hey_reachy.abilities.emotions.library import Emotion, Emotions
-from hey_reachy.abilities.emotions.picker import EmotionPicker
+from hey_reachy.abilities.emotions.picker import EmotionPicker, stem_of
 from hey_reachy.core.errors import AssistantError
 from hey_reachy.core.events import Subscriber, ToolFinished, ToolUse
 from hey_reachy.core.threads import unattended
@@ -45,7 +45,7 @@ class EmotionMoves(Result):
 
     @property
     def spoken(self) -> str:
-        stems = list(dict.fromkeys(name.rstrip("0123456789") for name in self.names))
+        stems = list(dict.fromkeys(map(stem_of, self.names)))
         spread = listed(stems[:: max(1, len(stems) // MOST_NAMED)][:MOST_NAMED])
         return clean_reply(result_words("some_moves", count=len(self.names), names=spread))
 
@@ -82,12 +82,8 @@ class EmotionSkills(SkillGroup):
         """
         emotion = self._find(name.strip())
         with self.voice.sound_effect(emotion.sound) as start_sound:
-            self.body.play(
-                emotion.move.facing_as,
-                wake_over(tool_context),
-                on_start=start_sound,
-                come_back=True,
-            )
+            plan = emotion.move.facing_as
+            self.body.play(plan, wake_over(tool_context), on_start=start_sound, come_back=True)
         return EmotionPlayed(emotion_name=emotion.name)
 
     @built_in(effect="reads", is_open_to_guests=True)
@@ -110,19 +106,17 @@ class EmotionSkills(SkillGroup):
         )
 
 
+@dataclass(eq=False)
 class Acting:
     """It lasts for one wake. The voice's thread calls `show`."""
 
-    def __init__(
-        self, body: Mover, emotions: Emotions, picker: EmotionPicker, publish: Subscriber
-    ) -> None:
-        self.uses: list[ToolUse] = []
-        self._body = body
-        self._emotions = emotions
-        self._picker = picker
-        self._publish = publish
-        self._over = threading.Event()
-        self._playing: Future[None] | None = None
+    body: Mover
+    emotions: Emotions
+    picker: EmotionPicker
+    publish: Subscriber
+    uses: list[ToolUse] = field(default_factory=list)
+    _over: threading.Event = field(default_factory=threading.Event)
+    _playing: Future[None] | None = None
 
     def show(self, sentence: str) -> None:
         """A move that is still playing is left to end. Its own sound would drown the words."""
@@ -139,11 +133,11 @@ class Acting:
                 "play_emotion", {"name": name}, True, result.text, result.kind, result.model_dump()
             )
             self.uses.append(use)
-            self._publish(ToolFinished(tool=use))
+            self.publish(ToolFinished(tool=use))
 
-        name = self._picker.suiting(sentence)
+        name = self.picker.suiting(sentence)
         try:
-            move = self._emotions[name].move.facing_as
-            self._body.play(move, self._over, on_start=report, come_back=True)
+            move = self.emotions[name].move.facing_as
+            self.body.play(move, self._over, on_start=report, come_back=True)
         except AssistantError as error:  # the story goes on without the robot
             log.debug("A sentence has no move. %s", error)

@@ -69,7 +69,7 @@ class Layers:
         self._speeds = (self._speeds - BRISKNESS * drift) * decay
         off = (off + drift) * decay
         arrived = np.abs(off) + np.abs(self._speeds) / BRISKNESS < AT_REST
-        self._levels = aims + off * ~arrived
+        self._levels = np.where(arrived, aims, aims + off)
 
     def added_to(self, pose: Pose) -> Pose:
         breath, thought, speech, yaw, pitch = self._levels.tolist()
@@ -132,14 +132,18 @@ class Composer:
         parts = [_Part(move)]
         is_off = not np.allclose(first, self._primary, atol=0.5)
         if is_off or not (move.eased or self._layers.are_still):
-            seconds = LAYERS_FADE_SECONDS if any(self._layers.gaze) else self._lead_in_seconds()
+            # What still plays when a move begins is a cue, which must not keep it waiting.
+            usual = TAKE_OVER_SECONDS if self._parts else LEAD_IN_SECONDS
+            seconds = LAYERS_FADE_SECONDS if any(self._layers.gaze) else usual
             parts.insert(0, _Part(travel(self._primary, first, seconds), is_lead_in=True))
         if come_back:
             parts.append(_Part(travel(last, self.rest, COME_BACK_SECONDS)))
         self._begin(parts)
         if not (come_back or move.on_top):
             self._stays_where_halted = True
-            self._yielding_seconds = 0 if is_cue or _faces_front(last, self.rest) else YIELD_SECONDS
+            # To face the front, as after "look at me", is no reason to stop following a face.
+            faces_front = last == Pose(body_yaw=self.rest.body_yaw)
+            self._yielding_seconds = 0 if is_cue or faces_front else YIELD_SECONDS
             self.rest = last
 
     def rise(self) -> None:
@@ -172,10 +176,6 @@ class Composer:
         if aim != self.target.pose:
             self.target = self._reach.motors.step(self.target, aim, seconds)
         return self.target
-
-    def _lead_in_seconds(self) -> float:
-        """What still plays when a move begins is a cue, which must not keep it waiting."""
-        return TAKE_OVER_SECONDS if self._parts else LEAD_IN_SECONDS
 
     def _begin(self, parts: list[_Part]) -> None:
         self._parts, self._elapsed, self._pace = deque(parts), 0.0, 1.0
@@ -212,8 +212,3 @@ class Composer:
         if self._parts or self._yielding_seconds > 0 or not wanted.gaze:
             return 0.0, 0.0
         return wanted.gaze[0] - self.rest.yaw, wanted.gaze[1] - self.rest.pitch
-
-
-def _faces_front(pose: Pose, before: Pose) -> bool:
-    """As after "look at me", which is no reason to stop following a face."""
-    return pose == Pose(body_yaw=before.body_yaw)

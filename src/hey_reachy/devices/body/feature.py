@@ -11,7 +11,7 @@ from hey_reachy.devices.body.composer import Influences
 from hey_reachy.devices.body.dances import DanceSkills, dance_names
 from hey_reachy.devices.body.idle import IdleBehaviour
 from hey_reachy.devices.body.motion import Body
-from hey_reachy.devices.body.mover import Mover, Pushes, StillBody
+from hey_reachy.devices.body.mover import Mover, Pushes
 from hey_reachy.devices.body.reach import Reach
 from hey_reachy.devices.body.settings import BodySettings
 from hey_reachy.devices.body.skills import BodySkills
@@ -42,7 +42,7 @@ def the_body(app: App) -> Mover:
                 body.sleep(threading.Event())
 
     if app.mode.dry_run:
-        return StillBody()
+        return Mover()
     body = app.keep(Body(the_robot(app), influences))
     if app.mode.is_live:
         app.on_stop(lie_down)

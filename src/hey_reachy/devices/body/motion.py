@@ -18,8 +18,7 @@ from hey_reachy.core.threads import Loop, favour_this_thread, unattended
 from hey_reachy.devices.body import gestures
 from hey_reachy.devices.body.composer import Composer, Influences
 from hey_reachy.devices.body.following import Following
-from hey_reachy.devices.body.mover import MoveCancelled
-from hey_reachy.devices.body.reach import Reach
+from hey_reachy.devices.body.mover import MoveCancelled, Mover
 from hey_reachy.devices.robot.connection import Robot
 from hey_reachy.devices.robot.motors import TICK_SECONDS, Target
 from hey_reachy.devices.robot.moves import Plan, Pose
@@ -38,15 +37,15 @@ JUST_ASLEEP_SECONDS = 30.0
 ASLEEP_BELOW_MM = -35.0
 
 
-class Body:
+class Body(Mover):
     def __init__(self, robot: Robot, influences: Callable[[], Influences] = Influences) -> None:
         """`influences` is called at every tick, so it must not wait."""
+        super().__init__()
         self._influences = influences
         self.was_lost = False
         """Whether the daemon went away, or something else moved the robot, while it was awake."""
         self._was_mid_move = False
         self._robot = robot
-        self._reach = Reach()
         self._turn = threading.Lock()
         self._ticked = threading.Condition()  # guards the composer
         self._composer: Composer | None = None  # None while the robot is limp or out of touch
@@ -120,7 +119,7 @@ class Body:
             self._composer, self._slept_at = None, time.monotonic()
             self._robot.disable_motors()
 
-    def attend(self, bearing: Callable[[], float | None] = lambda: None) -> None:
+    def attend(self, bearing: Callable[[], float | None]) -> None:
         def cue() -> None:
             try:
                 # The microphones are in the head, which may be following a face.
@@ -186,7 +185,8 @@ class Body:
         self._robot.connect()
         if cancel.is_set():  # connecting may have outlasted the wake
             raise MoveCancelled
-        were_on, actual = self._robot.motors_are_on(), self._robot.position()
+        were_on = self._robot.motors_are_on()
+        actual = Target(self._robot.angles(), self._robot.pose())
         self._robot.enable_motors()
         if (composer := self._composer) and self._following.is_as_left():
             if not self._reach.allows(composer.target.pose):  # it is still rising
@@ -249,9 +249,8 @@ class Body:
             return
         was_playing = composer.is_playing
         try:
-            self._unheard_seconds = (
-                0.0 if self._robot.has_news() else self._unheard_seconds + seconds
-            )
+            has_news = self._robot.has_news()
+            self._unheard_seconds = 0.0 if has_news else self._unheard_seconds + seconds
             if self._unheard_seconds > GONE_SECONDS:
                 raise self._robot.unavailable()
             if self._unheard_seconds < STALLED_SECONDS:

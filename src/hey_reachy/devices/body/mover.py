@@ -1,9 +1,9 @@
-"""What tools may ask of a body, and the one that moves nothing."""
+"""What tools may ask of a body, and waiting for a push on an antenna."""
 
 import threading
 import time
 from collections.abc import Callable
-from typing import Literal, Protocol
+from typing import Literal
 
 from hey_reachy.core.errors import AssistantError
 from hey_reachy.devices.body.reach import Reach
@@ -18,7 +18,12 @@ class MoveCancelled(AssistantError):
         super().__init__("The move was stopped before its end.")
 
 
-class Mover(Protocol):
+class Mover:
+    """By itself it moves nothing, for a dry run, and only checks each move. `Body` moves."""
+
+    def __init__(self) -> None:
+        self._reach = Reach()
+
     def play(
         self,
         plan: Plan,
@@ -31,6 +36,9 @@ class Mover(Protocol):
 
         `on_start` is called at the move's first frame. `come_back` returns to the earlier pose.
         """
+        move = plan(Pose())
+        self._reach.check(move)
+        return self._reach.nearest(move.at(move.duration))
 
     def rouse(self) -> None:
         """Switch the motors on, and rise if need be."""
@@ -46,45 +54,10 @@ class Mover(Protocol):
 
     def is_thinking(self) -> bool:
         """Any thread may ask."""
-
-    def is_touched(self) -> bool:
-        """Whether someone is pushing an antenna. Any thread may ask."""
-
-
-class StillBody:
-    """For a dry run: checks each move against the robot's reach."""
-
-    def __init__(self) -> None:
-        self._reach = Reach()
-
-    def play(
-        self,
-        plan: Plan,
-        cancel: threading.Event,
-        *,
-        on_start: Callable[[], None] | None = None,
-        come_back: bool = False,
-    ) -> Pose:
-        move = plan(Pose())
-        self._reach.check(move)
-        return self._reach.nearest(move.at(move.duration))
-
-    def rouse(self) -> None:
-        pass
-
-    def sleep(self, cancel: threading.Event) -> None:
-        pass
-
-    def attend(self, bearing: Callable[[], float | None]) -> None:
-        pass
-
-    def show_thinking(self, until: threading.Event) -> None:
-        pass
-
-    def is_thinking(self) -> bool:
         return False
 
     def is_touched(self) -> bool:
+        """Whether someone is pushing an antenna. Any thread may ask."""
         return False
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from hey_reachy.core.errors import AssistantError
-from hey_reachy.devices.robot.motors import Motors, are_in_range
+from hey_reachy.devices.robot.motors import HIGHEST, LOWEST, Motors
 from hey_reachy.devices.robot.moves import Move, Pose
 
 MAX_BODY_YAW = 160.0
@@ -31,7 +31,8 @@ class Reach:
 
     def allows(self, pose: Pose) -> bool:
         """Whether the neck can put the head there. The solver alone would put it in the body."""
-        return are_in_range(self.motors.angles_for(Pose(*pose[:6])))
+        angles = self.motors.angles_for(Pose(*pose[:6]))
+        return bool(((angles >= LOWEST) & (angles <= HIGHEST)).all())
 
     def nearest(self, pose: Pose) -> Pose:
         """The pose itself, or the furthest that the robot gets on the way there from neutral."""

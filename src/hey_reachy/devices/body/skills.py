@@ -54,9 +54,8 @@ def pose_in(wording: Wording, ways: dict[str, tuple[str, int]]) -> Arguments | N
     else:
         usual = before or ({"degrees": 90} if amounts and ways is BODY else {})
     if not way and before and wording.is_a_sequel:  # "a bit more"
-        return {
-            k: each + angle_in(amounts[-1] if amounts else [], each) for k, each in before.items()
-        }
+        more = amounts[-1] if amounts else []
+        return {axis: degrees + angle_in(more, degrees) for axis, degrees in before.items()}
     # Of two ways, each has its own amount, or both share one.
     sizes = [*amounts[-len(usual) :], *amounts[-1:], [], []]
     pose = {axis: angle_in(size, usual[axis]) for axis, size in zip(usual, sizes, strict=False)}
@@ -100,8 +99,9 @@ class Tracking(Result):
 
     @property
     def text(self) -> str:
-        key = "tracking_later" if self.waits else "tracking" if self.enabled else "not_tracking"
-        return result_words(key)
+        if self.waits:
+            return result_words("tracking_later")
+        return result_words("tracking" if self.enabled else "not_tracking")
 
 
 def _clamp(value: float, lowest: float, highest: float) -> float:

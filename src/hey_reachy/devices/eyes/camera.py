@@ -138,7 +138,7 @@ class Camera:
                 misses = 0
                 while misses < MISSES_UNTIL_REOPENING and self._is_wanted(reader):
                     misses = 0 if self._pass_on(feed, reader) else misses + 1
-                    time.sleep(RETRY_SECONDS * bool(misses))
+                    time.sleep(RETRY_SECONDS if misses else 0)
 
     def _pass_on(self, feed: Feed, reader: object) -> bool:
         """Frames that nobody waits for are not decoded."""

@@ -94,10 +94,9 @@ class ClipStore:
     def _upload(self) -> None:
         while self._s3 and (clip := self._waiting.get()):
             try:
+                where = self._object(clip.name)
                 with clip.open("rb") as body:
-                    self._s3.put_object(
-                        Body=body, ContentType="video/mp4", **self._object(clip.name)
-                    )
+                    self._s3.put_object(Body=body, ContentType="video/mp4", **where)
                 with self._trimming:
                     clip.unlink(missing_ok=True)
             except (BotoCoreError, ClientError, OSError) as error:

@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 log = logging.getLogger(__name__)
 
@@ -21,16 +21,20 @@ Picture = Any
 """OpenCV's: rows of blue, green and red bytes."""
 
 
-class Feed(Protocol):
-    on_head: bool
+class Feed:
+    on_head = False
+    _picture: Picture | None = None
 
     def advance(self) -> bool:
         """Wait for the next frame. False if none came."""
+        raise NotImplementedError
 
     def picture(self) -> Picture | None:
         """Decode that frame."""
+        return self._picture
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        pass
 
 
 def open_feed(setting: str | None, file: Path | None, began: float, fallback: str) -> Feed:
@@ -82,14 +86,13 @@ def _mac_camera_names() -> dict[int, str]:
         return {}
 
 
-class RobotFeed:
+class RobotFeed(Feed):
     """Through the SDK's media, which is None while the robot is out of reach."""
 
     on_head = True
 
     def __init__(self, media: Callable[[], Any]) -> None:
         self._media = media
-        self._picture: Picture | None = None
         self._to_skip = 1  # the SDK keeps its last frame, however old
 
     def advance(self) -> bool:
@@ -104,14 +107,8 @@ class RobotFeed:
                 return True
         return False
 
-    def picture(self) -> Picture | None:
-        return self._picture
 
-    def close(self) -> None:
-        pass
-
-
-class _Device:
+class _Device(Feed):
     def __init__(self, capture: Any, *, on_head: bool) -> None:
         self.on_head = on_head
         self._capture = capture
@@ -131,15 +128,14 @@ class _Device:
         self._capture.release()
 
 
-class _Video:
+class _Video(_Device):
     """It runs from the moment `began`, watched or not, and starts again at its end."""
-
-    on_head = False
 
     def __init__(self, capture: Any, began: float) -> None:
         import cv2
 
-        self._capture, self._began = capture, began
+        super().__init__(capture, on_head=False)
+        self._began = began
         self._rate = max(1.0, capture.get(cv2.CAP_PROP_FPS))
         self._length = max(1, round(capture.get(cv2.CAP_PROP_FRAME_COUNT)))
         self._position = 0
@@ -157,22 +153,13 @@ class _Video:
         self._position = due + 1
         return grabbed
 
-    def picture(self) -> Picture | None:
-        return self._capture.retrieve()[1]
 
-    def close(self) -> None:
-        self._capture.release()
-
-
-class _Still:
+class _Still(Feed):
     """The file is read again when it changes."""
-
-    on_head = False
 
     def __init__(self, file: Path) -> None:
         self._file = file
         self._version: tuple[int, int, int] | None = None
-        self._picture: Picture | None = None
 
     def advance(self) -> bool:
         import cv2
@@ -185,9 +172,3 @@ class _Still:
         if (version := (status.st_ino, status.st_size, status.st_mtime_ns)) != self._version:
             self._version, self._picture = version, cv2.imread(str(self._file))
         return self._picture is not None
-
-    def picture(self) -> Picture | None:
-        return self._picture
-
-    def close(self) -> None:
-        pass

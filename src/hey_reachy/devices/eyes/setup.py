@@ -52,8 +52,9 @@ def ollama_vision_model(settings: EyeSettings) -> str | None:
 def _candidates(settings: EyeSettings) -> list[str]:
     if settings.cosmos_model:
         return [settings.cosmos_model]
-    is_large = memory.Machine.this_one().vision_model() == memory.CUDA_VISION_MODEL
-    return [*[memory.CUDA_VISION_MODEL.name] * is_large, memory.SMALL_VISION_MODEL.name]
+    if memory.Machine.this_one().vision_model() == memory.CUDA_VISION_MODEL:
+        return [memory.CUDA_VISION_MODEL.name, memory.SMALL_VISION_MODEL.name]
+    return [memory.SMALL_VISION_MODEL.name]
 
 
 def vision_model(assets: Assets, settings: EyeSettings) -> Path | None:
@@ -86,11 +87,8 @@ def install_vision(assets: Assets, settings: EyeSettings) -> Path:
             _prepare_for_cosmos()
             return _fetch_model(assets, name)
         except Unavailable as error:
-            log.warning(
-                "%s %s needs a GPU, HF_TOKEN, and its licence accepted on Hugging Face.",
-                error,
-                name,
-            )
+            needs = "a GPU, HF_TOKEN, and its licence accepted on Hugging Face"
+            log.warning("%s %s needs %s.", error, name, needs)
     if last_resort == memory.CUDA_VISION_MODEL.name:
         _prepare_for_cosmos()
     return _fetch_model(assets, last_resort)

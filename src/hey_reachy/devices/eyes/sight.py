@@ -1,9 +1,8 @@
 """Asks a vision model about a fresh frame."""
 
-import asyncio
 import base64
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import httpx
 import tenacity
@@ -18,17 +17,10 @@ ANSWER_TOKENS = 96
 LOADING_SECONDS = 60
 
 
-class VisionModel(Protocol):
-    async def answer(self, question: str, image_b64: str) -> str: ...
-
-
 @dataclass(frozen=True)
 class Sight:
     camera: Camera
-    model: VisionModel
-
-    async def look(self, question: str) -> str:
-        return await self.answer(question, await asyncio.to_thread(self.camera.fresh_frame))
+    model: "VisionServer | OllamaVision"
 
     async def answer(self, question: str, frame: Frame) -> str:
         answer = await self.model.answer(question, base64.b64encode(frame.jpeg()).decode())

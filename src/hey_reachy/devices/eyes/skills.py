@@ -86,5 +86,6 @@ class EyeSkills(SkillGroup):
         if show := way_to_show(context):
             show(await asyncio.to_thread(lambda: self.sight.camera.fresh_frame().jpeg()))
             return Picture()
-        answer = await self.sight.look(question.strip() or DEFAULT_QUESTION)
+        frame = await asyncio.to_thread(self.sight.camera.fresh_frame)
+        answer = await self.sight.answer(question.strip() or DEFAULT_QUESTION, frame)
         return Vision(vision_question=question, vision_answer=answer)

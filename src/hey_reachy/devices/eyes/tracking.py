@@ -16,12 +16,12 @@ FOR_ANY_SECONDS, FOR_A_NEARER_SECONDS = 0.6, 2.0  # between searches of the whol
 NEARER_BY = 1.25  # another face must be this much larger, or the head would flit between two
 CELL_PIXELS, CHANGED_GREYS = 6, 10  # a sensor's noise averages out over such a cell
 STILL_SECONDS = 6.0  # a picture that has not changed is searched only this often
-Box = tuple[int, int, int, int]
 WITH_A_FACE_SECONDS, WITH_NONE_SECONDS = 0.1, 0.3
 GONE_SECONDS = 1.5
 LAG_SECONDS = 0.1  # from sending a pose to seeing it in a frame
 GAIN = 0.8  # under 1, so that a wrong lag or lens makes it slow and not unstable
 DEAD_BAND_DEGREES = 1.5
+Box = tuple[int, int, int, int]
 Direction = tuple[float, float]
 """Yaw and pitch, in degrees from the body's forward direction."""
 
@@ -87,11 +87,8 @@ class FaceFinder:
         # The cascade tries every pixel of a picture that it must shrink, and a quarter of others.
         scale = min(1.0, SMALLEST_FACE_PIXELS * 1.2 / side)
         shrunk = cv2.resize(around, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        if not (
-            face := self._largest(
-                shrunk, round(side * scale / 1.3), round(side * scale * 1.3), votes=1
-            )
-        ):
+        smallest, largest = round(side * scale / 1.3), round(side * scale * 1.3)
+        if not (face := self._largest(shrunk, smallest, largest, votes=1)):
             return None
         x, y, side, _ = (round(each / scale) for each in face)
         return left + x, top + y, side, side

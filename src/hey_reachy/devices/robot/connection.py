@@ -51,9 +51,7 @@ class Robot:
             # The SDK also reconnects by itself, and another daemon may be there by then.
             known, self._socket = self._socket, client._ws
             status = client.get_status(wait=False)
-            if not (
-                known is self._socket or status.mockup_sim_enabled or status.simulation_enabled
-            ):
+            if known is not self._socket and not _is_simulated(status):
                 in_background(_open_the_mixer, client.host, client.port)
 
     def sdk(self) -> Any:
@@ -108,9 +106,6 @@ class Robot:
         head, antennas = self._linked().get_current_joint_positions()
         return np.array([*head, *antennas])
 
-    def position(self) -> Target:
-        return Target(self.angles(), self.pose())
-
     def has_news(self) -> bool:
         """Whether the daemon has reported since the last call. The SDK's own check would wait."""
         known, self._report = self._report, self._linked().client._last_joint_positions
@@ -147,7 +142,7 @@ class Robot:
             "daemon": {
                 "state": status.state.value,
                 "version": status.version,
-                "simulated": bool(status.mockup_sim_enabled or status.simulation_enabled),
+                "simulated": _is_simulated(status),
             },
         }
 
@@ -199,14 +194,17 @@ class Robot:
         )
 
 
+def _is_simulated(status: Any) -> bool:
+    return bool(status.mockup_sim_enabled or status.simulation_enabled)
+
+
 def _open_the_mixer(host: str, port: int) -> None:
     """The speaker is faint until the daemon raises a hidden ALSA control, which it does when it
     is first asked for the volume.
     """
+    url = f"http://{host}:{port}/api/volume/current"
     try:
-        httpx.get(
-            f"http://{host}:{port}/api/volume/current", timeout=10, trust_env=False
-        ).raise_for_status()
+        httpx.get(url, timeout=10, trust_env=False).raise_for_status()
     except httpx.HTTPError as error:
         log.warning("The robot's speaker may be faint, as its daemon gave no volume: %r.", error)
 

@@ -51,9 +51,8 @@ def find_or_start_daemon(
     on_replaced: Callable[[], None] = lambda: None,
 ) -> Daemon:
     def started(child: Child, port: int) -> Daemon:
-        child = replace(
-            _supervised(settings, child, port, simulate=simulate), on_replaced=on_replaced
-        )
+        child = _supervised(settings, child, port, simulate=simulate)
+        child = replace(child, on_replaced=on_replaced)
         return Daemon(Address("http", "localhost", port), children.start(child))
 
     address = settings.reachy_host

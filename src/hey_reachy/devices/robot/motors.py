@@ -85,7 +85,3 @@ class Motors:
         [row] = pose_rows([head], [angles[7:]], [0.0])
         found = Pose(*row.tolist()) if np.isfinite(row).all() else nearby
         return found._replace(body_yaw=math.degrees(angles[0]))
-
-
-def are_in_range(angles: Angles) -> bool:
-    return bool(((angles >= LOWEST) & (angles <= HIGHEST)).all())

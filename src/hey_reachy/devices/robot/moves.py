@@ -57,9 +57,8 @@ class Move:
 
     def facing_as(self, held: Pose) -> "Move":
         """The move, turned to the heading that the body has."""
-        return replace(
-            self, poses=self.poses + Pose(*[0.0] * len(held))._replace(body_yaw=held.body_yaw)
-        )
+        turn = Pose(right_antenna=0, left_antenna=0, body_yaw=held.body_yaw)
+        return replace(self, poses=self.poses + turn)
 
     def at(self, seconds: float) -> Pose:
         position = float(np.interp(seconds, self.times, np.arange(len(self.times))))

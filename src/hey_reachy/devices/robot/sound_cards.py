@@ -49,15 +49,10 @@ class SoundCards:
         self._card = card and f"hw:{card}"
         self._lock = threading.RLock()
         self._open_streams = 0
-        self._list_is_stale = False
-
-    @property
-    def wants_fresh_list(self) -> bool:
-        """PortAudio lists the devices anew only while no stream is open."""
-        return self._list_is_stale
+        self.wants_fresh_list = False
 
     def list_anew(self) -> None:
-        self._list_is_stale = True
+        self.wants_fresh_list = True
 
     def names(self, direction: Direction) -> list[str]:
         """Empty where PortAudio is not installed."""
@@ -71,15 +66,15 @@ class SoundCards:
         sounddevice = _port_audio()
         with self._lock:
             try:
-                if self._list_is_stale and not self._open_streams:
+                if self.wants_fresh_list and not self._open_streams:
                     sounddevice._terminate()
                     sounddevice._initialize()
-                    self._list_is_stale = False
+                    self.wants_fresh_list = False
                 listed = list(sounddevice.query_devices())
                 default = sounddevice.default.device[direction]
                 return choose_device(listed, default, direction, wanted or self._card)
             except (Unavailable, sounddevice.PortAudioError) as error:
-                self._list_is_stale = True
+                self.wants_fresh_list = True
                 raise Unavailable(str(error)) from error
 
     @contextmanager
@@ -109,7 +104,7 @@ class SoundCards:
             with closing(stream):
                 yield device, stream
         except (sounddevice.PortAudioError, TimeoutError) as error:
-            self._list_is_stale = True
+            self.wants_fresh_list = True
             part = "microphone" if direction == "input" else "speaker"
             raise Unavailable(
                 f"The {part} {device.name} failed ({error}). "
