@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from hey_reachy.pipeline.toolbox import mcp_connection
+from hey_reachy.pipeline.toolbox import mcp_servers
 from hey_reachy.pipeline.toolbox.extension import Call, ToolFailed, ToolUnavailable
 from tests.support import mcp_corners
 
@@ -11,7 +11,7 @@ from tests.support import mcp_corners
 @pytest.fixture(scope="module")
 def server():
     config = {"command": sys.executable, "args": [mcp_corners.__file__]}
-    with closing(mcp_connection.McpConnection("corners", lambda: config)) as connection:
+    with closing(mcp_servers.McpConnection("corners", lambda: config)) as connection:
         yield connection
 
 
@@ -40,6 +40,6 @@ def test_a_busy_server_is_not_ended(server, monkeypatch):
     process = call(server, "say.process")
     with pytest.raises(ToolUnavailable):
         call(server, "slow", seconds=0)
-    monkeypatch.setattr(mcp_connection, "PING_SECONDS", 0.2)
+    monkeypatch.setattr(mcp_servers, "PING_SECONDS", 0.2)
 
     assert call(server, "say.process") == process

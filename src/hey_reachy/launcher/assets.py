@@ -86,9 +86,8 @@ class Assets:
 
     @classmethod
     def for_command(cls, checkout: Path | None) -> Self:
-        return cls(
-            read_settings(SourceSettings), Consent(may_read_input=sys.stdin.isatty()), checkout
-        )
+        consent = Consent(may_read_input=sys.stdin.isatty())
+        return cls(read_settings(SourceSettings), consent, checkout)
 
     @property
     def homes(self) -> list[Path]:
@@ -107,11 +106,9 @@ class Assets:
     @property
     def program(self) -> list[str]:
         """The command line that runs this installation."""
-        return (
-            [sys.executable, str(self.checkout / SCRIPT)]
-            if self.checkout
-            else python_module("hey_reachy")
-        )
+        if self.checkout:
+            return [sys.executable, str(self.checkout / SCRIPT)]
+        return python_module("hey_reachy")
 
     def find(self, name: str) -> Path | None:
         places = (self.hand_copied / name, self.downloads / name)

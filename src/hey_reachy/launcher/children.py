@@ -49,12 +49,10 @@ class Child:
 
     @property
     def is_running(self) -> bool:
+        if not (process := self.process):
+            return False
         try:
-            return bool(
-                self.process
-                and self.process.is_running()
-                and self.process.status() != psutil.STATUS_ZOMBIE
-            )
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
         except psutil.NoSuchProcess:
             return False
 
@@ -198,12 +196,8 @@ class Children:
                 if lasted > LONGEST_PAUSE_SECONDS:
                     child.pause_seconds = 0.0
                 if child.pause_seconds < LONGEST_PAUSE_SECONDS:
-                    log.warning(
-                        "The %s %s, and is started again. See %s.",
-                        child.name,
-                        fault,
-                        child.log_file,
-                    )
+                    message = "The %s %s, and is started again. See %s."
+                    log.warning(message, child.name, fault, child.log_file)
             if self._closing.is_set() or lasted < child.pause_seconds:
                 return
             child.pause_seconds = min(2 * child.pause_seconds + 2, LONGEST_PAUSE_SECONDS)

@@ -8,7 +8,6 @@ from hey_reachy.core.errors import Unavailable
 
 log = logging.getLogger(__name__)
 
-
 Fetch = Callable[[], object]
 
 
@@ -37,15 +36,12 @@ class Setup:
 
     def run(self) -> bool:
         """Whether every needed part is there."""
-        outcomes = [_take(step) or step.is_optional for step in self.steps]
-        return all(outcomes)
-
-
-def _take(step: Step) -> bool:
-    part = step.part + " (optional)" * step.is_optional
-    try:
-        log.info("%s: %s", part, step.fetch())
-    except Unavailable as error:
-        log.warning("%s: %s", part, error)
-        return False
-    return True
+        is_whole = True
+        for step in self.steps:
+            part = f"{step.part} (optional)" if step.is_optional else step.part
+            try:
+                log.info("%s: %s", part, step.fetch())
+            except Unavailable as error:
+                log.warning("%s: %s", part, error)
+                is_whole &= step.is_optional
+        return is_whole

@@ -64,9 +64,8 @@ def question_for(parameter: Parameter) -> str:
         return reply("whom", name=name.capitalize())
     if parameter.is_number and name.endswith(tuple(phrases("present_endings").all)):
         return reply("how_many", name=name)
-    return reply(
-        "what" if parameter.is_number or name in phrases("message_names") else "which", name=name
-    )
+    is_free = parameter.is_number or name in phrases("message_names")
+    return reply("what" if is_free else "which", name=name)
 
 
 def _spoken(value: object) -> str:

@@ -54,7 +54,7 @@ class Sentence(Result):
 
     @property
     def spoken(self) -> str:
-        return self.words * self.is_spoken
+        return self.words if self.is_spoken else ""
 
 
 class Motion(Result):
@@ -79,9 +79,8 @@ class Question(Result):
         """With no call for all of them, "both" makes each option's call."""
         names = some_of([each.words for each in options], MOST_OPTIONS_NAMED, "or")
         call = all_of_them or Call(options[0].call.tool)
-        return cls(
-            ask=Ask(reply("which_one", names=names), call, options=(*options[:MOST_OPTIONS],))
-        )
+        ask = Ask(reply("which_one", names=names), call, options=tuple(options[:MOST_OPTIONS]))
+        return cls(ask=ask)
 
     @property
     def text(self) -> str:

@@ -17,7 +17,6 @@ class Parameter:
     is_list: bool
     choices: tuple[Any, ...]
     description: str
-    schema: dict[str, Any]
 
     @property
     def spoken_name(self) -> str:
@@ -53,7 +52,6 @@ def parameters_of(whole: dict[str, Any]) -> dict[str, Parameter]:
             is_list,
             tuple(each for each in item.get("enum", ()) if each is not None),
             "" if description == f"Parameter {name}" else description,  # Strands' stand-in
-            schema,
         )
     return found
 

@@ -33,11 +33,8 @@ class Wording:
         values = self.unused = list(self.clause.values)
         for at, (before, value) in enumerate(pairwise(values), start=1):
             is_its_end = before.role == "text" and before.places.stop == value.places.start
-            if (
-                is_its_end
-                and value.role == RETRACTED
-                and "text" not in (e.role for e in values[at:])
-            ):
+            is_replaced = any(each.role == "text" for each in values[at:])
+            if is_its_end and value.role == RETRACTED and not is_replaced:
                 values[at] = replace(value, role="text")
         self.clause = replace(self.clause, values=tuple(values))
 

@@ -52,15 +52,10 @@ def read_older_profile(folder: Path) -> Profile:
         return line[0]
 
     lines = (line.partition("#")[0].strip() for line in text_of("tools.txt").splitlines())
-    return Profile(
-        folder.name,
-        re.sub(r"(?m)^ *\[([\w-]+(?:/[\w-]+)*)\] *$", included, text_of(OLDER_FILE)),
-        tuple(filter(None, lines))
-        if (folder / "tools.txt").is_file()
-        else usual_profile().default_tools,
-        text_of("voice.txt"),
-        text_of("greeting.txt"),
-    )
+    has_own_tools = (folder / "tools.txt").is_file()
+    tools = tuple(filter(None, lines)) if has_own_tools else usual_profile().default_tools
+    text = re.sub(r"(?m)^ *\[([\w-]+(?:/[\w-]+)*)\] *$", included, text_of(OLDER_FILE))
+    return Profile(folder.name, text, tools, text_of("voice.txt"), text_of("greeting.txt"))
 
 
 def usual_folders() -> list[Path]:
@@ -141,10 +136,8 @@ class PollenImport:
         for space in new:
             spaces.keep(space)
             if not space.tools:
-                log.warning(
-                    "To learn its tools, run %s.",
-                    command(f"tool-spaces add {space.slug} --install-only"),
-                )
+                remedy = command(f"tool-spaces add {space.slug} --install-only")
+                log.warning("To learn its tools, run %s.", remedy)
         return f"Tool Spaces: imported {len(new)}."
 
     def _facts(self, file: Path) -> str:

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 
 TOOLSETS_FILE = "profile_toolsets.json"
 # Our name for an ability, then Pollen's. One switch governs both.
-TWINS = (("look_and_describe", "camera"),)
+TWINS = ("look_and_describe", "camera")
 
 
 def twins_of(tool: str) -> tuple[str, ...]:
     """Every name of this tool's ability, the given one first."""
-    return tool, *(name for names in TWINS if tool in names for name in names if name != tool)
+    return tuple(dict.fromkeys([tool, *TWINS])) if tool in TWINS else (tool,)
 
 
 class Toolsets(BaseModel):
@@ -81,7 +81,7 @@ class ToolAccess:
         else:
             reflexes = stored.reflex_only.get(name, ())
         offered = dict.fromkeys([*(profile.default_tools if listed is None else listed), *unlisted])
-        off_twins = [name for names in TWINS if not offered.keys() & names for name in names]
+        off_twins = () if offered.keys() & TWINS else TWINS
         reflex_only = tuple(each for each in reflexes if each not in {*offered, *off_twins})
         return Access(tuple(offered), reflex_only, listed is not None)
 
@@ -97,7 +97,7 @@ class ToolAccess:
         now = self.of(profile, replace(defaults, default_offered=(), always_offered=()))
         quiet = {*(defaults.default_reflexes if name == DEFAULT else ()), *now.reflex_only}
         add, remove = ([name for each in some for name in twins_of(each)] for some in (add, remove))
-        quiet = (quiet | {name for names in TWINS for name in names[1:]}) - set(now.offered)
+        quiet = (quiet | {TWINS[1]}) - set(now.offered)
         added = [each for each in add if each not in unlisted]
         kept = [each for each in dict.fromkeys([*now.permitted, *added]) if each not in remove]
         with self._document.editing() as stored:
@@ -127,7 +127,5 @@ class ToolAccess:
 
 
 def _unlisted(profile: Profile, defaults: Defaults) -> list[str]:
-    return [
-        *defaults.always_offered,
-        *(defaults.default_offered if profile.name == DEFAULT else ()),
-    ]
+    if_default = defaults.default_offered if profile.name == DEFAULT else ()
+    return [*defaults.always_offered, *if_default]

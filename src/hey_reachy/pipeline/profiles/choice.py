@@ -45,12 +45,10 @@ class ProfileChoice:
         self._notice = Notice()
         if self.is_locked and flag:
             log.warning("--profile is ignored, as LOCKED_PROFILE is set.")
-        demanded = settings.locked_profile or flag
-        self._profile = (
-            self.shelf.read(demanded)
-            if demanded
-            else self._first_that_opens(settings.reachy_mini_custom_profile)
-        )
+        if demanded := settings.locked_profile or flag:
+            self._profile = self.shelf.read(demanded)
+        else:
+            self._profile = self._first_that_opens(settings.reachy_mini_custom_profile)
 
     def current(self) -> Profile:
         """As its file is now. After a mistake in that, as it last was."""

@@ -27,11 +27,8 @@ def profiles(
         choice.require_unlocked()
         choice.start_with(startup)
         choice.switch_to(startup)
-    (found, problems), first, files = (
-        choice.shelf.read_all(),
-        choice.current(),
-        choice.shelf.files(),
-    )
+    found, problems = choice.shelf.read_all()
+    first, files = choice.current(), choice.shelf.files()
     for problem in problems:
         log.warning("%s", problem)
     rows = [

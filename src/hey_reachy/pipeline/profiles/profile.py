@@ -22,7 +22,7 @@ REALTIME_VOICES = (
     "Aiden", "Ryan", "Dylan", "Eric", "Ono_Anna", "Serena", "Sohee", "Uncle_Fu", "Vivian",
 )  # fmt: skip
 _FENCE = "+++"
-"""The voices that are installed."""
+_BUNDLED = Path(__file__).with_name("bundled")
 OWN_FOLDER = "user_personalities"
 OLDER_FILE = "instructions.txt"
 MOST_PROFILES = 200
@@ -30,6 +30,10 @@ MOST_PROFILES = 200
 
 class BadProfile(UsageError):
     apology = "Sorry, I can't use that profile."
+
+
+class UnknownProfile(BadProfile):
+    apology = "Sorry, I have no profile of that name."
 
 
 class _Header(BaseModel):
@@ -44,8 +48,6 @@ class _Header(BaseModel):
 
 @dataclass(frozen=True)
 class Profile:
-    """One profile.md: TOML between two lines of +++, then the instructions."""
-
     name: str
     instructions: str
     default_tools: tuple[str, ...]
@@ -101,21 +103,13 @@ def parse_profile(name: str, text: str, origin: str) -> Profile:
     return Profile(name, instructions, tools, voice, greeting, header.hidden)
 
 
-class UnknownProfile(BadProfile):
-    apology = "Sorry, I have no profile of that name."
-
-
-def _bundled_folder() -> Path:
-    return Path(__file__).with_name("bundled")
-
-
 def is_bundled(name: str) -> bool:
-    return (_bundled_folder() / name / "profile.md").is_file()
+    return (_BUNDLED / name / "profile.md").is_file()
 
 
 def usual_profile() -> Profile:
     """Our own default profile, which lists the twelve tools."""
-    return read_profile(_bundled_folder() / DEFAULT / "profile.md")
+    return read_profile(_BUNDLED / DEFAULT / "profile.md")
 
 
 def is_a_name(name: str) -> bool:
@@ -136,7 +130,7 @@ class Shelf:
 
     def files(self) -> dict[str, Path]:
         """A name is only ever looked up here, so none can lead out of these folders."""
-        folders = (_bundled_folder(), self.external_folder, self._own_folder)
+        folders = (_BUNDLED, self.external_folder, self._own_folder)
         return {
             file.parent.name: file
             for folder in filter(None, folders)

@@ -29,10 +29,8 @@ class ProfileSkills(SkillGroup):
         return {"profile": self._named}
 
     def _named(self, text: str) -> str | None:
-        names = {
-            plain(name.replace("_", " ")).replace(" ", ""): name
-            for name in self.choice.shelf.files()
-        }
+        files = self.choice.shelf.files()
+        names = {plain(name.replace("_", " ")).replace(" ", ""): name for name in files}
         return names.get(text.replace(" ", ""))
 
     def _knows(self, wording: Wording) -> float:
@@ -53,8 +51,7 @@ class ProfileSkills(SkillGroup):
         """
         if not name:
             names = [each.replace("_", " ") for each in self.choice.shelf.files()]
-            return Sentence(
-                words=result_words("which_profile", names=some_of(names, MOST_NAMED, "or"))
-            )
+            words = result_words("which_profile", names=some_of(names, MOST_NAMED, "or"))
+            return Sentence(words=words)
         profile = self.choice.find(name) if self.mode.dry_run else self.choice.switch_to(name)
         return ProfileSwitched(name=profile.name.replace("_", " "))

@@ -73,16 +73,9 @@ def from_strands(tool: AgentTool, file: Path) -> Extension:
         last = [event async for event in tool.stream(call.use, call.state)][-1]
         return text_of(getattr(last, "tool_result", last))
 
-    spec = tool.tool_spec
+    about, schema = tool.tool_spec["description"], tool.tool_spec["inputSchema"]["json"]
     run = partial(_on_own_loop, call_it)
-    return Extension(
-        tool.tool_name,
-        spec["description"],
-        spec["inputSchema"]["json"],
-        file.name,
-        run,
-        traits_of(tool),
-    )
+    return Extension(tool.tool_name, about, schema, file.name, run, traits_of(tool))
 
 
 def _from_pollen(tool: pollen_api.Tool, file: Path, parts: RobotParts) -> Extension:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from strands.tools.tools import PythonAgentTool
-from strands.types.tools import AgentTool, ToolResult, ToolSpec, ToolUse
+from strands.types.tools import AgentTool, ToolResult, ToolResultContent, ToolSpec, ToolUse
 
 from hey_reachy.core.errors import AssistantError, Unavailable
 from hey_reachy.core.threads import in_background
@@ -25,8 +25,6 @@ MOST_STUCK_CALLS = 3
 MOST_NAME_CHARS = 64  # for every model provider
 MOST_DESCRIPTION_CHARS = 1000
 POLL_SECONDS = 0.05
-REFUSED = "refused"
-"""Marks the result of a call that a server itself answered with an error."""
 
 
 class ToolUnavailable(Unavailable):
@@ -70,12 +68,8 @@ class Extension:
                 raise ToolFailed(f"{self.name} needs the argument {min(missing)}.")
             skipped = dry_run and self.traits.effect != "reads"  # as declared, and not as guessed
             text = "Not run, as this is a dry run." if skipped else await self._result_of(call)
-            content = text or "Done."
-            return {
-                "toolUseId": use["toolUseId"],
-                "status": "success",
-                "content": [{"text": content}],
-            }
+            content: ToolResultContent = {"text": text or "Done."}
+            return {"toolUseId": use["toolUseId"], "status": "success", "content": [content]}
 
         spec: ToolSpec = {
             "name": self.name,

@@ -14,19 +14,16 @@ from hey_reachy.devices.body.feature import the_body, the_pushes
 from hey_reachy.devices.eyes.feature import the_camera, the_face_tracker
 from hey_reachy.devices.robot.feature import the_robot
 from hey_reachy.devices.voice.setup import installed_voices
-from hey_reachy.pipeline.profiles.access import Defaults
 from hey_reachy.pipeline.profiles.feature import the_profile_choice, the_tool_access
 from hey_reachy.pipeline.queue.feature import the_queue
 from hey_reachy.pipeline.toolbox.drop_ins import load_drop_ins
 from hey_reachy.pipeline.toolbox.extension import Extension
 from hey_reachy.pipeline.toolbox.gate import Choices
 from hey_reachy.pipeline.toolbox.gate_answers import Answers
-from hey_reachy.pipeline.toolbox.mcp_connection import McpConnection
-from hey_reachy.pipeline.toolbox.mcp_servers import McpServer, read_servers
-from hey_reachy.pipeline.toolbox.page import add_gate_routes, add_space_routes, add_tool_routes
+from hey_reachy.pipeline.toolbox.mcp_servers import McpConnection, McpServer, read_servers
+from hey_reachy.pipeline.toolbox.page import add_gate_routes, add_profile_routes, add_tool_routes
 from hey_reachy.pipeline.toolbox.persona import Personas
 from hey_reachy.pipeline.toolbox.pollen_deps import RobotParts
-from hey_reachy.pipeline.toolbox.profiles_page import add_profile_routes
 from hey_reachy.pipeline.toolbox.settings import McpSettings, ToolSettings
 from hey_reachy.pipeline.toolbox.spaces import Spaces
 from hey_reachy.pipeline.toolbox.toolbox import Toolbox
@@ -98,9 +95,8 @@ def the_gate_answers(app: App) -> Answers:
 def _add_routes(app: App, api: APIRouter) -> None:
     choice, access, toolbox = the_profile_choice(app), the_tool_access(app), the_toolbox(app)
     reach = the_home_orders(app).reach
-    add_profile_routes(api, choice, access, toolbox.defaults, partial(installed_voices, app.assets))
+    add_profile_routes(api, choice, access, toolbox, partial(installed_voices, app.assets))
     add_tool_routes(api, choice, access, toolbox)
-    add_space_routes(api, choice, access, _the_spaces(app), Defaults.of(toolbox.all_ours))
     add_gate_routes(api, the_gate_answers(app), the_gate_choices(app), reach, toolbox)
 
 

@@ -98,9 +98,9 @@ class Gate:
     def refusal(self, skill: Skill, deed: Deed | None = None) -> Refusal | None:
         is_a_move = skill.origin == BUILT_IN and skill.effect in ("moves", "shows")
         is_open = (is_a_move or skill.traits.is_open_to_guests) and not (deed and deed.is_private)
-        return (
-            Refusal(reply("not_for_guests")) if self.asker == Asker.GUEST and not is_open else None
-        )
+        if self.asker == Asker.GUEST and not is_open:
+            return Refusal(reply("not_for_guests"))
+        return None
 
     def judge(
         self, skill: Skill, call: Call, deed: Deed, *, is_doubtful: bool = False
@@ -152,7 +152,8 @@ class Gate:
             for each in lasting:
                 self.choices.choose(each, Guard.NOTHING)
             is_kept = bool(things) and lasting == things
-        return reply("always_kept" if is_kept else "always_refused") * consent.is_for_always
+        note = reply("always_kept" if is_kept else "always_refused")
+        return note if consent.is_for_always else ""
 
 
 def thing_for(skill: Skill) -> Thing | None:

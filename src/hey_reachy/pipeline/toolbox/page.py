@@ -1,26 +1,111 @@
-"""The page's routes for tool access, Tool Spaces and the gate."""
+"""The page's routes for profiles, tool access, Tool Spaces and the gate."""
 
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
 from hey_reachy.abilities.home.reach import HomeReach
-from hey_reachy.core.errors import UsageError, carrying_on
+from hey_reachy.core.errors import UsageError, WrongField, carrying_on
 from hey_reachy.core.serving import Name
 from hey_reachy.pipeline.profiles.access import Defaults, ToolAccess
 from hey_reachy.pipeline.profiles.choice import ProfileChoice
+from hey_reachy.pipeline.profiles.profile import (
+    DEFAULT,
+    MOST_BYTES,
+    REALTIME_VOICES,
+    Profile,
+    is_a_name,
+)
 from hey_reachy.pipeline.toolbox.gate import Choices, thing_for
 from hey_reachy.pipeline.toolbox.gate_answers import Answer, Answers
-from hey_reachy.pipeline.toolbox.spaces import Spaces, disable_space, enable_space
+from hey_reachy.pipeline.toolbox.spaces import disable_space, enable_space
 from hey_reachy.pipeline.toolbox.toolbox import Toolbox
 from hey_reachy.skills.deed import Guard, Thing
 from hey_reachy.skills.skill import BUILT_IN
+
+Words = Annotated[str, Body()]
+
+
+def add_profile_routes(
+    api: APIRouter,
+    choice: ProfileChoice,
+    access: ToolAccess,
+    toolbox: Toolbox,
+    voices: Callable[[], list[str]],
+) -> None:
+    shelf = choice.shelf
+
+    @api.get("/profiles")
+    def profiles() -> dict[str, Any]:
+        (found, problems), active = shelf.read_all(), choice.current().name
+        shown = [each for each in found if each.name == active or not each.hidden]
+        return {
+            "profiles": [asdict(each) | {"is_own": shelf.is_own(each.name)} for each in shown],
+            "problems": problems,
+            "active": active,
+            "startup": choice.startup_name(),
+            "voices": {"installed": voices(), "realtime": REALTIME_VOICES},
+            "locked": choice.is_locked,
+        }
+
+    @api.put("/profiles/active")
+    def switch(name: Name) -> None:
+        choice.switch_to(name)
+
+    @api.put("/profiles/startup")
+    def start_with(name: Name) -> None:
+        choice.require_unlocked()
+        choice.start_with(name)
+
+    @api.put("/profiles")
+    def save(
+        name: Name,
+        instructions: Words,
+        greeting: Words = "",
+        voice: Words = "",
+        is_new: Annotated[bool, Body()] = False,
+    ) -> None:
+        choice.require_unlocked()
+        voice = voice.strip()
+        if is_new and not is_a_name(name):
+            raise WrongField("name", "Use up to 64 letters, digits, dashes or underscores.")
+        if is_new and name.lower() in map(str.lower, shelf.files()):
+            raise WrongField("name", f"There is a profile named {name} already.")
+        if not instructions.strip():
+            raise WrongField("instructions", "Say how the robot should behave.")
+        if len(instructions.encode(errors="replace")) > MOST_BYTES:
+            raise WrongField("instructions", f"Keep it under {MOST_BYTES // 1000} kB.")
+        if voice not in ("", *voices(), *REALTIME_VOICES, is_new or shelf.read(name).voice):
+            raise WrongField("voice", f"The voice {voice[:64]} is not installed.")
+        instructions = instructions.strip()
+        if is_new:  # it can do all that the default one can
+            usual = access.of(shelf.read(DEFAULT), toolbox.defaults())
+            shelf.save(Profile(name, instructions, usual.permitted, voice, greeting))
+            access.copy_to(name, usual)
+        else:
+            old = shelf.read(name)
+            shelf.save(replace(old, instructions=instructions, voice=voice, greeting=greeting))
+
+    @api.delete("/profiles")
+    def delete(name: Name) -> None:
+        choice.require_unlocked()
+        was_active = name == choice.current().name
+        shelf.delete(name)
+        if name not in shelf.files():
+            access.restore(name)
+            if choice.startup_name() == name:
+                choice.start_with(None)
+            if was_active:
+                choice.switch_to(DEFAULT)
 
 
 def add_tool_routes(
     api: APIRouter, choice: ProfileChoice, access: ToolAccess, toolbox: Toolbox
 ) -> None:
     shelf, defaults = choice.shelf, toolbox.defaults
+    ours = Defaults.of(toolbox.all_ours)
 
     @api.get("/tools")
     def tools(profile: str) -> dict[str, Any]:
@@ -51,26 +136,20 @@ def add_tool_routes(
         choice.require_unlocked()
         access.restore(shelf.read(profile).name)
 
-
-def add_space_routes(
-    api: APIRouter, choice: ProfileChoice, access: ToolAccess, installed: Spaces, ours: Defaults
-) -> None:
-    shelf = choice.shelf
-
     @api.get("/spaces")
     def spaces() -> list[dict[str, Any]]:
-        return [{"name": each.slug, "tools": each.tool_ids} for each in installed.all()]
+        return [{"name": each.slug, "tools": each.tool_ids} for each in toolbox.spaces.all()]
 
     @api.post("/spaces")
     def add_space(name: Name, profile: Name) -> None:
         choice.require_unlocked()
         chosen = shelf.read(profile)
-        enable_space(installed.add(name), chosen, access, ours)
+        enable_space(toolbox.spaces.add(name), chosen, access, ours)
 
     @api.delete("/spaces")
     def remove_space(name: Name) -> None:
         choice.require_unlocked()
-        disable_space(installed.remove(name), shelf, access, ours)
+        disable_space(toolbox.spaces.remove(name), shelf, access, ours)
 
 
 def add_gate_routes(

@@ -156,10 +156,9 @@ class _Mini:
         method: Any = None,
         body_yaw: float | None = 0.0,
     ) -> None:
-        def plan(held: Any) -> Any:
-            return travel(
-                held, Reach().nearest(pose_with(held, head, antennas, body_yaw)), duration
-            )
+        def plan(held: Pose) -> Move:
+            target = Reach().nearest(pose_with(held, head, antennas, body_yaw))
+            return travel(held, target, duration)
 
         self._moves.queue_plan(plan, duration)
         self._moves.finish()

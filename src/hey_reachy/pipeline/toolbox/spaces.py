@@ -1,6 +1,5 @@
 """Tool Spaces: Gradio apps on Hugging Face that speak MCP. Only installing asks the hub."""
 
-import logging
 import re
 from contextlib import closing
 from functools import partial
@@ -18,9 +17,7 @@ from hey_reachy.core.threads import in_background
 from hey_reachy.pipeline.profiles.access import Defaults, ToolAccess
 from hey_reachy.pipeline.profiles.profile import Profile, Shelf
 from hey_reachy.pipeline.toolbox.extension import Extension, name_part, tool_id
-from hey_reachy.pipeline.toolbox.mcp_connection import McpConnection
-
-log = logging.getLogger(__name__)
+from hey_reachy.pipeline.toolbox.mcp_servers import McpConnection
 
 SPACES_FILE = "installed_tool_spaces.json"
 POLLEN_SPACES = ("weather", "search", "time")
@@ -60,10 +57,8 @@ class Space(BaseModel):
         host = url.hostname or ""
         is_trusted = host in THIS_MACHINE or (url.scheme == "https" and host.endswith(".hf.space"))
         token = get_token() if self.private and is_trusted else None
-        return {
-            "url": self.mcp_url,
-            "headers": {"Authorization": f"Bearer {token}"} if token else {},
-        }
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return {"url": self.mcp_url, "headers": headers}
 
 
 class InstalledSpaces(BaseModel):
