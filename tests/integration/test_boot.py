@@ -2,7 +2,7 @@ import os
 
 from hey_reachy.core.settings import SourceSettings
 from hey_reachy.launcher.assets import Assets, Consent
-from hey_reachy.service.lifecycle.boot import Service
+from hey_reachy.service.lifecycle.feature import Service
 from tests.support.stand_ins import put_on_path
 
 

@@ -49,10 +49,8 @@ def disk(app: App) -> Verdict:
             trial.write(bytes(4096))
             os.fsync(trial.fileno())
     except OSError as error:
-        return (
-            "fail",
-            f"Cannot write to {folder}: {error.strerror}. Mend it, or set REACHY_DATA_DIR.",
-        )
+        advice = "Mend it, or set REACHY_DATA_DIR."
+        return "fail", f"Cannot write to {folder}: {error.strerror}. {advice}"
     free = shutil.disk_usage(folder).free
     if free < LITTLE_DISK_BYTES:
         advice = f"Only {decimal(free)} is free in {folder}. Make room."

@@ -36,8 +36,13 @@ def evaluate(
 ) -> None:
     """Score the configured model on a set of requests. Nothing moves, speaks or is stored."""
     from hey_reachy.cli.running import started, submit_typed
-    from hey_reachy.evaluation.cases import built_in_cases, copy_tools, read_cases
-    from hey_reachy.evaluation.scores import Result, scores_of
+    from hey_reachy.evaluation.cases import (
+        Result,
+        built_in_cases,
+        copy_tools,
+        read_cases,
+        scores_of,
+    )
     from hey_reachy.pipeline.toolbox.feature import the_gate_answers, the_toolbox
     from hey_reachy.pipeline.toolbox.gate import thing_for
     from hey_reachy.pipeline.wake.feature import the_brain, the_primer
@@ -87,11 +92,8 @@ def evaluate(
                 the_brain(app).close_question()  # the next case is no answer to it
                 results.append(Result(case, wake, case.is_met(wake, defaults)))
                 calls = "; ".join(f"{use.name} {to_json(use.input)}" for use in wake.tools)
-                verdict = (
-                    "right"
-                    if results[-1].right
-                    else f"WRONG ({calls or 'no call'}, {wake.outcome})"
-                )
+                wrong = f"WRONG ({calls or 'no call'}, {wake.outcome})"
+                verdict = "right" if results[-1].right else wrong
                 log.info("%d/%d %s: %s %s", number, count, case.request, verdict, wake.reply)
     if out:
         print(*map(to_json, scores_of(results)), sep="\n", file=out, flush=True)

@@ -1,7 +1,7 @@
 """The `explain` command."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -11,11 +11,10 @@ from hey_reachy.core.terminal import DebugFlag, JsonFlag, ProfileName, claim_std
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.pipeline.queue.request import Task
 from hey_reachy.settings import load_settings
+from hey_reachy.skills import plan
 from hey_reachy.wiring.mode import Mode
-
-if TYPE_CHECKING:
-    from hey_reachy.skills.plan import Steps
-    from hey_reachy.words.reader import Clause
+from hey_reachy.words.reader import Clause
+from hey_reachy.words.wording import plain_words
 
 
 def explain(
@@ -41,22 +40,17 @@ def explain(
             raise action
         if action is None:
             raise UsageError("There are no words to explain.")
-        plan = the_brain(app).explain(action) if isinstance(action, Task) else None
-    stage, steps = (plan.stage, list(_described(plan.steps))) if plan else ("sentences", ["stop"])
-    clauses = list(map(_reading_of, plan.clauses if plan else ()))
+        made = the_brain(app).explain(action) if isinstance(action, Task) else None
+    stage, steps = (made.stage, list(_described(made.steps))) if made else ("sentences", ["stop"])
+    clauses = list(map(_reading_of, made.clauses if made else ()))
     lines = [f"stage: {stage}", *(f"{number}. {step}" for number, step in enumerate(steps, 1))]
     lines += ("read: {act}, {skill} ({certainty:.0%}): {words}".format(**e) for e in clauses)
-    print(
-        to_json({"stage": stage, "steps": steps, "clauses": clauses}) if json else "\n".join(lines),
-        file=out,
-        flush=True,
-    )
+    facts = {"stage": stage, "steps": steps, "clauses": clauses}
+    print(to_json(facts) if json else "\n".join(lines), file=out, flush=True)
 
 
-def _reading_of(clause: "Clause") -> dict[str, Any]:
+def _reading_of(clause: Clause) -> dict[str, Any]:
     """Each value stands in brackets, after its role."""
-    from hey_reachy.words.wording import plain_words
-
     words = plain_words(clause.text)
     for value in reversed(clause.values):
         words[value.places.start : value.places.stop] = [f"[{value.role}: {value.text}]"]
@@ -65,9 +59,7 @@ def _reading_of(clause: "Clause") -> dict[str, Any]:
     return {"act": clause.act, "skill": skill, "certainty": certainty, "words": " ".join(words)}
 
 
-def _described(steps: "Steps") -> Iterator[str]:
-    from hey_reachy.skills import plan
-
+def _described(steps: plan.Steps) -> Iterator[str]:
     for step in steps:
         match step:
             case plan.Say():

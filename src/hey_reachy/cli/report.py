@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import dataclass
+from functools import partial
 from typing import TextIO
 
 import typer
@@ -24,16 +24,10 @@ from hey_reachy.core.terminal import claim_stdout, log_details
 LINE_CHARS = 200
 
 
-@dataclass(frozen=True)
-class ConsoleOutput:
-    stream: TextIO
-
-    def __call__(self, event: Event) -> None:
-        for line in _lines(event):
-            # Requests and results are other people's text: no escape codes reach the terminal.
-            print(
-                "".join(c if c.isprintable() else " " for c in line), file=self.stream, flush=True
-            )
+def _print_lines(stream: TextIO, event: Event) -> None:
+    for line in _lines(event):
+        # Requests and results are other people's text: no escape codes reach the terminal.
+        print("".join(c if c.isprintable() else " " for c in line), file=stream, flush=True)
 
 
 def _lines(event: Event) -> list[str]:
@@ -87,7 +81,7 @@ class Report:
         if debug:
             log_details()
         self._failed = False
-        self.outputs: list[Subscriber] = [self._note, ConsoleOutput(sys.stdout)]
+        self.outputs: list[Subscriber] = [self._note, partial(_print_lines, sys.stdout)]
         if json:
             stream = claim_stdout()
             self.outputs.append(lambda event: print(event_line(event), file=stream, flush=True))

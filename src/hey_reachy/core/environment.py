@@ -11,13 +11,7 @@ import dotenv
 from dotenv.parser import parse_stream
 
 from hey_reachy.core.errors import UsageError
-from hey_reachy.core.settings import (
-    Settings,
-    data_folder,
-    is_a_path,
-    lend_keys,
-    stored_choices,
-)
+from hey_reachy.core.settings import Settings, data_folder, is_a_path, lend_keys, stored_choices
 
 log = logging.getLogger(__name__)
 

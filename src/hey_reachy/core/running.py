@@ -29,17 +29,11 @@ Verdict = tuple[Status, str]
 SWITCHED_OFF: Verdict = ("ok", "Switched off.")
 
 
-class AlreadyRunning(AssistantError):
-    pass
-
-
 def is_running(settings: Settings) -> bool:
     with socket.socket(socket.AF_UNIX) as knock:
         knock.settimeout(KNOCK_SECONDS)
-        return knock.connect_ex(str(socket_path(settings))) not in (
-            errno.ENOENT,
-            errno.ECONNREFUSED,
-        )
+        answer = knock.connect_ex(str(socket_path(settings)))
+    return answer not in (errno.ENOENT, errno.ECONNREFUSED)
 
 
 @contextmanager
@@ -50,7 +44,7 @@ def claim_robot(settings: Settings) -> Iterator[socket.socket]:
         try:
             with FileLock(path.with_name("claiming.lock"), timeout=10):
                 if is_running(settings):
-                    raise AlreadyRunning(
+                    raise AssistantError(
                         f"An assistant already runs for {settings.robot_name}. "
                         f"Stop it first, or speak to it with {command('ask hello')}."
                     )

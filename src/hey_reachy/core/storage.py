@@ -117,14 +117,11 @@ class Document(Generic[Content]):
         if not is_locked:  # an editor may just have mended it
             with self._lock():
                 return self._load(is_locked=True)
-        self._set_aside(damage)
-        return self._kind()
-
-    def _set_aside(self, problem: str) -> None:
         aside = self.file
         if not self._dry_run:
             aside = self.file.replace(f"{self.file}.damaged-{time.time_ns()}")
-        log.warning("%s is damaged (%s). It is kept as %s.", self.file, problem, aside.name)
+        log.warning("%s is damaged (%s). It is kept as %s.", self.file, damage, aside.name)
+        return self._kind()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
@@ -70,26 +71,19 @@ def after(seconds: float, work: Callable[[], object]) -> Callable[[], None]:
     return called_off.set
 
 
+@dataclass(eq=False)
 class Loop:
     """Calls `step` until it is closed. The step returns the seconds to pause before the next call.
 
     A failure is named once, and the step is called again after `retry_seconds`.
     """
 
-    def __init__(
-        self,
-        name: str,
-        step: Callable[[], float],
-        *,
-        retry_seconds: float = 1.0,
-        closing: threading.Event | None = None,
-    ) -> None:
-        self._name = name
-        self._step = step
-        self._retry_seconds = retry_seconds
-        self._closing = closing or threading.Event()
-        self._nudged = threading.Event()
-        self._running: list[Future[None]] = []
+    name: str
+    step: Callable[[], float]
+    retry_seconds: float = 1.0
+    closing: threading.Event = field(default_factory=threading.Event)
+    _nudged: threading.Event = field(default_factory=threading.Event)
+    _running: list[Future[None]] = field(default_factory=list)
 
     def start(self) -> None:
         self._running.append(unattended(self._run))
@@ -99,22 +93,22 @@ class Loop:
         self._nudged.set()
 
     def close(self) -> None:
-        self._closing.set()
+        self.closing.set()
         self.nudge()
         wait(self._running, CLOSE_SECONDS)
 
     def _run(self) -> None:
         notice = Notice()
-        while not self._closing.is_set():
-            pause = self._retry_seconds
+        while not self.closing.is_set():
+            pause = self.retry_seconds
             try:
-                pause = self._step()
+                pause = self.step()
                 notice.clear()
             except Unavailable as error:
-                if not self._closing.is_set():
-                    notice.warn(f"{self._name}: {error}")
+                if not self.closing.is_set():
+                    notice.warn(f"{self.name}: {error}")
             except Exception as error:
-                notice.warn(f"{self._name} failed with {error!r}, and starts again.", error)
+                notice.warn(f"{self.name} failed with {error!r}, and starts again.", error)
             if self._nudged.wait(pause):
                 self._nudged.clear()
 

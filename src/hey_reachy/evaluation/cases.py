@@ -1,4 +1,4 @@
-"""Requests, and the calls that are right for each. docs/models.md explains the format."""
+"""Requests, the calls that are right for each, and the scores. docs/models.md has the format."""
 
 import re
 import shutil
@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
+from statistics import mean, median
 from typing import Any
 
 from hey_reachy.core.errors import UsageError
@@ -114,13 +115,8 @@ def _manner_of(wake: WakeFinished) -> str:
         return "declines"
     if {use.name for use in wake.tools} - WORKED_OUT or not words:
         return ""
-    return (
-        "asks"
-        if wake.reply.count("?") == 1
-        and not wake.reply.partition("?")[2]
-        and ". " not in wake.reply
-        else "answers"
-    )
+    is_one_question = wake.reply.count("?") == 1 and wake.reply.endswith("?")
+    return "asks" if is_one_question and ". " not in wake.reply else "answers"
 
 
 def _answer(text: str) -> tuple[Expected, ...]:
@@ -152,3 +148,36 @@ def _holds(value: Any, relation: str, wanted: str) -> bool:
         patterns = wanted.lower().split(",") if relation == "=" else []
         return any(fnmatchcase(str(value).lower().removesuffix(".0"), each) for each in patterns)
     return {"=": difference == 0, "<": difference < 0, ">": difference > 0}[relation]
+
+
+@dataclass(frozen=True)
+class Result:
+    case: Case
+    wake: WakeFinished
+    right: bool
+
+
+def scores_of(results: Sequence[Result]) -> list[dict[str, Any]]:
+    """A row for each kind, one for the requests that reached the model, and one for all."""
+    groups: dict[str, list[Result]] = {}
+    for result in results:
+        groups.setdefault(result.case.kind, []).append(result)
+    asked = [result for result in results if result.wake.model_calls]
+    rows = [*groups.items(), ("reached the model", asked), ("all", list(results))]
+    return [_score(kind, group) for kind, group in rows if group]
+
+
+def _score(kind: str, results: Sequence[Result]) -> dict[str, Any]:
+    wakes = [result.wake for result in results]
+    actions = [wake.first_action_ms for wake in wakes if wake.first_action_ms is not None]
+    return {
+        "kind": kind,
+        "cases": len(results),
+        "accuracy": round(mean(result.right for result in results), 3),
+        "model_calls": round(mean(wake.model_calls for wake in wakes), 2),
+        "first_action_ms": round(median(actions)) if actions else None,
+        "wall_ms": round(median(wake.wall_ms for wake in wakes)),
+        "hit_a_limit": sum(
+            wake.outcome in (Outcome.BUDGET_EXCEEDED, Outcome.TIMED_OUT) for wake in wakes
+        ),
+    }

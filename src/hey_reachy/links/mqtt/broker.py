@@ -92,7 +92,7 @@ class Broker:
                 keep_alive_interval_sec=KEEP_ALIVE_SECONDS,
                 username=self.address.user,
                 password=self.address.password,
-                session_expiry_interval_sec=KEEP_MISSED_SECONDS * keeps_missed,
+                session_expiry_interval_sec=KEEP_MISSED_SECONDS if keeps_missed else 0,
                 maximum_packet_size=IOT_CORE_PACKET_BYTES
                 if settings.iot_endpoint
                 else MOST_PACKET_BYTES,
@@ -222,11 +222,8 @@ class Broker:
     def _online(self) -> None:
         self.problem, self._was_named = None, False
         self.say_online()
-        log.log(
-            logging.DEBUG if self._keeps_missed else logging.INFO,
-            "MQTT: connected to %s.",
-            self.address.url,
-        )
+        level = logging.DEBUG if self._keeps_missed else logging.INFO
+        log.log(level, "MQTT: connected to %s.", self.address.url)
         for callback in self._on_online:
             callback()
         self._settled.set()

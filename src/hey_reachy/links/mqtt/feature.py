@@ -17,7 +17,7 @@ from hey_reachy.devices.robot.feature import the_robot
 from hey_reachy.links.mqtt.broker import Broker, stable_client_id
 from hey_reachy.links.mqtt.home_assistant import HomeAssistantOutput
 from hey_reachy.links.mqtt.settings import MqttSettings
-from hey_reachy.links.mqtt.state import Discretion, MqttStateOutput
+from hey_reachy.links.mqtt.state import MqttStateOutput
 from hey_reachy.links.mqtt.trigger import MqttTrigger
 from hey_reachy.pipeline.models.settings import ModelSettings
 from hey_reachy.pipeline.queue.feature import the_queue
@@ -45,15 +45,14 @@ def _the_link(app: App) -> None:
         log.info("MQTT: requests on %s, state on %s.", settings.action_topic, settings.state_topic)
 
     queue, mute, is_trusted = the_queue(app), the_mute_switch(app), settings.mqtt_trusted
-    discretion = partial(Discretion, is_trusted=is_trusted)
     client_id, availability = stable_client_id(settings), settings.availability_topic
     broker = app.keep(Broker(settings, client_id, availability_topic=availability))
-    state = MqttStateOutput(settings, broker, the_robot(app), runtime, discretion(), clip_address)
+    state = MqttStateOutput(settings, broker, the_robot(app), runtime, clip_address)
     app.on_close(state.flush)
     app.subscribe(state)
     if settings.home_assistant if settings.home_assistant is not None else settings.mqtt_url:
         watches = app.settings(PresenceSettings).idle_watch
-        app.subscribe(HomeAssistantOutput(settings, broker, runtime, discretion(), watches=watches))
+        app.subscribe(HomeAssistantOutput(settings, broker, runtime, watches=watches))
     elif settings.mqtt_url:  # what an earlier start left there may hold a reply
         broker.when_online(partial(broker.publish, settings.status_topic, b"", retain=True))
     trigger = MqttTrigger(the_router(app), queue, mute, settings.mqtt_max_age_seconds, is_trusted)

@@ -17,7 +17,6 @@ from hey_reachy.core.events import (
 from hey_reachy.core.threads import after
 from hey_reachy.links.mqtt.broker import Broker
 from hey_reachy.links.mqtt.settings import MqttSettings
-from hey_reachy.links.mqtt.state import Discretion
 
 SUBSCRIBING_SECONDS = 2.0  # from its reading of the discovery messages
 MOST_STATE_CHARS = 255  # Home Assistant's limit
@@ -34,12 +33,10 @@ def discovery_messages(settings: MqttSettings) -> dict[str, dict[str, Any]]:
 
     switch = {"payload_on": '{"event": "mute"}', "payload_off": '{"event": "unmute"}'}
     switch |= {"state_on": "ON", "state_off": "OFF"}
+    last_reply = "value_json.reply if 'reply' in value_json else this.state"
     entities = {
         "Status": ("sensor", shown("value_json.status")),
-        "Last reply": (
-            "sensor",
-            shown("value_json.reply if 'reply' in value_json else this.state"),
-        ),
+        "Last reply": ("sensor", shown(last_reply)),
         "Presence": ("sensor", shown("value_json.presence")),
         "Mute": ("switch", switch | shown("'ON' if value_json.muted else 'OFF'")),
         "Stop": ("button", {"payload_press": '{"event": "stop"}'}),
@@ -64,13 +61,7 @@ def discovery_messages(settings: MqttSettings) -> dict[str, dict[str, Any]]:
         key = name.lower().replace(" ", "_")
         commands = {} if platform == "sensor" else {"command_topic": settings.action_topic}
         topic = f"{settings.home_assistant_prefix}/{platform}/{node}/{key}/config"
-        messages[topic] = {
-            "name": name,
-            "unique_id": f"{node}_{key}",
-            **commands,
-            **options,
-            **common,
-        }
+        messages[topic] = {"name": name, "unique_id": f"{node}_{key}"} | commands | options | common
     return messages
 
 
@@ -82,14 +73,12 @@ class HomeAssistantOutput:
         settings: MqttSettings,
         broker: Broker,
         runtime: Callable[[], dict[str, Any]],
-        discretion: Discretion,
         *,
         watches: bool,
     ) -> None:
         self._settings = settings
         self._broker = broker
         self._runtime = runtime
-        self._discretion = discretion
         self._watches = watches
         self._kept_reply = {"reply": ""} if settings.mqtt_trusted else {}
         self._asleep = True
@@ -102,6 +91,7 @@ class HomeAssistantOutput:
 
     def __call__(self, event: Event) -> None:
         reply = {}
+        is_trusted = self._settings.mqtt_trusted
         match event:
             case BrokerConnected():
                 self._published = {}
@@ -109,7 +99,7 @@ class HomeAssistantOutput:
                     self._broker.publish(topic, json.dumps(configuration).encode(), retain=True)
                 if not self._broker.retains_availability:
                     self._greet_soon()
-            case WakeFinished() if event.reply and self._discretion.may_tell(event):
+            case WakeFinished() if event.reply and (is_trusted or event.source == "mqtt"):
                 reply = {"reply": event.reply[:MOST_STATE_CHARS]}
             case WakeFinished(outcome=Outcome.DROPPED):
                 return
@@ -117,7 +107,7 @@ class HomeAssistantOutput:
                 self._asleep = event.asleep
             case PresenceChanged():
                 self._present[event.kind] = event.count
-        if self._settings.mqtt_trusted:
+        if is_trusted:
             self._kept_reply, reply = reply or self._kept_reply, {}
         if self._broker.problem:
             return

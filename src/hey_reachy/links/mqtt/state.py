@@ -4,10 +4,11 @@ The broker may see the words that it sent, and the answers to them.
 """
 
 import logging
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass, field
+from threading import Semaphore
 from typing import Any
 
 from hey_reachy.core.errors import Unavailable
@@ -45,51 +46,25 @@ NAMES_AND_IDS = (
 )
 
 
-class Discretion:
-    """It belongs to one subscriber, which shows it every event in order."""
-
-    def __init__(self, *, is_trusted: bool) -> None:
-        self._is_trusted = is_trusted
-        self._wake_is_brokers = False
-
-    def may_tell(self, event: Event) -> bool:
-        """Whether this event's words and pictures may be published."""
-        match event:
-            case WakeStarted():
-                self._wake_is_brokers = event.source == "mqtt"
-            case WakeFinished():  # which may be that of a request that never started
-                return self._is_trusted or event.source == "mqtt"
-            case PresenceChanged():
-                return self._is_trusted
-        return self._is_trusted or self._wake_is_brokers
-
-
+@dataclass(eq=False, repr=False)
 class MqttStateOutput:
-    def __init__(
-        self,
-        settings: MqttSettings,
-        broker: Broker,
-        robot: Robot,
-        runtime: Callable[[], dict[str, Any]],
-        discretion: Discretion,
-        clip_address: Callable[[Event], str | None],
-    ) -> None:
-        self._settings = settings
-        self._broker = broker
-        self._robot = robot
-        self._runtime = runtime
-        self._discretion = discretion
-        self._clip_address = clip_address
-        self._ready = False
-        self._announced = False
-        self._room = threading.Semaphore(MAX_UNACKNOWLEDGED)
-        self._last_sent: Future[Any] | None = None
-        self._robot_state: dict[str, Any] = {}
+    settings: MqttSettings
+    broker: Broker
+    robot: Robot
+    runtime: Callable[[], dict[str, Any]]
+    clip_address: Callable[[Event], str | None]
+    _ready: bool = False
+    _announced: bool = False
+    _wake_is_brokers: bool = False
+    _room: Semaphore = field(default_factory=lambda: Semaphore(MAX_UNACKNOWLEDGED))
+    _last_sent: Future[Any] | None = None
+    _robot_state: dict[str, Any] = field(default_factory=dict)
 
     def __call__(self, event: Event) -> None:
         self._ready = self._ready or isinstance(event, Ready)
-        may_tell = self._discretion.may_tell(event)
-        if self._broker.problem:
+        if isinstance(event, WakeStarted):
+            self._wake_is_brokers = event.source == "mqtt"
+        if self.broker.problem:
             return
         if isinstance(event, Ready | BrokerConnected) and self._ready and not self._announced:
             self._announced = True
@@ -98,29 +73,36 @@ class MqttStateOutput:
             return
         # Reading the robot takes 20 ms. Drops come in floods, and move nothing.
         if news.get("outcome") != Outcome.DROPPED or not self._robot_state:
-            self._robot_state = self._robot.state()
-        news |= {"video_url": video_url} if (video_url := self._clip_address(event)) else {}
+            self._robot_state = self.robot.state()
+        if video_url := self.clip_address(event):
+            news["video_url"] = video_url
+        may_tell = self.settings.mqtt_trusted or self._is_brokers(event)
         self._publish(news if may_tell else _without_words(news))
 
     def flush(self) -> None:
-        if self._last_sent and not self._broker.problem:
+        if self._last_sent and not self.broker.problem:
             try:
-                self._broker.confirm(self._last_sent)
+                self.broker.confirm(self._last_sent)
             except Unavailable as error:
                 log.warning("MQTT: the last state message was lost. %s", error)
+
+    def _is_brokers(self, event: Event) -> bool:
+        if isinstance(event, WakeFinished):  # which may be that of a request that never started
+            return event.source == "mqtt"
+        return self._wake_is_brokers and not isinstance(event, PresenceChanged)
 
     def _publish(self, news: dict[str, Any]) -> None:
         state = {
             **news,  # first, so that no argument that a model made up replaces a field
-            "device": self._settings.robot_name,
+            "device": self.settings.robot_name,
             "ts": time.time(),
             **self._robot_state,
-            "runtime": self._runtime(),
+            "runtime": self.runtime(),
         }
         if not self._room.acquire(timeout=1):
             log.warning("MQTT: the broker is not taking messages, so a state message was dropped.")
             return
-        self._last_sent = self._broker.publish(self._settings.state_topic, to_json(state).encode())
+        self._last_sent = self.broker.publish(self.settings.state_topic, to_json(state).encode())
         self._last_sent.add_done_callback(lambda _: self._room.release())
 
 

@@ -91,11 +91,8 @@ class Guard:
     def _is_known(self, request: HTTPConnection) -> bool:
         """In a dashboard's frame there are no cookies, so the page sends the key itself."""
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        keys = (
-            bearer,
-            request.cookies.get(self.cookie, ""),
-            *request.scope.get("subprotocols", ()),
-        )
+        cookie = request.cookies.get(self.cookie, "")
+        keys = (bearer, cookie, *request.scope.get("subprotocols", ()))
         return is_same(bearer, self.token) or any(is_same(each, self.key) for each in keys)
 
 
@@ -120,9 +117,8 @@ def page_token(settings: PageSettings) -> str:
 class Door:
     def __init__(self, settings: PageSettings, *, is_an_app: bool) -> None:
         self.app: ASGIApp | None = None
-        self.guard = Guard(
-            self._pass_on, settings.ui_host, page_token(settings), is_an_app=is_an_app
-        )
+        token = page_token(settings)
+        self.guard = Guard(self._pass_on, settings.ui_host, token, is_an_app=is_an_app)
         self._server = WebServer(
             self.guard,
             listen_on(settings.ui_host, settings.ui_port, "Set UI_HOST or UI_PORT."),

@@ -31,15 +31,11 @@ class Downloads:
 
     def __init__(self) -> None:
         self.all: list[Download] = []
-        self._working = threading.Lock()
-
-    @property
-    def is_busy(self) -> bool:
-        return self._working.locked()
+        self.working = threading.Lock()
 
     def survey(self, app: App) -> None:
         """Each step is stopped where its download would begin."""
-        if self._working.acquire(blocking=False):
+        if self.working.acquire(blocking=False):
             try:
                 steps = setup_steps(app, with_vision=True).steps
                 found = [Download(step.part, step.is_optional) for step in steps]
@@ -47,15 +43,15 @@ class Downloads:
                     _take(each, app, may_fetch=False)
                 self.all = found
             finally:
-                self._working.release()
+                self.working.release()
 
     def start(self, names: Collection[str], app: App) -> None:
-        if not self._working.acquire(blocking=False):
+        if not self.working.acquire(blocking=False):
             raise Unavailable("The downloads are running already.")
         wanted = [each for each in self.all if each.part in names]
         for each in wanted:
             each.state = "waiting"
-        unattended(self._fetch, wanted, app).add_done_callback(lambda _: self._working.release())
+        unattended(self._fetch, wanted, app).add_done_callback(lambda _: self.working.release())
 
     def _fetch(self, wanted: list[Download], app: App) -> None:
         for each in wanted:
@@ -98,7 +94,7 @@ def add_routes(app: App, api: APIRouter) -> None:
     @api.get("/setup")
     def progress() -> dict[str, Any]:
         is_due = app.assets.consent.is_on_the_page and not stored.read().is_set_up
-        return {"is_due": is_due, "is_busy": downloads.is_busy, "downloads": downloads.all}
+        return {"is_due": is_due, "is_busy": downloads.working.locked(), "downloads": downloads.all}
 
     @api.post("/setup/survey")
     def survey() -> None:

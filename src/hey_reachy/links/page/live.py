@@ -67,9 +67,8 @@ class Live:
         self._browsers += 1
         try:
             await socket.accept(next(iter(socket.scope["subprotocols"]), None))
-            with suppress(
-                WebSocketDisconnect, TimeoutError, RuntimeError
-            ):  # it has gone, or stalled
+            # The browser has gone, or stalled.
+            with suppress(WebSocketDisconnect, TimeoutError, RuntimeError):
                 await self._send_changes(socket)
                 await socket.close(RESTARTING)
         finally:
@@ -89,10 +88,9 @@ class Live:
                     # A browser that draws on the model's cores slows it by a third.
                     now |= {"pose": shown["pose"], "level": shown["level"]}
                 if new or now != shown:
-                    text = to_json(
-                        now | {"wakes": [asdict(wake) | {"number": n} for n, wake in new]}
-                    )
-                    await asyncio.wait_for(socket.send_text(without_secrets(text)), SEND_SECONDS)
+                    wakes = [asdict(wake) | {"number": number} for number, wake in new]
+                    text = without_secrets(to_json(now | {"wakes": wakes}))
+                    await asyncio.wait_for(socket.send_text(text), SEND_SECONDS)
                     seen, shown = new[-1][0] if new else seen, now
                 await asyncio.wait([ended], timeout=FRAME_SECONDS)
         finally:

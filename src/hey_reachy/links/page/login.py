@@ -46,8 +46,7 @@ def is_own_program(client: tuple[str, int], port: int) -> bool:
 class AntennaPairing:
     """A push on an antenna shows that whoever asks is beside the robot."""
 
-    def __init__(self) -> None:
-        self._misses = 0
+    _misses = 0
 
     def wait_for_a_push(self, body: Mover, pushes: Pushes, queue: Queue) -> None:
         """Raises if none comes."""
@@ -56,15 +55,11 @@ class AntennaPairing:
         self._misses += 1
         body.rouse()
         queue.submit(Request("text", "", Say(reply("pairing"))))
-        match pushes.wait(threading.Event()):
-            case "contested":
-                raise Unavailable(
-                    "An alarm, a question or another browser came between. Try again."
-                )
-            case "none":
-                raise Unavailable(
-                    "No antenna was pushed. Try again, and push one well to the side."
-                )
+        push = pushes.wait(threading.Event())
+        if push == "contested":
+            raise Unavailable("An alarm, a question or another browser came between. Try again.")
+        if push == "none":
+            raise Unavailable("No antenna was pushed. Try again, and push one well to the side.")
         self._misses = 0
 
 

@@ -4,8 +4,7 @@ import logging
 import os
 import re
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, get_args, get_origin
 
@@ -19,14 +18,12 @@ from hey_reachy.core.redaction import without_secrets
 from hey_reachy.core.serving import forget_routes
 from hey_reachy.core.settings import (
     AllSettings,
-    Chosen,
     WrongSetting,
     choices_in,
     is_a_path,
     is_in_the_environment,
     lend_keys,
 )
-from hey_reachy.core.storage import Document
 from hey_reachy.core.threads import after
 from hey_reachy.wiring.app import App, Part
 
@@ -106,9 +103,16 @@ def change(given: Mapping[str, str], app: App) -> None:
         fresh = AllSettings(in_force.by_kind, chosen, **in_force.flags).checked()
         for try_settings in (each for feature in whole.features for each in feature.trials):
             try_settings(whole.beside(fresh, whole.assets), changed)
-        with _stored_unless_it_fails(document, chosen):
-            log.info("Applying %s, which the page has changed.", ", ".join(sorted(changed)))
+        # They are stored first, so that none comes into force that a full disk would lose.
+        with document.editing() as stored:
+            before, stored.values = stored.values, chosen
+        log.info("Applying %s, which the page has changed.", ", ".join(sorted(changed)))
+        try:
             whole.change(fresh)
+        except Exception:
+            with document.editing() as stored:
+                stored.values = before
+            raise
     except Exception as error:
         lend_keys(in_force.chosen)
         if isinstance(error, AssistantError):
@@ -121,19 +125,6 @@ def change(given: Mapping[str, str], app: App) -> None:
 def _free_the_old_parts() -> None:
     forget_routes()
     settle_memory()
-
-
-@contextmanager
-def _stored_unless_it_fails(document: Document[Chosen], values: dict[str, str]) -> Iterator[None]:
-    """They are stored first, so that none comes into force that a full disk would lose."""
-    with document.editing() as stored:
-        before, stored.values = stored.values, values
-    try:
-        yield
-    except Exception:
-        with document.editing() as stored:
-            stored.values = before
-        raise
 
 
 def _check(name: str, values: Mapping[str, str], shown: Mapping[str, Shown]) -> None:

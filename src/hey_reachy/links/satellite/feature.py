@@ -28,13 +28,9 @@ def _the_satellite(app: App) -> None:
     announcer, player = Announcer(queue, voice, the_follow_ups(app)), Player(queue, voice)
     app.closers.enter_context(queue.also_stopping(player.stop))
     app.on_stop(player.stop)
-    server = Server(
-        str(settings.satellite_host),
-        settings.satellite_port,
-        settings.satellite_key.get_secret_value(),
-        identity,
-        partial(Session, identity=identity, announcer=announcer, player=player, volume=volume),
-    )
+    begin = partial(Session, identity=identity, announcer=announcer, player=player, volume=volume)
+    key = settings.satellite_key.get_secret_value()
+    server = Server(str(settings.satellite_host), settings.satellite_port, key, begin)
     app.repeat("The satellite", server.accept)
     app.on_stop(server.close)
     app.subscribe(server.report_volume)

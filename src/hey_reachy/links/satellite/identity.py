@@ -27,9 +27,8 @@ class Identity:
     @property
     def mac(self) -> str:
         """Home Assistant knows a device by this. A real one changes with the network in use."""
-        return (
-            "02" + hashlib.sha256(f"{socket.gethostname()}/{self.title}".encode()).hexdigest()[:10]
-        )
+        digest = hashlib.sha256(f"{socket.gethostname()}/{self.title}".encode()).hexdigest()
+        return f"02{digest[:10]}"
 
     @property
     def name(self) -> str:
@@ -57,10 +56,8 @@ class Identity:
         addresses = [host]
         if ip_address(host).is_unspecified:
             every = (each for card in psutil.net_if_addrs().values() for each in card)
-            addresses = [each.address for each in every if each.family == socket.AF_INET]
-            addresses = [
-                each for each in addresses if not ip_address(each).is_loopback
-            ] or addresses
+            own = [each.address for each in every if each.family == socket.AF_INET]
+            addresses = [each for each in own if not ip_address(each).is_loopback] or own
         facts = {"mac": self.mac, "friendly_name": self.title, "version": ESPHOME_VERSION}
         service = ServiceInfo(
             SERVICE,

@@ -10,7 +10,6 @@ from noise.exceptions import NoiseInvalidMessage
 
 from hey_reachy.core.serving import listen_on
 from hey_reachy.core.threads import unattended
-from hey_reachy.links.satellite.identity import Identity
 from hey_reachy.links.satellite.session import Link, Session
 
 log = logging.getLogger(__name__)
@@ -19,13 +18,10 @@ MOST_CONNECTIONS = 8
 
 
 class Server:
-    def __init__(
-        self, host: str, port: int, key: str, identity: Identity, begin: Callable[[Link], Session]
-    ) -> None:
+    def __init__(self, host: str, port: int, key: str, begin: Callable[[Link], Session]) -> None:
         self._listening = listen_on(host, port, "Change SATELLITE_HOST or SATELLITE_PORT.")
         self.address: tuple[str, int] = self._listening.getsockname()[:2]
         self._key = base64.b64decode(key)
-        self._identity = identity
         self._begin = begin
         self._sessions: dict[socket.socket, Session] = {}
 
@@ -37,9 +33,8 @@ class Server:
                 return 0
             raise
         if len(self._sessions) < MOST_CONNECTIONS:
-            link = Link(peer)
-            self._sessions[peer] = self._begin(link)
-            unattended(self._serve, peer, link, host)
+            self._sessions[peer] = self._begin(Link(peer))
+            unattended(self._serve, peer, host)
         else:
             peer.close()
         return 0
@@ -56,10 +51,11 @@ class Server:
                 each.shutdown(socket.SHUT_RDWR)
         listening.close()
 
-    def _serve(self, peer: socket.socket, link: Link, host: str) -> None:
+    def _serve(self, peer: socket.socket, host: str) -> None:
+        session = self._sessions[peer]
         try:
-            link.shake_hands(self._key, self._identity.name, self._identity.mac)
-            self._sessions[peer].serve()
+            session.link.shake_hands(self._key, session.identity.name, session.identity.mac)
+            session.serve()
         except (OSError, NoiseInvalidMessage) as error:
             # Home Assistant tries a wrong key whenever a device is added, and reports its own.
             log.debug("The satellite's connection to %s ended: %r", host, error)

@@ -3,10 +3,11 @@
 import logging
 import socket
 import struct
-import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
+from threading import Lock, Semaphore
 
 from aioesphomeapi import MediaPlayerEntityFeature as Can
 from aioesphomeapi import api_pb2 as api
@@ -37,7 +38,7 @@ class Link:
 
     def __init__(self, peer: socket.socket) -> None:
         self._peer = peer
-        self._sending = threading.Lock()
+        self._sending = Lock()
         self._noise = NoiseConnection.from_name(b"Noise_NNpsk0_25519_ChaChaPoly_SHA256")
         self._numbers = {kind: number for number, kind in MESSAGE_TYPE_TO_PROTO.items()}
         self._deadline = time.monotonic() + HANDSHAKE_SECONDS
@@ -91,41 +92,39 @@ class Link:
         self._peer.sendall(FRAME.pack(1, len(data)) + data)
 
 
+@dataclass(eq=False, repr=False)
 class Session:
-    def __init__(
-        self, link: Link, identity: Identity, announcer: Announcer, player: Player, volume: Volume
-    ) -> None:
-        self._link = link
-        self._identity = identity
-        self._announcer = announcer
-        self._player = player
-        self._volume = volume
-        self._reported_percent: int | None = None
-        self._turns = threading.Semaphore(MOST_TURNS_AT_ONCE)
-        self._answer = b""
-        self._questions_left = 0
-        self._goes_on = False
+    link: Link
+    identity: Identity
+    announcer: Announcer
+    player: Player
+    volume: Volume
+    _reported_percent: int | None = None
+    _turns: Semaphore = field(default_factory=lambda: Semaphore(MOST_TURNS_AT_ONCE))
+    _answer: bytes = b""
+    _questions_left: int = 0
+    _goes_on: bool = False
 
     def serve(self) -> None:
-        while not isinstance(message := self._link.receive(), api.DisconnectRequest):
+        while not isinstance(message := self.link.receive(), api.DisconnectRequest):
             self._handle(message)
-        self._link.send(api.DisconnectResponse())
+        self.link.send(api.DisconnectResponse())
 
     def report_volume(self) -> None:
         """If it has changed since Home Assistant asked. Any thread may call this."""
-        if self._reported_percent not in (None, self._volume.percent):
+        if self._reported_percent not in (None, self.volume.percent):
             self._send_state()
 
     def _handle(self, message: Message | None) -> None:
-        send = self._link.send
+        send = self.link.send
         match message:
             case api.HelloRequest():
-                name = self._identity.name
+                name = self.identity.name
                 send(api.HelloResponse(api_version_major=1, api_version_minor=12, name=name))
             case api.PingRequest():
                 send(api.PingResponse())
             case api.DeviceInfoRequest():
-                send(self._identity.device_info())
+                send(self.identity.device_info())
             case api.ListEntitiesRequest():
                 send(_speaker())
                 send(api.ListEntitiesDoneResponse())
@@ -134,15 +133,15 @@ class Session:
             case api.VoiceAssistantConfigurationRequest():
                 send(api.VoiceAssistantConfigurationResponse())  # the wake phrase is ours
             case api.MediaPlayerCommandRequest(has_volume=True):
-                self._volume.set(round(message.volume * 100))
+                self.volume.set(round(message.volume * 100))
                 self._send_state()
             case api.MediaPlayerCommandRequest(has_media_url=True, announcement=True):
-                self._begin(partial(self._announcer.announce, "", message.media_url))
+                self._begin(partial(self.announcer.announce, "", message.media_url))
             case api.MediaPlayerCommandRequest(has_media_url=True):
-                self._player.play(message.media_url, partial(self._begin, self._send_state))
+                self.player.play(message.media_url, partial(self._begin, self._send_state))
                 self._send_state()
             case api.MediaPlayerCommandRequest(command=api.MEDIA_PLAYER_COMMAND_STOP):
-                self._player.stop()
+                self.player.stop()
             case api.VoiceAssistantAnnounceRequest():
                 self._questions_left = MOST_QUESTIONS
                 sounds = (message.preannounce_media_id, "" if message.text else message.media_id)
@@ -160,26 +159,24 @@ class Session:
             self._begin(partial(self._say, facts.get("text", ""), self._goes_on))
 
     def _say(self, text: str, is_question: bool, *sound_urls: str) -> None:
-        was_given = self._announcer.announce(text, *sound_urls)
-        self._link.send(api.VoiceAssistantAnnounceFinished(success=was_given))
+        was_given = self.announcer.announce(text, *sound_urls)
+        self.link.send(api.VoiceAssistantAnnounceFinished(success=was_given))
         if is_question:  # with no answer too, as Home Assistant would wait for ever
             self._questions_left -= 1
-            self._answer = self._announcer.answer() if was_given else b""
-            self._link.send(api.VoiceAssistantRequest(start=True))
+            self._answer = self.announcer.answer() if was_given else b""
+            self.link.send(api.VoiceAssistantRequest(start=True))
 
     def _send_answer(self) -> None:
         answer, self._answer = self._answer, b""
         for start in range(0, len(answer), CHUNK_BYTES):
-            self._link.send(api.VoiceAssistantAudio(data=answer[start : start + CHUNK_BYTES]))
-        self._link.send(api.VoiceAssistantAudio(end=True))
+            self.link.send(api.VoiceAssistantAudio(data=answer[start : start + CHUNK_BYTES]))
+        self.link.send(api.VoiceAssistantAudio(end=True))
 
     def _send_state(self) -> None:
-        self._reported_percent = percent = self._volume.percent
-        is_playing = self._player.is_playing
+        self._reported_percent = percent = self.volume.percent
+        is_playing = self.player.is_playing
         state = api.MEDIA_PLAYER_STATE_PLAYING if is_playing else api.MEDIA_PLAYER_STATE_IDLE
-        self._link.send(
-            api.MediaPlayerStateResponse(key=SPEAKER, state=state, volume=percent / 100)
-        )
+        self.link.send(api.MediaPlayerStateResponse(key=SPEAKER, state=state, volume=percent / 100))
 
     def _begin(self, turn: Callable[[], object]) -> None:
         def take_turn() -> None:
@@ -194,7 +191,7 @@ class Session:
             unattended(take_turn)
         else:
             log.warning("Dropped an announcement, as %d are waiting.", MOST_TURNS_AT_ONCE)
-            self._link.send(api.VoiceAssistantAnnounceFinished(success=False))
+            self.link.send(api.VoiceAssistantAnnounceFinished(success=False))
 
 
 def _speaker() -> Message:

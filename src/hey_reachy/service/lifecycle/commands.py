@@ -3,7 +3,7 @@
 import getpass
 import logging
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -28,37 +28,32 @@ def unit_file(settings: Settings, folder: Path | None = None) -> Path:
 
 
 def write_unit(assets: Assets, flags: Sequence[str], folder: Path | None = None) -> Path:
-    settings = assets.settings
-    # Other settings come from .env, as anyone may read a unit.
-    environment = {
-        "PATH": os.environ.get("PATH", os.defpath),
-        "ROBOT_NAME": settings.robot_name,
-        "REACHY_DATA_DIR": str(settings.reachy_data_dir.absolute()),
-        "REACHY_MODELS_DIR": str(settings.reachy_models_dir.absolute()),
-    }
-    file, user = unit_file(settings, folder), "root" if os.geteuid() == 0 else None
+    file = unit_file(assets.settings, folder)
     try:
-        for needed in (file.parent, settings.reachy_data_dir):
+        for needed in (file.parent, assets.settings.reachy_data_dir):
             needed.mkdir(parents=True, exist_ok=True)
-        file.write_text(
-            unit_text([*assets.program, "run", *flags], assets.homes[0], environment, user)
-        )
+        file.write_text(_unit_text(assets, flags))
         file.chmod(0o644)
     except OSError as error:
         raise Unavailable(f"Cannot write {file}: {error.strerror}.") from error
     return file
 
 
-def unit_text(
-    command: Sequence[str], folder: Path, environment: Mapping[str, str], user: str | None
-) -> str:
-    """With no `user`, it is a unit for the user's own systemd."""
-    arguments = " ".join(_quoted(each).replace("$", "$$") for each in command)
+def _unit_text(assets: Assets, flags: Sequence[str]) -> str:
+    settings, is_root = assets.settings, os.geteuid() == 0
+    # Other settings come from .env, as anyone may read a unit.
+    environment = {
+        "PATH": os.environ.get("PATH", os.defpath),
+        "ROBOT_NAME": settings.robot_name,
+        "REACHY_DATA_DIR": settings.reachy_data_dir.absolute(),
+        "REACHY_MODELS_DIR": settings.reachy_models_dir.absolute(),
+    }
+    command = (_quoted(each).replace("$", "$$") for each in (*assets.program, "run", *flags))
     service = [
-        *([f"User={user}"] if user else []),
-        f"WorkingDirectory={str(folder).replace('%', '%%')}",
+        *(["User=root"] if is_root else []),
+        f"WorkingDirectory={str(assets.homes[0]).replace('%', '%%')}",
         *(f"Environment={_quoted(f'{name}={value}')}" for name, value in environment.items()),
-        f"ExecStart={arguments}",
+        f"ExecStart={' '.join(command)}",
     ]
     return f"""\
 [Unit]
@@ -83,7 +78,7 @@ LimitRTPRIO=1
 LimitCORE=0
 
 [Install]
-WantedBy={"multi-user" if user else "default"}.target
+WantedBy={"multi-user" if is_root else "default"}.target
 """
 
 
@@ -107,10 +102,8 @@ def install(
     assets, is_root = Assets.for_command(context.obj), os.geteuid() == 0
     file = write_unit(assets, flags or [], folder)
     systemctl = "systemctl" if is_root else "systemctl --user"
-    steps = [
-        f"{systemctl} daemon-reload",
-        f"{systemctl} enable --now {file if folder else file.name}",
-    ]
+    unit = file if folder else file.name
+    steps = [f"{systemctl} daemon-reload", f"{systemctl} enable --now {unit}"]
     if not is_root:
         steps.append(f"sudo loginctl enable-linger {getpass.getuser()}")
     print(file)

@@ -16,8 +16,6 @@ from hey_reachy.core.threads import unattended
 log = logging.getLogger(__name__)
 
 SECONDS = (0.01, 0.03, 0.1, 0.3, 1, 2, 5, 10, 30, 120)
-
-
 MOST_CONNECTIONS = 16
 CONNECTION_SECONDS = 5
 
