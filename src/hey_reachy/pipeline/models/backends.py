@@ -69,9 +69,8 @@ class Backend:
         self, tokens_in: int, tokens_out: int, unknown: tuple[float, float] = (0, 0)
     ) -> float:
         parts = zip((tokens_in, tokens_out), self.prices, unknown, strict=True)
-        return round(
-            sum(n * (guess if price is None else price) for n, price, guess in parts) / 1e6, 8
-        )
+        total = sum(n * (guess if price is None else price) for n, price, guess in parts)
+        return round(total / 1e6, 8)
 
 
 def backend_named(name: str, settings: ModelSettings, ollama_model: str) -> Backend:
@@ -103,9 +102,8 @@ def ollama_backend(settings: ModelSettings, model_id: str) -> Backend:
     )
 
     def limited(tokens: int, schema: dict[str, Any] | None) -> Model:
-        return _changed(
-            model, max_tokens=tokens, additional_args={"think": False, "format": schema}
-        )
+        more = {"think": False, "format": schema}
+        return _changed(model, max_tokens=tokens, additional_args=more)
 
     def is_loaded() -> bool:
         with ollama.Client(host.url, **connection | {"timeout": CONNECT_SECONDS}) as client:
@@ -135,12 +133,11 @@ def bedrock_backend(settings: ModelSettings) -> Backend:
         raise UsageError(f"LLM_BACKEND=bedrock: {error}. Check your AWS settings.") from error
     remedy = "Check your AWS credentials, AWS_REGION, BEDROCK_MODEL_ID and access to that model."
     usual = DEFAULT_BEDROCK_PRICES if model_id.endswith(DEFAULT_BEDROCK_MODEL) else (None, None)
+    prices = _prices(settings, usual)
     choices = [[("temperature", TEMPERATURE)]]
     willing = NegotiatingModel(lambda options: _changed(model, **options), choices, refused=[])
     # Settings refuses constrained calling here, and a model that costs money is not primed.
-    return Backend(
-        "bedrock", model_id, willing, remedy, lambda *_: willing, _prices(settings, usual)
-    )
+    return Backend("bedrock", model_id, willing, remedy, lambda *_: willing, prices)
 
 
 def openai_backend(settings: ModelSettings) -> Backend:
@@ -183,18 +180,12 @@ def openai_backend(settings: ModelSettings) -> Backend:
         return NegotiatingModel(build, OPENAI_OPTIONS, refused)
 
     whole = limited(REMOTE_MAX_TOKENS, None)
-    return Backend(
-        "openai", settings.openai_model, whole, remedy, limited, _openai_prices(settings)
-    )
+    prices = _openai_prices(settings, is_own=settings.openai_base_url.is_local and not key)
+    return Backend("openai", settings.openai_model, whole, remedy, limited, prices)
 
 
-def _openai_prices(settings: ModelSettings) -> Prices:
+def _openai_prices(settings: ModelSettings, *, is_own: bool) -> Prices:
     """Only a server on this machine that needs no key is taken to be free."""
-    is_own = (
-        settings.openai_base_url
-        and settings.openai_base_url.is_local
-        and not settings.openai_api_key
-    )
     if "bedrock" in settings.backends:  # the settings' prices are then Bedrock's
         return (0.0, 0.0) if is_own else (None, None)
     has_own_limit = "daily_spend_limit_usd" in settings.model_fields_set

@@ -37,7 +37,7 @@ def the_backends(app: App) -> Failover:
     backends = []
     for name in settings.backends:
         backend = backend_named(name, settings, in_ollama)
-        is_constrained = needs_constraining(assets, settings, name, backend.model_id)
+        is_constrained = needs_constraining(models, name, backend.model_id)
         calling = "constrained" if is_constrained else "native"
         log.info("Model: %s on %s, with %s tool calling.", backend.model_id, name, calling)
         backends.append(replace(backend, is_constrained=is_constrained))

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -38,6 +39,7 @@ _NO_NETWORK = re.compile(
 SERVICE_STORE = Path("/usr/share/ollama")
 OLLAMA_ERRORS = (ollama.ResponseError, httpx.HTTPError, ConnectionError, ValueError)
 FEWEST_PARAMETERS_FOR_NATIVE = 3e9
+KNOWN = {model.name: model for model in memory.LANGUAGE_MODELS}
 
 
 class RegistryUnreachable(ModelUnavailable):
@@ -46,26 +48,25 @@ class RegistryUnreachable(ModelUnavailable):
 
 def is_among(name: str, listed: Sequence[Any]) -> bool:
     """`listed` are Ollama's entries. It ignores case, and adds a tag where there is none."""
-    return any(
-        str(each.model).lower() in (name.lower(), f"{name.lower()}:latest") for each in listed
-    )
+    spellings = name.lower(), f"{name.lower()}:latest"
+    return any(str(each.model).lower() in spellings for each in listed)
 
 
+@dataclass
 class LanguageModels:
-    def __init__(self, assets: Assets, settings: ModelSettings) -> None:
-        self._assets = assets
-        self._settings = settings
+    assets: Assets
+    settings: ModelSettings
 
     @cached_property
-    def _suited(self) -> Sequence[memory.ModelSize]:
-        return memory.Machine.this_one().language_models()
+    def _suited(self) -> list[str]:
+        return [model.name for model in memory.Machine.this_one().language_models()]
 
     @property
     def wanted(self) -> str:
-        return self._settings.ollama_model or self._suited[0].name
+        return self.settings.ollama_model or self._suited[0]
 
     def client(self, timeout: float) -> ollama.Client:
-        host = self._settings.ollama_host
+        host = self.settings.ollama_host
         return ollama.Client(
             host.url, timeout=timeout, trust_env=not host.is_local, auth=host.login
         )
@@ -81,25 +82,18 @@ class LanguageModels:
 
     def installed(self) -> str | None:
         """The named model, or else the best that Ollama has for this machine."""
-        if name := self._settings.ollama_model:
+        if name := self.settings.ollama_model:
             return self.first_present([name])
-        known = [model.name for model in memory.LANGUAGE_MODELS]
-        if not self._settings.ollama_host.is_local:  # our machine says nothing about its
-            return self.first_present([*known, IMPORTED_NAME])
-        suited = [model.name for model in self._suited]
-        return self.first_present([*suited, IMPORTED_NAME, *reversed(known)])
+        if not self.settings.ollama_host.is_local:  # our machine says nothing about its
+            return self.first_present([*KNOWN, IMPORTED_NAME])
+        return self.first_present([*self._suited, IMPORTED_NAME, *reversed(KNOWN)])
 
     def fetch(self, *, again: bool) -> str:
         """With `again`, a stand-in is not enough. A start does not go to the registry for that."""
-        named, present = self._settings.ollama_model, self.installed()
-        known = {model.name: model for model in memory.LANGUAGE_MODELS}
-        may_pull = self._assets.settings.model_source == "auto" and self.wanted in known
-        is_remote = not self._settings.ollama_host.is_local
-        is_enough = present and (
-            named
-            or present in [model.name for model in self._suited]
-            or (is_remote and present in known)
-        )
+        named, present = self.settings.ollama_model, self.installed()
+        may_pull = self.assets.settings.model_source == "auto" and self.wanted in KNOWN
+        is_remote = not self.settings.ollama_host.is_local
+        is_enough = named or present in self._suited or (is_remote and present in KNOWN)
         if present and (is_enough or not may_pull):
             return present
         if present and not again:
@@ -107,10 +101,10 @@ class LanguageModels:
                 f"%s stands in for %s. To fetch that, run {command('setup')}.", present, self.wanted
             )
             return present
-        self._assets.require_hub(f"The model {self.wanted}")
+        self.assets.require_hub(f"The model {self.wanted}")
         if may_pull:
             try:
-                return self.pull(known[self.wanted])
+                return self.pull(KNOWN[self.wanted])
             except RegistryUnreachable as error:
                 if named:
                     raise
@@ -126,7 +120,7 @@ class LanguageModels:
 
     def pull(self, model: memory.ModelSize) -> str:
         """Ollama keeps what has arrived, so another try carries on."""
-        self._assets.consent.require_download(f"the model {model.name}", model.download, _store())
+        self.assets.consent.require_download(f"the model {model.name}", model.download, _store())
         try:
             self._pull(model)
         except OLLAMA_ERRORS as error:
@@ -148,24 +142,24 @@ class LanguageModels:
             layers: dict[str, int] = {}
             for step in self.client(PULL_SILENCE_SECONDS).pull(model.name, stream=True):
                 layer, completed = step.digest or "", step.completed or 0
-                self._assets.consent.arrived(completed - layers.get(layer, 0))
+                self.assets.consent.arrived(completed - layers.get(layer, 0))
                 layers[layer] = completed
                 progress.update(bar, completed=sum(layers.values()))
 
     def _import(self) -> str:
-        program = ollama_program(self._assets)
+        program = ollama_program(self.assets)
         if program is None:
             raise ModelUnavailable(
                 f"Run `ollama pull {self.wanted}` on the machine that has Ollama."
             )
         source = hub.list_files(IMPORT_REPO, hub.MODEL_SUFFIXES)
         size = sum(file.size for file in source)
-        folder = self._assets.downloads / "import"
+        folder = self.assets.downloads / "import"
         # Ollama copies the weights, converts the copy, and then quantises that.
-        self._assets.consent.require_download(f"the model {IMPORT_REPO}", size, folder, 4 * size)
+        self.assets.consent.require_download(f"the model {IMPORT_REPO}", size, folder, 4 * size)
         require_room(f"The model {IMPORT_REPO}", 3 * size, _store())
         if not folder.exists():
-            hub.download_folder(IMPORT_REPO, source, folder, self._assets.consent.arrived)
+            hub.download_folder(IMPORT_REPO, source, folder, self.assets.consent.arrived)
         modelfile = folder / "Modelfile"
         modelfile.write_text(files(__package__).joinpath("smollm2.Modelfile").read_text())
         log.info("Converting the model for Ollama. This takes a few minutes.")
@@ -173,7 +167,7 @@ class LanguageModels:
             run_installer(
                 IMPORTED_NAME,
                 [program, "create", IMPORTED_NAME, "--quantize", "q4_K_M", "-f", str(modelfile)],
-                {"OLLAMA_HOST": self._settings.ollama_host.url},
+                {"OLLAMA_HOST": self.settings.ollama_host.url},
             )
         except Unavailable as error:
             raise ModelUnavailable(f"{error} Run {command('setup')} to try again.") from error
@@ -187,21 +181,20 @@ def _store() -> Path:
     return Path(os.environ.get("OLLAMA_MODELS") or usual)
 
 
-def needs_constraining(assets: Assets, settings: ModelSettings, backend: str, model: str) -> bool:
-    if settings.tool_calling != "auto" or backend == "bedrock":
-        return settings.tool_calling == "constrained" and backend != "bedrock"
+def needs_constraining(models: LanguageModels, backend: str, model: str) -> bool:
+    if models.settings.tool_calling != "auto" or backend == "bedrock":
+        return models.settings.tool_calling == "constrained" and backend != "bedrock"
     parameters = size_in(model)
     if backend == "ollama":
         try:
-            shown = LanguageModels(assets, settings).client(LIST_SECONDS).show(model)
+            shown = models.client(LIST_SECONDS).show(model)
         except OLLAMA_ERRORS as error:
             log.debug("Going by the model's name, as Ollama did not describe it: %r", error)
         else:
             if shown.capabilities and "tools" not in shown.capabilities:
                 return True
-            parameters = (
-                size_in((shown.details and shown.details.parameter_size) or "") or parameters
-            )
+            stated = shown.details and shown.details.parameter_size
+            parameters = size_in(stated or "") or parameters
     return 0 < parameters < FEWEST_PARAMETERS_FOR_NATIVE
 
 

@@ -60,9 +60,8 @@ class NegotiatingModel(WrappedModel):
                     yield event
                 return
             except Exception as error:  # each provider has its own
-                named = sorted(
-                    (name for name in options if name in str(error)), key=str(error).find
-                )
+                complaint = str(error)
+                named = sorted((name for name in options if name in complaint), key=complaint.find)
                 if has_begun or not (named and _is_bad_request(error)):
                     raise
                 self._refused.append((named[0], options[named[0]]))

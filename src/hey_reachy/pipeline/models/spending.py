@@ -50,12 +50,11 @@ class Spending:
             return None
         most_usd, most_calls = self._settings.daily_spend_limit_usd, self._settings.daily_call_limit
         try:
-            known = [
-                each for each in (self._document.read(), self._unsaved) if each.day == date.today()
-            ]
+            records = self._document.read(), self._unsaved
         except Unavailable as error:
             self._notice.warn(f"No paid call is made while today's spending is unknown. {error}")
             return f"DAILY_SPEND_LIMIT_USD={most_usd:g}"
+        known = [each for each in records if each.day == date.today()]
         if sum(each.usd for each in known) >= most_usd:
             return f"DAILY_SPEND_LIMIT_USD={most_usd:g}"
         if None in backend.prices and sum(each.calls for each in known) >= most_calls:
@@ -99,11 +98,8 @@ class MeteredModel(WrappedModel):
         try:
             async for event in self.inner.stream(messages, tool_specs, system_prompt, **more):
                 has_begun = True
-                if (
-                    "metadata" in event
-                    and (used := event["metadata"].get("usage"))
-                    and used["inputTokens"]
-                ):
+                used = event["metadata"].get("usage") if "metadata" in event else None
+                if used and used["inputTokens"]:
                     self._count(used["inputTokens"] - guess[0], used["outputTokens"] - guess[1])
                     guess = used["inputTokens"], used["outputTokens"]
                 yield event
@@ -116,9 +112,8 @@ class MeteredModel(WrappedModel):
         self.tokens_in += tokens_in
         self.tokens_out += tokens_out
         if not self._backend.is_free:
-            self._spending.add(
-                self._backend.cost_usd(tokens_in, tokens_out, CAUTIOUS_PRICES), calls
-            )
+            usd = self._backend.cost_usd(tokens_in, tokens_out, CAUTIOUS_PRICES)
+            self._spending.add(usd, calls)
 
 
 class Failover:
@@ -135,12 +130,9 @@ class Failover:
 
     def in_order(self) -> list[Backend]:
         """One that is over the limit is left out, unless it is all there is."""
-        backends = list(self.all)
-        if time.monotonic() < self._rests_until:
-            backends.reverse()
-        return [backend for backend in backends if not self.spending.limit_reached(backend)] or [
-            self.first
-        ]
+        backends = self.all[::-1] if time.monotonic() < self._rests_until else self.all
+        allowed = [backend for backend in backends if not self.spending.limit_reached(backend)]
+        return allowed or [self.first]
 
     def note_down(self, backend: Backend) -> None:
         if backend not in self.all:

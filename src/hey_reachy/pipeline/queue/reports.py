@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 
 from hey_reachy.core.events import Event, Outcome, Subscriber, ToolUse, WakeFinished, WakeStarted
@@ -44,10 +44,8 @@ class Reports:
 
     def start(self, request: Request) -> None:
         request.started.set()
-        self.tell(
-            request,
-            WakeStarted(source=request.source, request_id=request.id, request=_reported(request)),
-        )
+        event = WakeStarted(source=request.source, request_id=request.id, request=_text(request))
+        self.tell(request, event)
 
     def tell(self, request: Request, event: Event) -> None:
         """Nothing is told of words that turn out to be only the start of a request."""
@@ -64,32 +62,26 @@ class Reports:
 
         backend = result.backend or self.usual_backend()
         usage, first_action_at = result.usage, result.first_action_at
-        self.tell(
-            request,
-            WakeFinished(
-                source=request.source,
-                request_id=request.id,
-                request=_reported(request),
-                outcome=Outcome.INTERRUPTED if request.stop.is_set() else result.outcome,
-                reply=result.reply,
-                tools=result.tools,
-                backend=backend.name,
-                model=backend.model_id,
-                model_calls=usage.model_calls,
-                max_model_calls=self.max_model_calls(),
-                cycles=usage.cycles,
-                tokens_in=usage.tokens_in,
-                tokens_out=usage.tokens_out,
-                cost_usd=backend.cost_usd(usage.tokens_in, usage.tokens_out),
-                model_ms=usage.model_ms,
-                first_action_ms=None if first_action_at is None else ms_until(first_action_at),
-                first_audio_ms=None if first_audio_at is None else ms_until(first_audio_at),
-                wall_ms=ms_until(time.monotonic()),
-                stages_ms=request.stopwatch.milliseconds(),
-            ),
+        event = WakeFinished(
+            source=request.source,
+            request_id=request.id,
+            request=_text(request),
+            outcome=Outcome.INTERRUPTED if request.stop.is_set() else result.outcome,
+            reply=result.reply,
+            tools=result.tools,
+            backend=backend.name,
+            model=backend.model_id,
+            max_model_calls=self.max_model_calls(),
+            cost_usd=backend.cost_usd(usage.tokens_in, usage.tokens_out),
+            first_action_ms=None if first_action_at is None else ms_until(first_action_at),
+            first_audio_ms=None if first_audio_at is None else ms_until(first_audio_at),
+            wall_ms=ms_until(time.monotonic()),
+            stages_ms=request.stopwatch.milliseconds(),
+            **asdict(usage),
         )
+        self.tell(request, event)
         request.finished.set()
 
 
-def _reported(request: Request) -> str:
+def _text(request: Request) -> str:
     return without_secrets(request.text[:MOST_REPORTED_CHARS])

@@ -3,18 +3,17 @@
 import asyncio
 from dataclasses import dataclass, replace
 
-from strands.hooks import HookProvider
 from strands.types.content import Message
 
 from hey_reachy.core.events import ToolUse
 from hey_reachy.pipeline.toolbox.persona import Persona
 from hey_reachy.pipeline.understanding.steps import StepMaker
-from hey_reachy.pipeline.wake.agent import AgentSession, NoAnswer
-from hey_reachy.pipeline.wake.early_end import EndTurnEarly
+from hey_reachy.pipeline.wake.agent import AgentSession
 from hey_reachy.pipeline.wake.history import messages_of, said_by, words_of
-from hey_reachy.pipeline.wake.replies import LENGTHS, SENTENCE
+from hey_reachy.pipeline.wake.hooks import EndTurnEarly
+from hey_reachy.pipeline.wake.replier import NoAnswer, Replier
+from hey_reachy.pipeline.wake.replies import LENGTHS
 from hey_reachy.skills import plan
-from hey_reachy.skills.result import Question
 from hey_reachy.words import prompt
 from hey_reachy.words.locale import phrases
 from hey_reachy.words.wording import plain_words
@@ -36,6 +35,9 @@ class Executor:
     question: plan.Ask | None = None
     _verdict: bool | None = None
     """Of the last call or lookup."""
+
+    def __post_init__(self) -> None:
+        self.replier = Replier(self.session)
 
     async def carry_out(self, whole: plan.Plan) -> None:
         """A question comes last, so that the robot listens straight after it."""
@@ -81,7 +83,7 @@ class Executor:
     async def _report(self, use: ToolUse) -> None:
         skill, typed = self.session.skills[use.name], self.session.tools.typed_result(use)
         self._verdict = typed.verdict if typed else None
-        if question := self._asked_by(use):
+        if question := self.session.question_from(use):
             self.question = self.question or question
         elif (words := self.session.words_for(use)) is not None:
             self.session.say(words)
@@ -89,11 +91,7 @@ class Executor:
         else:
             result = prompt.fitted(use.result, prompt.MAX_OUTCOME_CHARS)
             asked = prompt.told("outcome", words=self.request, result=result)
-            await self.session.talk([said_by("user", asked)])
-
-    def _asked_by(self, use: ToolUse) -> plan.Ask | None:
-        typed = self.session.tools.typed_result(use)
-        return typed.ask if isinstance(typed, Question) else None
+            await self.replier.reply_to([said_by("user", asked)])
 
     async def _look_up(self, step: plan.Lookup) -> None:
         results = []
@@ -108,38 +106,31 @@ class Executor:
         skills = self.maker.situation.skills
         options = "\n".join(f"{name}: {skills[name].summary}" for name in step.skills)
         asked = prompt.told("choose", words=step.words, options=options)
-        answer = await self.session.ask(asked, {"tool": {"type": "string", "enum": [*step.skills]}})
-        if answer.get("tool") not in step.skills:
-            raise NoAnswer("The model chose a tool that it was not offered.")
-        await self._take_all(await asyncio.to_thread(step.then, answer["tool"]))
+        chosen = await self.replier.choose(asked, step.skills)
+        await self._take_all(await asyncio.to_thread(step.then, chosen))
 
     async def _talk(self, step: plan.Talk) -> None:
         words = step.words
-        facts = self.maker.situation.facts_on(words)
-        asked = (
-            prompt.with_clock(words) if phrases("about_now").found_in(plain_words(words)) else words
-        )
-        asked = prompt.with_facts(
-            asked, [f for score, f in facts if score >= FACT_IS_WORTH_TELLING]
-        )
-        await self.session.talk([*self._turns_that_matter(words), self._sized(asked, step.length)])
+        found = self.maker.situation.facts_on(words)
+        facts = [fact for score, fact in found if score >= FACT_IS_WORTH_TELLING]
+        is_about_now = phrases("about_now").found_in(plain_words(words))
+        asked = prompt.with_facts(prompt.with_clock(words) if is_about_now else words, facts)
+        turns = self._turns_that_matter(words)
+        await self.replier.reply_to([*turns, self._sized(asked, step.length)])
 
     def _sized(self, asked: str, wanted: plan.Length) -> Message:
         """The system prompt asks for one sentence, and stays as it is, so that it stays cached."""
-        length = self.session.length = LENGTHS[wanted]
-        return said_by(
-            "user", asked if length == SENTENCE else prompt.told(length.name, words=asked)
-        )
+        self.replier.length = LENGTHS[wanted]
+        return said_by("user", asked if wanted == "sentence" else prompt.told(wanted, words=asked))
 
     def _turns_that_matter(self, words: str) -> list[Message]:
         """A small machine reads about 30 tokens a second, so it is shown no others."""
         past, said = self.maker.situation.past, plain_words(words)
         likeness = self.maker.added.encoder.likeness(words, [turn.request for turn in past])
         wanted = [alike >= PAST_TURN_LIKENESS for alike in likeness]
-        refers_back = phrases("following_on").opens(said) or phrases("referring_back").found_in(
-            said
-        )
-        if past and (refers_back or past[-1].reply.endswith("?")):
+        follows_on = phrases("following_on").opens(said)
+        refers_back = phrases("referring_back").found_in(said)
+        if past and (follows_on or refers_back or past[-1].reply.endswith("?")):
             wanted[-2:] = [True] * len(wanted[-2:])
         turns = [turn for turn, is_wanted in zip(past, wanted, strict=True) if is_wanted]
         return [message for turn in turns[-MOST_PAST_TURNS:] for message in words_of(turn)]
@@ -149,20 +140,19 @@ class Executor:
         recent = [use.name for turn in situation.past[-1:] for use in turn.tools if not use.kind]
         session.show(self.persona.shown([*recent, *step.likely]))  # a built-in skill's has a kind
         early_end = EndTurnEarly(step, session.skills)
-        hooks: list[HookProvider] = [early_end] * (self.ends_early and not step.only)
+        if self.ends_early and not step.only:
+            session.agent.hooks.add_hook(early_end)
         messages = [each for n, turn in enumerate(situation.past) for each in messages_of(turn, n)]
         facts = [] if step.only else [fact for _, fact in situation.facts_on(self.request)]
         asked = prompt.with_facts(prompt.with_clock(step.prompt), facts)
         messages.append(self._sized(asked, step.length))
-        await session.converse(
-            messages, hooks, step, [self.request, *facts], ends_early=self.ends_early
-        )
-        questions = (self._asked_by(use) for use in session.tools.uses[-1:])
+        session.gate.leads, session.ends_early = step, self.ends_early
+        await self.replier.reply_to(messages, [self.request, *facts])
+        questions = map(session.question_from, session.tools.uses[-1:])
         self.question = session.gate.question or next(questions, None)
         if session.tools.apology() or early_end.ended or self.question or session.gate.has_refused:
-            for use in (each for each in session.tools.uses if each.ok):
-                skill = session.skills[use.name]
-                if skill.effect != "reads" or use.name in step.expected:
+            for use in session.tools.done:
+                if session.skills[use.name].effect != "reads" or use.name in step.expected:
                     session.say(session.words_for(use) or "")
         elif not session.said:
             session.chose_silence = True

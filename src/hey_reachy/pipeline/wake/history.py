@@ -3,7 +3,8 @@
 import json
 import threading
 import time
-from collections.abc import Iterator
+import uuid
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from strands.types.tools import ToolResult
 from hey_reachy.core.errors import Notice
 from hey_reachy.core.storage import StorageUnavailable, refuse_newer, write_whole
 from hey_reachy.pipeline.understanding.situation import OpenQuestion, Turn
-from hey_reachy.skills.plan import ANSWER_SECONDS
+from hey_reachy.skills.plan import ANSWER_SECONDS, Call
 from hey_reachy.words.locale import reply
 
 VERSION = 1
@@ -27,26 +28,17 @@ MOST_CHARS = 5000  # of all turns together, so that they fit the model's context
 
 
 def messages_of(turn: Turn, number: int) -> list[Message]:
-    calls: list[ContentBlock] = []
-    results: list[ContentBlock] = []
+    asked, replied = words_of(turn)
+    if not turn.tools:
+        return [asked, replied]
+    calls: Message = {"role": "assistant", "content": []}
+    results: Message = {"role": "user", "content": []}
     for index, use in enumerate(turn.tools):
         name = f"turn{number}call{index}"
-        calls.append({"toolUse": {"toolUseId": name, "name": use.name, "input": use.input}})
-        result: ToolResult = {
-            "toolUseId": name,
-            "status": "success",
-            "content": [{"text": use.result}],
-        }
-        results.append({"toolResult": result})
-    asked, replied = words_of(turn)
-    if not calls:
-        return [asked, replied]
-    return [
-        asked,
-        {"role": "assistant", "content": calls},
-        {"role": "user", "content": results},
-        replied,
-    ]
+        calls["content"].append(_tool_use(name, Call(use.name, use.input)))
+        result = ToolResult(toolUseId=name, status="success", content=[{"text": use.result}])
+        results["content"].append({"toolResult": result})
+    return [asked, calls, results, replied]
 
 
 def words_of(turn: Turn) -> list[Message]:
@@ -57,6 +49,14 @@ def words_of(turn: Turn) -> list[Message]:
 
 def said_by(role: Literal["user", "assistant"], text: str) -> Message:
     return {"role": role, "content": [{"text": text}]}
+
+
+def calling(calls: Sequence[Call]) -> Message:
+    return {"role": "assistant", "content": [_tool_use(uuid.uuid4().hex, call) for call in calls]}
+
+
+def _tool_use(use_id: str, call: Call) -> ContentBlock:
+    return {"toolUse": {"toolUseId": use_id, "name": call.tool, "input": call.arguments}}
 
 
 class _Stored(BaseModel):
@@ -81,21 +81,18 @@ class History:
         return self._newest(stored.turns) if (stored := self._read()) else []
 
     def open_question(self) -> OpenQuestion | None:
-        question = (
-            stored.question if self._keeps and (stored := self._read()) else self._unsaved_question
-        )
-        return (
-            question if question and abs(time.time() - question.asked_at) < ANSWER_SECONDS else None
-        )
+        stored = self._read() if self._keeps else None
+        question = stored.question if stored else self._unsaved_question
+        is_fresh = question and abs(time.time() - question.asked_at) < ANSWER_SECONDS
+        return question if is_fresh else None
 
     def close_question(self) -> None:
         """Only the very next request may answer it."""
         self._unsaved_question = None
         with self._changing, self._explained("Cannot keep"):
             if self._keeps and (stored := self._read()) and stored.question:
-                write_whole(
-                    self.file, stored.model_copy(update={"question": None}).model_dump_json()
-                )
+                stored.question = None
+                write_whole(self.file, stored.model_dump_json())
 
     def add(
         self, turn: Turn, question: OpenQuestion | None = None, *, erases: bool = False
@@ -104,18 +101,13 @@ class History:
         if not self._keeps:
             self._unsaved_question = question
             return
-        kept = [
-            replace(use, result=use.result[:MOST_RESULT_CHARS], data={})
-            for use in turn.tools
-            if use.ok
-        ]
+        done = (use for use in turn.tools if use.ok)
+        kept = [replace(use, result=use.result[:MOST_RESULT_CHARS], data={}) for use in done]
         turn = replace(turn, request=turn.request[:MOST_REQUEST_CHARS], tools=tuple(kept))
         with self._changing, self._explained("Cannot keep"):
             refuse_newer(self.file, VERSION)
-            turns = [] if erases else [*self.recent(), turn]
-            stored = _Stored(
-                version=1, saved_at=time.time(), turns=self._newest(turns), question=question
-            )
+            turns = [] if erases else self._newest([*self.recent(), turn])
+            stored = _Stored(version=1, saved_at=time.time(), turns=turns, question=question)
             write_whole(self.file, json.dumps(stored.model_dump()))
 
     @property

@@ -1,13 +1,17 @@
 """The hooks that bound one wake, pace it, and show that the model is at work."""
 
 import asyncio
+import json
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from strands.hooks import (
     AfterModelCallEvent,
+    AfterToolCallEvent,
     AfterToolsEvent,
     BeforeModelCallEvent,
     BeforeToolCallEvent,
@@ -19,29 +23,30 @@ from hey_reachy.core.events import Stage
 from hey_reachy.core.threads import Stopped
 from hey_reachy.devices.body.mover import Mover
 from hey_reachy.pipeline.queue.request import Request
-from hey_reachy.skills.plan import Call, Lookup, Plan, Say, Step
+from hey_reachy.skills.plan import Call, Converse, Lookup, Plan, Say, Step
 from hey_reachy.skills.skill import BUILT_IN, Skill
+from hey_reachy.words.amounts import repeats_in
+from hey_reachy.words.prompt import told
+from hey_reachy.words.wording import plain_words
 
 
+@dataclass
 class ModelCallBudget(HookProvider):
     """Caps model calls, and tool calls too: one model call can ask for any number of them."""
 
-    def __init__(
-        self, max_model_calls: int, max_tool_calls: int, daily_limit: Callable[[], str | None]
-    ) -> None:
-        """`daily_limit` names the limit that today's spending has reached, if it has."""
-        self._daily_limit = daily_limit
-        self.is_out_of_money = False
-        self._max_model_calls = max_model_calls
-        self._max_tool_calls = max_tool_calls
-        self._tool_calls = 0
-        self._call_started = 0.0
-        self.model_calls = 0
-        self.is_waiting = False
-        """Whether the last model call has yet to end well."""
-        self.model_seconds = 0.0
-        self.exceeded: str | None = None
-        """The limit that ended the wake. Strands reports such an end as a normal one."""
+    max_model_calls: int
+    max_tool_calls: int
+    daily_limit: Callable[[], str | None]
+    """Names the limit that today's spending has reached, if it has."""
+    exceeded: str | None = None
+    """The limit that ended the wake. Strands reports such an end as a normal one."""
+    is_out_of_money: bool = False
+    is_waiting: bool = False
+    """Whether the last model call has yet to end well."""
+    model_calls: int = 0
+    model_seconds: float = 0.0
+    _tool_calls: int = 0
+    _call_started: float = 0.0
 
     def register_hooks(self, registry: HookRegistry, **_: Any) -> None:
         registry.add_callback(BeforeModelCallEvent, self._before_model)
@@ -50,9 +55,9 @@ class ModelCallBudget(HookProvider):
 
     def _before_model(self, event: BeforeModelCallEvent) -> None:
         self._call_started = time.monotonic()
-        if self.model_calls >= self._max_model_calls:
-            self.exceeded = self.exceeded or f"MAX_MODEL_CALLS={self._max_model_calls}"
-        if limit := self._daily_limit():
+        if self.model_calls >= self.max_model_calls:
+            self.exceeded = self.exceeded or f"MAX_MODEL_CALLS={self.max_model_calls}"
+        if limit := self.daily_limit():
             self.exceeded, self.is_out_of_money = limit, True
         if self.exceeded:
             event.cancel = True
@@ -66,13 +71,75 @@ class ModelCallBudget(HookProvider):
 
     def _before_tool(self, event: BeforeToolCallEvent) -> None:
         self._tool_calls += 1
-        if self._tool_calls > self._max_tool_calls:
-            self.exceeded = f"MAX_TOOL_CALLS={self._max_tool_calls}"
+        if self._tool_calls > self.max_tool_calls:
+            self.exceeded = f"MAX_TOOL_CALLS={self.max_tool_calls}"
             event.cancel_tool = True
 
 
 def end_turn_silently(event: AfterToolsEvent) -> None:
     event.end_turn = [{"text": ""}]
+
+
+class EndTurnEarly(HookProvider):
+    """For native tool calling. It ends a turn that is done, or goes round in circles.
+
+    In doubt it leaves the turn to the model, which costs only time.
+    """
+
+    def __init__(self, step: Converse, skills: Mapping[str, Skill]) -> None:
+        self.ended = self.stuck = False
+        self._wanted = Counter(step.expected)
+        self._is_plain = bool(step.expected) and all(
+            name in skills and skills[name].needs_no_model_to_report for name in step.expected
+        )
+        self._clauses = step.clauses
+        self._repeats = repeats_in(plain_words(step.prompt))
+        self._done: Counter[str] = Counter()
+        self._made: Counter[str] = Counter()
+        self._failed = self._refused = self._warned = False
+
+    def register_hooks(self, registry: HookRegistry, **_: Any) -> None:
+        registry.add_callback(BeforeToolCallEvent, self._before_tool)
+        registry.add_callback(AfterToolCallEvent, self._after_tool)
+        registry.add_callback(AfterToolsEvent, self._after_tools)
+
+    def _before_tool(self, event: BeforeToolCallEvent) -> None:
+        allowed = max(1, self._wanted[event.tool_use["name"]]) if self._is_plain else self._clauses
+        allowed *= 1 if self._counts_itself(event) else self._repeats
+        if not event.cancel_tool and self._made[_signature(event)] >= allowed:
+            event.cancel_tool = told("already_done")
+            self._refused = True
+
+    def _after_tool(self, event: AfterToolCallEvent) -> None:
+        if event.result["status"] == "success":
+            self._made[_signature(event)] += 1
+            self._done[event.tool_use["name"]] += self._repeats if self._counts_itself(event) else 1
+        elif not event.cancel_message:
+            self._failed = True
+
+    def _after_tools(self, event: AfterToolsEvent) -> None:
+        failed, refused, self._failed, self._refused = self._failed, self._refused, False, False
+        # A count may belong to a whole series, as in "look left and right three times".
+        repeats = self._repeats if len(self._wanted) == 1 else 1
+        is_done = all(self._done[name] >= count * repeats for name, count in self._wanted.items())
+        covered = self._is_plain and is_done and not failed
+        # Where words are owed, a model that repeats itself gets one chance to give them.
+        self.stuck = refused and self._warned and not covered
+        self._warned |= refused
+        if covered or self.stuck or (refused and self._is_plain):
+            self.ended = True
+            end_turn_silently(event)
+
+    def _counts_itself(self, event: BeforeToolCallEvent | AfterToolCallEvent) -> bool:
+        """Whether one call holds all the repeats, as `nod(times=2)` does."""
+        arguments = event.tool_use["input"]
+        if not isinstance(arguments, dict) or self._repeats == 1:
+            return False
+        return not arguments or str(self._repeats) in map(str, arguments.values())
+
+
+def _signature(event: BeforeToolCallEvent | AfterToolCallEvent) -> str:
+    return json.dumps([event.tool_use["name"], event.tool_use["input"]], sort_keys=True)
 
 
 def may_answer_a_pause(plan: Plan, skills: Mapping[str, Skill]) -> bool:

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from concurrent.futures import Future, wait
+from dataclasses import dataclass, field
 
 from hey_reachy.core.events import Event, Listening, ProfileChanged
 from hey_reachy.core.threads import run_until, unattended
@@ -17,15 +18,15 @@ log = logging.getLogger(__name__)
 LONGEST_SECONDS = 300.0
 
 
+@dataclass(eq=False)
 class Primer:
     """An event subscriber. The work is on a thread of its own, so that nothing waits for it."""
 
-    def __init__(self, backend: Backend, personas: Personas, examples: Examples) -> None:
-        self._backend = backend
-        self._personas = personas
-        self._examples = examples
-        self._closing = threading.Event()
-        self._priming: Future[None] | None = None
+    backend: Backend
+    personas: Personas
+    examples: Examples
+    _closing: threading.Event = field(default_factory=threading.Event)
+    _priming: Future[None] | None = None
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, ProfileChanged):
@@ -36,7 +37,7 @@ class Primer:
 
     def prime(self, wait_seconds: float, *, unless_loaded: bool = False) -> bool:
         """Whether that is over."""
-        if not self._backend.is_free:
+        if not self.backend.is_free:
             return True
         if not self._priming or self._priming.done():
             self._priming = unattended(self._run, unless_loaded)
@@ -48,15 +49,15 @@ class Primer:
     def _run(self, unless_loaded: bool) -> None:
         deadline = time.monotonic() + LONGEST_SECONDS
         try:
-            if not (unless_loaded and self._backend.is_loaded()):
+            if not (unless_loaded and self.backend.is_loaded()):
                 run_until(self._ask_for_one_token(), deadline, self._closing, threading.Event())
         except Exception as error:  # a wake that needs the model names the fault and its remedy
             log.debug("The model was not primed: %r", error)
 
     async def _ask_for_one_token(self) -> None:
-        is_constrained, persona = self._backend.is_constrained, self._personas.current()
+        is_constrained, persona = self.backend.is_constrained, self.personas.current()
         system, tools = persona.prefix(is_constrained=is_constrained)
-        examples = await self._examples.for_model(self._backend, persona) if is_constrained else []
+        examples = await self.examples.for_model(self.backend, persona) if is_constrained else []
         messages = [*examples, said_by("user", "Hi")]
-        async for _ in self._backend.limited(1, None).stream(messages, tools, system):
+        async for _ in self.backend.limited(1, None).stream(messages, tools, system):
             pass

@@ -32,21 +32,13 @@ LEAST_CLAUSE_WORDS = 4
 
 @dataclass(frozen=True)
 class Length:
-    name: str
     most_chars: int
     most_tokens: int
 
 
-SENTENCE = Length("sentence", LONGEST_REPLY_CHARS, 64)
-
-
-PARAGRAPH = Length("paragraph", 900, 220)
-
-
-STORY = Length("story", 3000, 600)
-
-
-LENGTHS = {each.name: each for each in (SENTENCE, PARAGRAPH, STORY)}
+SENTENCE = Length(LONGEST_REPLY_CHARS, 64)
+STORY = Length(3000, 600)
+LENGTHS = {"sentence": SENTENCE, "paragraph": Length(900, 220), "story": STORY}
 
 
 def is_grounded(reply: str, sources: Iterable[str]) -> bool:
@@ -108,29 +100,24 @@ def _as_call(value: Any) -> Call | None:
     return None
 
 
+@dataclass(eq=False)
 class EarlySpeech(HookProvider):
     """Passes on each finished clause while the model is still writing.
 
     It runs on the agent's event loop. What it holds back is judged with the whole reply.
     """
 
-    def __init__(
-        self,
-        say: Callable[[str], None],
-        allowed: Callable[[], bool],
-        trim: Callable[[str], str],
-        length: Callable[[], Length],
-    ) -> None:
-        self._trim = trim
-        self._length = length
-        self._say = say
-        self._allowed = allowed
-        self._written = self._said = ""
-        self._timer: asyncio.TimerHandle | None = None
+    say: Callable[[str], None]
+    allowed: Callable[[], bool]
+    trim: Callable[[str], str]
+    length: Callable[[], Length]
+    _written: str = ""
+    _said: str = ""
+    _timer: asyncio.TimerHandle | None = None
 
     def register_hooks(self, registry: HookRegistry, **_: Any) -> None:
         registry.add_callback(BeforeModelCallEvent, self._begin)
-        registry.add_callback(AfterModelCallEvent, lambda _: self.pause())
+        registry.add_callback(AfterModelCallEvent, self._pause)
 
     def __call__(self, data: str = "", **_: Any) -> None:
         """The agent's callback handler, which gets each piece of text."""
@@ -138,7 +125,7 @@ class EarlySpeech(HookProvider):
         if data and self._timer is None:
             self._timer = asyncio.get_running_loop().call_later(SETTLE_SECONDS, self._pass_on)
 
-    def pause(self) -> None:
+    def _pause(self, event: AfterModelCallEvent) -> None:
         if self._timer:
             self._timer.cancel()
         self._timer = None
@@ -156,11 +143,11 @@ class EarlySpeech(HookProvider):
         # "21." may be the start of "21.5", unless a space has followed it.
         last_may_go_on = re.search(r"\d\.$", self._written) is not None
         whole = sentences_of(prose if last_may_go_on else f"{prose} And")[:-1]
-        return clean_reply(" ".join(whole), self._length().most_chars)
+        return clean_reply(" ".join(whole), self.length().most_chars)
 
     def _first_clauses(self) -> str:
         """Of a first sentence that is not finished, up to where a speaker would take a breath."""
-        words, joins = self._prose()[: self._length().most_chars].split(), phrases("clause_openers")
+        words, joins = self._prose()[: self.length().most_chars].split(), phrases("clause_openers")
         ends = (
             count
             for count in range(len(words) - 1, 0, -1)
@@ -178,7 +165,7 @@ class EarlySpeech(HookProvider):
     def _pass_on(self) -> None:
         self._timer = None
         written = self.whole_sentences() or self._first_clauses()
-        finished = self._trim(written) if self._allowed() else ""
+        finished = self.trim(written) if self.allowed() else ""
         if finished.startswith(self._said) and (new := self.rest_of(finished)):
             self._said = finished
-            self._say(new)
+            self.say(new)

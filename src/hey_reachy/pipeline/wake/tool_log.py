@@ -43,8 +43,12 @@ class ToolLog(HookProvider):
         registry.add_callback(BeforeToolCallEvent, self._before, order=HookOrder.SDK_LAST)
         registry.add_callback(AfterToolCallEvent, self._after)
 
-    def succeeded(self, name: str) -> list[ToolUse]:
-        return [use for use in self.uses if use.ok and use.name == name]
+    @property
+    def done(self) -> list[ToolUse]:
+        return [use for use in self.uses if use.ok]
+
+    def has_done(self, name: str) -> bool:
+        return any(use.name == name for use in self.done)
 
     def typed_result(self, use: ToolUse) -> Result | None:
         """Only a built-in skill has one."""
@@ -69,9 +73,8 @@ class ToolLog(HookProvider):
             return
         self._running = False
         name, error = event.tool_use["name"], event.exception
-        parts = (
-            part.get("text") or json.dumps(part.get("json")) for part in event.result["content"]
-        )
+        content = event.result["content"]
+        parts = (part.get("text") or json.dumps(part.get("json")) for part in content)
         text = str(error) if isinstance(error, AssistantError) else " ".join(parts)
         typed = cast(dict[str, Result], event.result).pop(TYPED, None)
         text = without_secrets(fitted(text, MAX_RESULT_CHARS))

@@ -25,73 +25,16 @@ from hey_reachy.pipeline.queue.request import Request, Say, Stop, Task
 from hey_reachy.pipeline.toolbox.gate import Asker
 from hey_reachy.pipeline.toolbox.persona import Persona
 from hey_reachy.pipeline.understanding.situation import OpenQuestion, Situation, Turn
-from hey_reachy.pipeline.wake.agent import AgentSession, NoAnswer
+from hey_reachy.pipeline.wake.agent import AgentSession
 from hey_reachy.pipeline.wake.brain import Brain, realtime_model
 from hey_reachy.pipeline.wake.executor import Executor
 from hey_reachy.pipeline.wake.hooks import Pacing
+from hey_reachy.pipeline.wake.replier import NoAnswer
 from hey_reachy.words.locale import reply
 
 log = logging.getLogger(__name__)
 
 Ending = tuple[Outcome, str]
-
-
-def judge(task: Task, session: AgentSession) -> Ending:
-    """For a wake that ran to its end."""
-    limit = session.budget.exceeded
-    if session.budget.is_out_of_money:
-        log.error("Today's model calls have reached %s. Plain commands still work.", limit)
-        return Outcome.BUDGET_EXCEEDED, "Sorry, I've reached today's spending limit."
-    if limit:
-        log.error(
-            "The wake kept calling tools until %s. Raise that, or choose a stronger model.", limit
-        )
-        return Outcome.BUDGET_EXCEEDED, "Sorry, I got stuck on that."
-    if apology := session.tools.apology():
-        return Outcome.FAILED, apology
-    if task.only in session.skills and not session.tools.succeeded(task.only):
-        log.error("The model did not call %s. Choose a stronger model.", task.only)
-        return Outcome.FAILED, AssistantError.apology
-    moved = any(session.skills[use.name].effect == "moves" for use in session.tools.uses if use.ok)
-    owes_a_word = moved and not (session.said or session.chose_silence)
-    return Outcome.ANSWERED, reply("done") if owes_a_word else ""
-
-
-def explain(error: Exception, backend: Backend, session: AgentSession) -> Ending:
-    """For a wake that was cut short."""
-    model_was_busy = session.budget.is_waiting
-    cause = error.original_exception if isinstance(error, EventLoopException) else error
-    if isinstance(cause, Stopped):
-        return Outcome.INTERRUPTED, ""
-    if isinstance(cause, DeadlinePassed):
-        tool = "".join(f"the tool {use.name}" for use in session.tools.uses[-1:])
-        log.error(
-            "The wake passed its deadline, waiting for %s. "
-            f"Raise WAKE_TIMEOUT_SECONDS, or run {command('doctor')}.",
-            f"the {backend.name} back end" if model_was_busy else tool or "the sensor tables",
-        )
-        return Outcome.TIMED_OUT, "Sorry, that took too long."
-    if isinstance(cause, AssistantError):
-        log.error("%s", cause)
-        return Outcome.FAILED, cause.apology
-    if isinstance(cause, MaxTokensReachedException):
-        log.error(
-            "The model reached its token limit, reasoning or rambling, before it answered. "
-            "Choose a model that does not think aloud."
-        )
-        return Outcome.FAILED, NoAnswer.apology
-    if not model_was_busy:
-        log.error("The wake failed in a way that should not happen.", exc_info=cause)
-        return Outcome.FAILED, AssistantError.apology
-    log.error(
-        "The %s back end failed: %s: %s. %s",
-        backend.name,
-        type(cause).__name__,
-        str(cause).rstrip("."),
-        backend.remedy,
-        exc_info=log.isEnabledFor(logging.DEBUG),
-    )
-    return Outcome.FAILED, ModelUnavailable.apology
 
 
 class Wake:
@@ -166,9 +109,8 @@ class Wake:
         agent = brain.fresh_agent(
             persona, backend, self._pacing, self._add_words, self._publish, self._asker
         )
-        situation = replace(
-            situation, model_is_large=not backend.is_constrained, cancel=agent.cancel
-        )
+        is_large = not backend.is_constrained
+        situation = replace(situation, model_is_large=is_large, cancel=agent.cancel)
         executor = Executor(
             session=agent,
             maker=brain.planner.maker(situation),
@@ -178,7 +120,7 @@ class Wake:
         )
 
         if persona.name_for("play_emotion"):
-            is_telling = agent.is_telling
+            is_telling = executor.replier.is_telling
             self._reply.accompany = lambda said: (
                 self._acting.show(said) if is_telling.is_set() else None
             )
@@ -194,9 +136,9 @@ class Wake:
 
         try:
             run_until(understand_and_act(), deadline, self._request.stop, agent.cancel)
-            outcome, last_words = judge(task, agent)
+            outcome, last_words = _judge(task, agent)
         except Exception as error:
-            outcome, last_words = explain(error, backend, agent)
+            outcome, last_words = _explain(error, backend, agent)
             if is_down := agent.budget.is_waiting and outcome.is_failure:
                 brain.backends.note_down(backend)
         agent.thinking_motion.end()
@@ -210,18 +152,15 @@ class Wake:
 
     def _keep_the_turn(self, executor: Executor, last_words: str) -> None:
         agent, request, ask = executor.session, executor.request, executor.question
-        used = [agent.skills[use.name].workings for use in agent.tools.uses if use.ok]
+        erases = any(agent.skills[use.name].workings.erases_history for use in agent.tools.done)
         is_public = self._asker == Asker.GUEST
         said = " ".join([*agent.said, last_words]).strip()
-        keep = partial(
-            self._brain.history.add,
-            Turn(request, tuple(agent.tools.uses), said, is_public),
-            OpenQuestion(request, ask, time.time(), is_public) if ask else None,
-            erases=any(each.erases_history for each in used),
-        )
-        self._request.turn.when_over(keep)
+        turn = Turn(request, tuple(agent.tools.uses), said, is_public)
+        question = OpenQuestion(request, ask, time.time(), is_public) if ask else None
+        when_over = self._request.turn.when_over
+        when_over(partial(self._brain.history.add, turn, question, erases=erases))
         if agent.gate.question:
-            self._request.turn.when_over(partial(self._brain.answers.open, agent.gate.question))
+            when_over(partial(self._brain.answers.open, agent.gate.question))
 
     def _add_words(self, words: str) -> None:
         if words:
@@ -239,3 +178,60 @@ class Wake:
         said = replace(result, reply=self._reply.text, tools=(*result.tools, *self._acting.uses))
         self._reports.finish(self._request, said, self._reply.began_at)
         return_free_memory()
+
+
+def _judge(task: Task, session: AgentSession) -> Ending:
+    """For a wake that ran to its end."""
+    limit = session.budget.exceeded
+    if session.budget.is_out_of_money:
+        log.error("Today's model calls have reached %s. Plain commands still work.", limit)
+        return Outcome.BUDGET_EXCEEDED, "Sorry, I've reached today's spending limit."
+    if limit:
+        log.error(
+            "The wake kept calling tools until %s. Raise that, or choose a stronger model.", limit
+        )
+        return Outcome.BUDGET_EXCEEDED, "Sorry, I got stuck on that."
+    if apology := session.tools.apology():
+        return Outcome.FAILED, apology
+    if task.only in session.skills and not session.tools.has_done(task.only):
+        log.error("The model did not call %s. Choose a stronger model.", task.only)
+        return Outcome.FAILED, AssistantError.apology
+    owes_a_word = "moves" in session.effects() and not (session.said or session.chose_silence)
+    return Outcome.ANSWERED, reply("done") if owes_a_word else ""
+
+
+def _explain(error: Exception, backend: Backend, session: AgentSession) -> Ending:
+    """For a wake that was cut short."""
+    model_was_busy = session.budget.is_waiting
+    cause = error.original_exception if isinstance(error, EventLoopException) else error
+    if isinstance(cause, Stopped):
+        return Outcome.INTERRUPTED, ""
+    if isinstance(cause, DeadlinePassed):
+        tool = "".join(f"the tool {use.name}" for use in session.tools.uses[-1:])
+        log.error(
+            "The wake passed its deadline, waiting for %s. "
+            f"Raise WAKE_TIMEOUT_SECONDS, or run {command('doctor')}.",
+            f"the {backend.name} back end" if model_was_busy else tool or "the sensor tables",
+        )
+        return Outcome.TIMED_OUT, "Sorry, that took too long."
+    if isinstance(cause, AssistantError):
+        log.error("%s", cause)
+        return Outcome.FAILED, cause.apology
+    if isinstance(cause, MaxTokensReachedException):
+        log.error(
+            "The model reached its token limit, reasoning or rambling, before it answered. "
+            "Choose a model that does not think aloud."
+        )
+        return Outcome.FAILED, NoAnswer.apology
+    if not model_was_busy:
+        log.error("The wake failed in a way that should not happen.", exc_info=cause)
+        return Outcome.FAILED, AssistantError.apology
+    log.error(
+        "The %s back end failed: %s: %s. %s",
+        backend.name,
+        type(cause).__name__,
+        str(cause).rstrip("."),
+        backend.remedy,
+        exc_info=log.isEnabledFor(logging.DEBUG),
+    )
+    return Outcome.FAILED, ModelUnavailable.apology

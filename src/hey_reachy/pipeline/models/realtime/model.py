@@ -8,7 +8,8 @@ from collections.abc import AsyncGenerator, Callable, Iterator
 from typing import Any
 
 from strands.models import Model
-from strands.types.content import Message, Messages
+from strands.types.content import ContentBlockStartToolUse, Message, Messages
+from strands.types.event_loop import Usage
 from strands.types.streaming import StreamEvent
 from strands.types.tools import ToolSpec
 
@@ -49,11 +50,6 @@ def items_of(message: Message) -> Iterator[Item]:
             }
 
 
-def picture_item(jpeg: bytes) -> Item:
-    url = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-    return _message("user", type="input_image", image_url=url)
-
-
 def _message(role: str, **content: str) -> Item:
     return {"type": "message", "role": role, "content": [content]}
 
@@ -75,7 +71,9 @@ class RealtimeModel(Model):
 
     def show(self, jpeg: bytes) -> None:
         """It follows the next results. Only the newest is kept."""
-        self._picture, self._is_picture_sent = picture_item(jpeg), False
+        url = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+        self._picture = _message("user", type="input_image", image_url=url)
+        self._is_picture_sent = False
 
     def close(self) -> None:
         if self._session:
@@ -178,18 +176,11 @@ def _call_ids(message: Message) -> list[str]:
 def _ending(calls: list[ServerEvent], usage: dict[str, int]) -> Iterator[StreamEvent]:
     yield {"contentBlockStop": {}}
     for call in calls:
-        yield {
-            "contentBlockStart": {
-                "start": {"toolUse": {"name": call["name"], "toolUseId": call["call_id"]}}
-            }
-        }
+        named = ContentBlockStartToolUse(name=call["name"], toolUseId=call["call_id"])
+        yield {"contentBlockStart": {"start": {"toolUse": named}}}
         yield {"contentBlockDelta": {"delta": {"toolUse": {"input": call["arguments"]}}}}
         yield {"contentBlockStop": {}}
     yield {"messageStop": {"stopReason": "tool_use" if calls else "end_turn"}}
     read, written = usage.get("input_tokens") or 0, usage.get("output_tokens") or 0
-    yield {
-        "metadata": {
-            "usage": {"inputTokens": read, "outputTokens": written, "totalTokens": read + written},
-            "metrics": {"latencyMs": 0},
-        }
-    }
+    tokens = Usage(inputTokens=read, outputTokens=written, totalTokens=read + written)
+    yield {"metadata": {"usage": tokens, "metrics": {"latencyMs": 0}}}
