@@ -16,10 +16,10 @@ import soundfile
 
 from hey_reachy.devices.ears.dictation import Heard
 from hey_reachy.devices.ears.expected import spoken_words
-from hey_reachy.devices.ears.listener import build_listener, calls_in, learn_phrase
+from hey_reachy.devices.ears.listener import build_listener, calls_in
 from hey_reachy.devices.ears.recogniser import Transcript
 from hey_reachy.devices.ears.settings import EarSettings
-from hey_reachy.devices.ears.teaching import TaughtPhrases
+from hey_reachy.devices.ears.teaching import TaughtPhrases, learn_phrase
 from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from hey_reachy.pipeline.understanding.routing import Router
 from hey_reachy.skills.plan import Call

@@ -19,9 +19,7 @@ Samples = NDArray[np.float32]
 MEMORY_SECONDS = 10.0  # a sound card's clock drifts, and a full buffer loses sound
 
 
-def to_blocks(
-    chunks: Iterable[NDArray[np.float32]], rate: int, size: int = BLOCK_SAMPLES
-) -> Iterator[Samples]:
+def to_blocks(chunks: Iterable[Samples], rate: int, size: int = BLOCK_SAMPLES) -> Iterator[Samples]:
     """Convert chunks of any length and rate, with one column for each channel."""
     resampler = soxr.ResampleStream(rate, RATE, 1)
     waiting = np.zeros(0, dtype=np.float32)

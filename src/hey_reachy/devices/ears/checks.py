@@ -24,10 +24,7 @@ from hey_reachy.wiring.app import App, the_running_assistant
 
 FAINT_DBFS, CLIPPED = -75.0, 0.99
 LEVEL_SECONDS = 1.0
-MUTED: Verdict = (
-    "warn",
-    "Muted. Unmute it on the page, or delete the file `muted` in the data folder.",
-)
+MUTED = "Muted. Unmute it on the page, or delete the file `muted` in the data folder."
 
 
 def microphone(app: App) -> Verdict:
@@ -38,7 +35,7 @@ def microphone(app: App) -> Verdict:
         return SWITCHED_OFF
     mute = MuteSwitch(settings.reachy_data_dir)
     if mute.muted:
-        return MUTED
+        return "warn", MUTED
     device = Microphone(the_sound_cards(app), settings.mic_dev, mute)
     try:
         name = device.find()
@@ -59,7 +56,7 @@ def open_microphone(device: Microphone, settings: EarSettings, mute: MuteSwitch)
     if is_none(settings.mic_dev):
         return SWITCHED_OFF
     if mute.muted:
-        return MUTED
+        return "warn", MUTED
     if device.level is None:
         return "fail", f"No sound comes. Plug in the robot, set MIC_DEV, or run {command('setup')}."
     return level_of("The microphone", peaks())
@@ -75,10 +72,8 @@ def level_of(name: str, peaks: Iterator[float]) -> Verdict:
     if float(np.median(heard)) >= CLIPPED:
         return "warn", f"{name} is so loud that it clips. Lower its gain in alsamixer."
     if dbfs < FAINT_DBFS:
-        return (
-            "warn",
-            f"{name} is faint, at {dbfs:.0f} dBFS. Speak, or raise its gain in alsamixer.",
-        )
+        remedy = "Speak, or raise its gain in alsamixer."
+        return "warn", f"{name} is faint, at {dbfs:.0f} dBFS. {remedy}"
     return "ok", f"{name} gives sound, up to {dbfs:.0f} dBFS."
 
 
@@ -93,10 +88,8 @@ def listening(app: App) -> Verdict:
         from hey_reachy.devices.ears.whisper import Whisper
 
         if (folder := whisper_model(assets, settings)) is None:
-            return (
-                "warn",
-                f"Whisper's model is missing, so Vosk transcribes. Run {command('setup')}.",
-            )
+            remedy = f"Run {command('setup')}."
+            return "warn", f"Whisper's model is missing, so Vosk transcribes. {remedy}"
         Whisper(folder, hints=str)
     return "ok", f"Vosk can hear {settings.wake_phrase!r}."
 

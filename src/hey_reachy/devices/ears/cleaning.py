@@ -41,7 +41,5 @@ def without_background(samples: Samples, power: float) -> Samples:
     levels = around[middles].mean(axis=1)
     nearby = sliding_window_view(np.pad(levels, 2), 5).max(axis=1)
     enough = OVER_BACKGROUND * min(power, levels.max() / 10) + 1e-14
-    gains = np.interp(
-        np.arange(len(samples)), middles, np.clip(nearby / enough, BACKGROUND_GAIN, 1)
-    )
-    return np.asarray(samples * gains, np.float32)
+    gains = np.clip(nearby / enough, BACKGROUND_GAIN, 1)
+    return np.asarray(samples * np.interp(np.arange(len(samples)), middles, gains), np.float32)

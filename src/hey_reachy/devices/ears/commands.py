@@ -75,8 +75,7 @@ def listen_test(
     settings = read_settings(EarSettings)
     listener = build_listener(Assets.for_command(context.obj), settings)
     sound = recorded(file) if file else spoken_call(settings, listener.phrase, show)
-    show((trial := try_room(sound, listener)).report())
-    raise typer.Exit(0 if trial.is_good else 1)
+    raise typer.Exit(0 if try_room(sound, listener, show) else 1)
 
 
 def teach(
@@ -88,10 +87,9 @@ def teach(
     forget: Annotated[bool, typer.Option("--forget", help="Forget what it was taught.")] = False,
 ) -> None:
     """Teach it how you say the wake phrase."""
-    from hey_reachy.devices.ears.listener import learn_phrase
     from hey_reachy.devices.ears.phrase import Phrase
     from hey_reachy.devices.ears.room_trial import recorded, spoken_phrases
-    from hey_reachy.devices.ears.teaching import TaughtPhrases
+    from hey_reachy.devices.ears.teaching import TaughtPhrases, learn_phrase
 
     show = partial(print, file=claim_stdout(), flush=True)
     settings = read_settings(EarSettings)

@@ -10,6 +10,7 @@ from hey_reachy.devices.ears.cleaning import without_background
 from hey_reachy.devices.ears.end_of_speech import FRAME_SECONDS, SpeechTracker, pause_needed
 from hey_reachy.devices.ears.phrase import Phrase
 from hey_reachy.devices.ears.recogniser import Transcript
+from hey_reachy.devices.ears.settings import EarSettings
 from hey_reachy.devices.ears.spotter import Candidate
 from hey_reachy.devices.ears.transcriber import MARGIN_SECONDS, Transcriber
 
@@ -56,45 +57,42 @@ class Resumed:
     """The speech goes on after `Paused`."""
 
 
-@dataclass(frozen=True)
-class Patience:
-    usual_request_seconds: float
-    """Whoever speaks for longer is dictating, and gets twice the pause."""
-    end_pause_seconds: float
-
-
 class Dictation:
     def __init__(
-        self, transcriber: Transcriber, phrase: Phrase, patience: Patience, call: Candidate | None
+        self,
+        transcriber: Transcriber,
+        phrase: Phrase,
+        settings: EarSettings,
+        call: Candidate | None,
     ) -> None:
         """With no `call`, this is a follow-up."""
         self._transcriber = transcriber
         self._phrase = phrase
-        self._patience = patience
+        self._settings = settings
         self._call = call
         self._start = call.phrase_end if call else 0.0
         self._background = call.background if call else 0.0
         self._speech = SpeechTracker(self._start + PHRASE_TAIL_SECONDS, self._background)
         self._pieces: list[Samples] = []
         self._words, self._words_until = Transcript(), 0.0
-        self._head_start, self._end_pause = HEAD_START_SECONDS, patience.end_pause_seconds
+        self._head_start, self._end_pause = HEAD_START_SECONDS, settings.end_pause_seconds
         self._may_tell_pause, self._is_paused = True, False
 
     def feed(self, sound: Samples) -> Heard | Paused | Resumed | None:
-        speech, end_pause = self._speech, self._patience.end_pause_seconds
+        speech, end_pause = self._speech, self._settings.end_pause_seconds
         self._take(sound)
         if self._is_paused and speech.ended > self._words_until:
             self._is_paused, self._end_pause = False, end_pause
             return Resumed()
         if speech.began is None:
-            wait = min(WAIT_FOR_SPEECH_SECONDS, self._patience.usual_request_seconds)
+            wait = min(WAIT_FOR_SPEECH_SECONDS, self._settings.listen_seconds)
             return self.finish() if speech.now - self._start >= wait else None
         if speech.ended - speech.began >= LONGEST_REQUEST_SECONDS:
-            return self._heard(
-                Transcript(), TooLong(f"The speech went on for {LONGEST_REQUEST_SECONDS:.0f} s.")
-            )
+            refusal = TooLong(f"The speech went on for {LONGEST_REQUEST_SECONDS:.0f} s.")
+            return self._heard(Transcript(), refusal)
+        # Whoever speaks for long is dictating, and gets twice the pause.
         # Transcribing a long request at each breath would fall behind the microphone.
-        is_long = speech.ended - speech.began > self._patience.usual_request_seconds
+        is_long = speech.ended - speech.began > self._settings.listen_seconds
         wait = 2 * end_pause if is_long else min(self._head_start, EARLY_SHARE * end_pause)
         if speech.is_stirring or (speech.silence < wait and speech.ended > self._words_until):
             return None
@@ -111,14 +109,12 @@ class Dictation:
         self._end_pause *= 2
 
     def finish(self) -> Heard:
-        speech = self._speech
-        if speech.began is not None and speech.silence < min(
-            self._patience.end_pause_seconds, SURE_PAUSE_SECONDS
-        ):
-            return self._heard(
-                Transcript(), EndNotHeard("The sound broke off in the middle of a request.")
-            )
-        return self._heard(Transcript() if speech.began is None else self._words_so_far())
+        if self._speech.began is None:
+            return self._heard(Transcript())
+        if self._speech.silence < min(self._settings.end_pause_seconds, SURE_PAUSE_SECONDS):
+            refusal = EndNotHeard("The sound broke off in the middle of a request.")
+            return self._heard(Transcript(), refusal)
+        return self._heard(self._words_so_far())
 
     def _pause(self, words: Transcript) -> Paused | None:
         early = EARLY_SHARE * self._end_pause

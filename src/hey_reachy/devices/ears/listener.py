@@ -5,22 +5,21 @@ It does no I/O and reads no clock, so a file and a microphone give the same resu
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from hey_reachy.core.errors import carrying_on
 from hey_reachy.devices.ears.audio import BLOCK_SAMPLES, STEP_SECONDS, Samples, in_steps, last
-from hey_reachy.devices.ears.dictation import Dictation, Heard, Patience, Paused, Resumed
+from hey_reachy.devices.ears.dictation import Dictation, Heard, Paused, Resumed
 from hey_reachy.devices.ears.kaldi import VoskModel
-from hey_reachy.devices.ears.phrase import Phrase, hints_with
+from hey_reachy.devices.ears.phrase import Phrase
 from hey_reachy.devices.ears.proofreader import Proofreader
-from hey_reachy.devices.ears.recogniser import Judge, Recogniser, VoskRecogniser
+from hey_reachy.devices.ears.recogniser import Judge, VoskRecogniser
 from hey_reachy.devices.ears.settings import EarSettings
-from hey_reachy.devices.ears.setup import fetch_vosk_model, fetch_whisper_model
+from hey_reachy.devices.ears.setup import fetch_vosk_model
 from hey_reachy.devices.ears.spotter import Candidate, Spotter
-from hey_reachy.devices.ears.teaching import TaughtPhrases, learn
-from hey_reachy.devices.ears.transcriber import Transcriber
+from hey_reachy.devices.ears.teaching import TaughtPhrases
+from hey_reachy.devices.ears.transcriber import Transcriber, best_recogniser
 from hey_reachy.launcher.assets import Assets
 
 log = logging.getLogger(__name__)
@@ -50,16 +49,14 @@ class Listener:
         self,
         model: VoskModel,
         transcriber: Transcriber,
-        judge: Judge,
         phrase: Phrase,
-        sensitivity: float,
-        patience: Patience,
+        judge: Judge,
+        settings: EarSettings,
     ) -> None:
         self.transcriber = transcriber
         self.phrase = phrase
         self.judge = judge
-        self._patience = patience
-        self._evidence_needed = (0.5 - sensitivity) * EVIDENCE_RANGE
+        self._settings = settings
         self._wake_spotter = Spotter(model, phrase)
         self._stop_spotter = Spotter(model, STOP_WORD)
         self._dictation: Dictation | None = None
@@ -80,7 +77,7 @@ class Listener:
             return None
         block, self._steps = np.concatenate(self._steps), []
         if (call := self._wake_spotter.feed(block)) and self._confirms(call, own_words):
-            self._dictation = Dictation(self.transcriber, self.phrase, self._patience, call)
+            self._dictation = Dictation(self.transcriber, self.phrase, self._settings, call)
             return Woke(call.seconds_ago, last(call.seconds_ago, call.samples))
         if not busy:
             self._stop_spotter.reset()
@@ -90,7 +87,7 @@ class Listener:
 
     def expect_follow_up(self) -> None:
         """Take what is said next as a request, with no wake phrase."""
-        self._dictation = Dictation(self.transcriber, self.phrase, self._patience, None)
+        self._dictation = Dictation(self.transcriber, self.phrase, self._settings, None)
 
     def expect_more(self) -> None:
         """Allow a longer pause than usual after the words so far."""
@@ -115,7 +112,7 @@ class Listener:
         weigher = self.judge if candidate.phrase == self.phrase else self.transcriber.recogniser
         evidence = weigher.evidence(candidate)
         log.debug("Evidence for %r: %.1f.", candidate.phrase.written, evidence)
-        return evidence > self._evidence_needed
+        return evidence > (0.5 - self._settings.wake_sensitivity) * EVIDENCE_RANGE
 
 
 def calls_in(blocks: Iterable[Samples], listener: Listener) -> Iterator[tuple[float, Heard]]:
@@ -141,32 +138,4 @@ def build_listener(
     vosk = VoskRecogniser(model)
     best = best_recogniser(assets, settings, vosk, names)
     transcriber = Transcriber(best, None if best is vosk else Proofreader(model, names))
-    patience = Patience(settings.listen_seconds, settings.end_pause_seconds)
-    return Listener(
-        model, transcriber, Judge(best, vosk), phrase, settings.wake_sensitivity, patience
-    )
-
-
-def best_recogniser(
-    assets: Assets,
-    settings: EarSettings,
-    vosk: VoskRecogniser,
-    names: Callable[[], list[str]] = list,
-) -> Recogniser:
-    if settings.transcriber == "whisper":
-        from hey_reachy.devices.ears.whisper import Whisper  # its libraries alone take 60 MB
-
-        with carrying_on("Until then Vosk transcribes, with more mistakes."):
-            folder = fetch_whisper_model(assets, settings)
-            return Whisper(folder, lambda: hints_with(names(), settings.speech_hints))
-    return vosk
-
-
-def learn_phrase(assets: Assets, settings: EarSettings, examples: Iterable[Samples]) -> Phrase:
-    model = VoskModel(fetch_vosk_model(assets, settings))
-    vosk = VoskRecogniser(model)
-    best = Transcriber(best_recogniser(assets, settings, vosk), None)
-    voiced = [speech for each in examples if len(speech := best.voiced_part(each))]
-    phrase = Phrase.typed(settings.wake_phrase)
-    phrase = replace(phrase, is_known=not phrase.unknown_to(model))
-    return learn(phrase, voiced, vosk, best.recogniser)
+    return Listener(model, transcriber, phrase, Judge(best, vosk), settings)

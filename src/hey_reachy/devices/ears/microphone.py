@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.threads import unattended
@@ -60,7 +59,7 @@ class RobotMicrophone:
         direction: Direction,
         wanted: str | None,
         callback: Callable[..., None],
-        block_seconds: float = 0.0,
+        block_seconds: float,
     ) -> Iterator[tuple[SoundDevice, Any]]:
         device = self.find(direction, wanted)
         reader = _Reader(self.media(), callback, round(device.rate * block_seconds))
@@ -160,13 +159,10 @@ class Microphone:
         The reader's thread is woken once a block, or at each step while that is urgent.
         """
         self.find()
-        chunks: queue.Queue[NDArray[np.float32]] = queue.Queue(
-            round(BUFFER_SECONDS / BLOCK_SECONDS)
-        )
+        chunks = queue.Queue[Samples](round(BUFFER_SECONDS / BLOCK_SECONDS))
+        gathered: list[Samples] = []
 
-        gathered: list[NDArray[np.float32]] = []
-
-        def capture(step: NDArray[np.float32], *_: object) -> None:
+        def capture(step: Samples, *_: object) -> None:
             gathered.append(step.copy())
             is_a_block = sum(map(len, gathered)) > device.rate * (BLOCK_SECONDS - STEP_SECONDS / 2)
             if not (is_a_block or (is_urgent() and chunks.empty())):
@@ -198,9 +194,7 @@ class Microphone:
                 log.warning("%s Listening goes on when it is back.", error)
             self._lost = True
 
-    def _captured(
-        self, chunks: "queue.Queue[NDArray[np.float32]]", name: str
-    ) -> Iterator[NDArray[np.float32]]:
+    def _captured(self, chunks: queue.Queue[Samples], name: str) -> Iterator[Samples]:
         while not (self._closed.is_set() or self._mute.muted or self._cards.wants_fresh_list):
             try:
                 chunk = chunks.get(timeout=STALL_SECONDS)

@@ -36,26 +36,25 @@ class MuteSwitch:
             log.warning("Cannot read who muted the robot: %s.", error)
 
     def set(self, *, muted: bool, by_guest: bool = False) -> None:
-        self._set(muted=muted, by_guest=by_guest)
+        with self._changing:
+            if not (by_guest and self._is_owners):
+                self.muted, self._is_owners = muted, muted and not by_guest
+                self._store()
+            elif not muted:
+                log.warning(
+                    "MQTT cannot undo a mute that was made here. Unmute it on the page, "
+                    "or set MQTT_TRUSTED=1."
+                )
         self._publish(MuteChanged(muted=self.muted))
 
-    def _set(self, *, muted: bool, by_guest: bool) -> None:
-        with self._changing:
-            if by_guest and self._is_owners:
-                if not muted:
-                    log.warning(
-                        "MQTT cannot undo a mute that was made here. Unmute it on the page, "
-                        "or set MQTT_TRUSTED=1."
-                    )
-                return
-            self.muted, self._is_owners = muted, muted and not by_guest
-            try:
-                if muted:
-                    write_whole(self.marker, GUEST_MARK if by_guest else OWNER_MARK)
-                else:
-                    self.marker.unlink(missing_ok=True)
-            except OSError as error:
-                log.warning("The mute switch works, but a restart will undo it: %s.", error)
+    def _store(self) -> None:
+        try:
+            if self.muted:
+                write_whole(self.marker, OWNER_MARK if self._is_owners else GUEST_MARK)
+            else:
+                self.marker.unlink(missing_ok=True)
+        except OSError as error:
+            log.warning("The mute switch works, but a restart will undo it: %s.", error)
 
 
 class MuteState(Result):

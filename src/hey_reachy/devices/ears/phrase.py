@@ -23,9 +23,8 @@ KEY_LETTERS = 5
 
 def hints_with(names: list[str], own_hints: str) -> str:
     listed = ", ".join(dict.fromkeys(names))
-    listed = (
-        listed if len(listed) <= MOST_NAME_CHARS else listed[:MOST_NAME_CHARS].rpartition(",")[0]
-    )
+    if len(listed) > MOST_NAME_CHARS:
+        listed = listed[:MOST_NAME_CHARS].rpartition(",")[0]
     return " ".join(filter(None, [listed and f"{listed}.", HINTS, own_hints]))
 
 
@@ -102,9 +101,8 @@ class Phrase:
     def _pattern(self) -> str:
         choices = ("|".join([word, *SOUND_ALIKES.get(word, ())]) for word in self.words)
         typed = r"\W+".join(rf"\b(?:{choice})" for choice in choices)
-        taught = (
-            r"\b" + r"\W+".join(words_of(each)) for each in (*self.heard_as, *self.written_as)
-        )
+        ways = (*self.heard_as, *self.written_as)
+        taught = (r"\b" + r"\W+".join(words_of(each)) for each in ways)
         return f"(?:{'|'.join([typed, *taught])})"
 
 

@@ -145,9 +145,8 @@ class Proofreader:
                 for chosen in combinations(edits, count):
                     odd[chosen] = oddness(proposal := _edited(written, chosen))
                     is_usual = odd[chosen] <= MOST_ODD_SHARE * (len(proposal.split()) + 1)
-                    if is_usual and odd[chosen] < min(
-                        map(odd.__getitem__, combinations(chosen, count - 1))
-                    ):
+                    with_one_less = min(odd[each] for each in combinations(chosen, count - 1))
+                    if is_usual and odd[chosen] < with_one_less:
                         found.setdefault(proposal, (odd[chosen], count))
         return sorted(found, key=found.__getitem__)[:MOST_PROPOSALS]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from hey_reachy.devices.ears.audio import Samples, loud_power, samples_in
 from hey_reachy.devices.ears.kaldi import VoskModel
-from hey_reachy.devices.ears.spotter import Candidate, Found
+from hey_reachy.devices.ears.spotter import Candidate
 
 LEAD_IN_SECONDS = 0.2
 PHRASE_SLACK_SECONDS = 0.05
@@ -59,7 +59,7 @@ class VoskRecogniser:
         self._model = model
 
     def evidence(self, candidate: Candidate) -> float:
-        if candidate.found is not Found.PHRASE:
+        if not candidate.is_whole:
             return -np.inf
         return (self.lead(candidate) - VOSK_EVEN_ODDS) / VOSK_LIKELIHOOD_SCALE
 
@@ -90,9 +90,8 @@ class Judge:
     vosk: VoskRecogniser
 
     def evidence(self, call: Candidate) -> float:
-        """Above zero, the phrase was more likely said than not."""
         evidence = self.recogniser.evidence(call)
-        if call.found is not Found.PHRASE or self.recogniser is self.vosk:
+        if not call.is_whole or self.recogniser is self.vosk:
             return evidence
         noise = call.background / max(loud_power(call.samples), 1e-12)
         if NOISY_ROOM[0] < noise < NOISY_ROOM[1]:

@@ -51,25 +51,23 @@ def fetch_vosk_model(
     by_hand = f"Unzip {archive.url} into {assets.hand_copied}, or set VOSK_MODEL to its folder."
     if (source := assets.settings.model_source) != "auto":
         raise Unavailable(f"MODEL_SOURCE={source} does not download Vosk's model. {by_hand}")
-    assets.consent.require_download(
-        "Vosk's model", archive.size, assets.downloads, 3 * archive.size
-    )
+    what, folder = "Vosk's model", assets.downloads
+    assets.consent.require_download(what, archive.size, folder, 3 * archive.size)
     try:
-        download("Vosk's model", [archive], assets.downloads, assets.consent.arrived)
+        download(what, [archive], folder, assets.consent.arrived)
     except Unavailable as error:
         raise Unavailable(f"{error} {by_hand}") from error
-    with tempfile.TemporaryDirectory(dir=assets.downloads) as unpacked:
-        shutil.unpack_archive(assets.downloads / archive.name, unpacked)
-        Path(unpacked, VOSK_NAME).replace(assets.downloads / VOSK_NAME)
-    (assets.downloads / archive.name).unlink()
-    return assets.downloads / VOSK_NAME
+    with tempfile.TemporaryDirectory(dir=folder) as unpacked:
+        shutil.unpack_archive(folder / archive.name, unpacked)
+        Path(unpacked, VOSK_NAME).replace(folder / VOSK_NAME)
+    (folder / archive.name).unlink()
+    return folder / VOSK_NAME
 
 
 def whisper_choice(assets: Assets, settings: EarSettings) -> str:
     """The owner's, or else one that is here already, or else the largest that keeps up."""
-    is_fast = (
-        platform.machine() != "aarch64" and (psutil.cpu_count(logical=False) or 1) >= FAST_CORES
-    )
+    cores = psutil.cpu_count(logical=False) or 1
+    is_fast = platform.machine() != "aarch64" and cores >= FAST_CORES
     suited = ("small.en", "base.en") if is_fast else ("base.en",)
     here = (size for size in suited if assets.find(f"whisper-{size}-ct2"))
     return settings.whisper_model or next(here, suited[0])
@@ -99,11 +97,11 @@ def fetch_whisper_model(assets: Assets, settings: EarSettings) -> Path:
     source, target = assets.downloads / f"{name}.source", assets.downloads / f"{name}-ct2"
     if not source.exists():
         hub.download_folder(what, files, source, assets.consent.arrived)
-    partial = source / "converted"
-    partial.mkdir(exist_ok=True)
+    converted = source / "converted"
+    converted.mkdir(exist_ok=True)
     # In a process of its own, so that the memory for the weights goes back to the system.
     converter = python_module("hey_reachy.devices.ears.whisper_conversion")
-    run_installer(name, [*converter, str(source), str(partial)])
-    partial.replace(target)
+    run_installer(name, [*converter, str(source), str(converted)])
+    converted.replace(target)
     shutil.rmtree(source)
     return target

@@ -2,7 +2,6 @@
 
 from collections import deque
 from dataclasses import dataclass
-from enum import Enum, auto
 
 import numpy as np
 
@@ -56,13 +55,6 @@ class SoundGate:
         return max(recent[-2:]) < max(recent) / 100
 
 
-class Found(Enum):
-    """How much of the phrase the grammar stood by, once it had heard all of it."""
-
-    PHRASE = auto()
-    KEY = auto()
-
-
 @dataclass(frozen=True, eq=False)
 class Candidate:
     phrase: Phrase
@@ -70,8 +62,9 @@ class Candidate:
     """From just before the phrase until now."""
     phrase_end: float
     """Seconds into `samples`."""
-    found: Found
-    background: float = 0.0
+    is_whole: bool
+    """Whether the grammar stood by all of the phrase in the end, and not only by its key."""
+    background: float
     """The power of the sound before the phrase, if that went on for a while."""
 
     @property
@@ -119,27 +112,27 @@ class Spotter:
         if span is None:
             self._restart(OVERLAP_SECONDS)
             return None
-        start, end, found = span
+        start, end, is_whole = span
         samples = last(decoder.seconds - start + LEAD_SECONDS, recent)
         seconds_ago = decoder.seconds - end
         self._restart(min(OVERLAP_SECONDS, seconds_ago))
         phrase_end, before = len(samples) / RATE - seconds_ago, recent[: -len(samples)]
-        return Candidate(self._phrase, samples, phrase_end, found, _background_power(before))
+        return Candidate(self._phrase, samples, phrase_end, is_whole, _background_power(before))
 
     def _restart(self, overlap_seconds: float) -> None:
         self._guessed_at = None
         self._decoder = self._model.decoder(self._grammar)
         self._decoder.feed(last(overlap_seconds, np.concatenate(self._recent)))
 
-    def _span(self, reading: Reading) -> tuple[float, float, Found] | None:
-        """Where the phrase lies. What the final reading lacks of it is estimated."""
-        for part, found in ((self._phrase, Found.PHRASE), (self._key, Found.KEY)):
+    def _span(self, reading: Reading) -> tuple[float, float, bool] | None:
+        """Where the phrase lies, and if it is whole. What the final reading lacks is estimated."""
+        for part, is_whole in ((self._phrase, True), (self._key, False)):
             for first in reversed(range(len(reading.words))):
                 for count in range(1, MAX_WORDS + 1):
                     words = reading.words[first : first + count]
                     if part.is_in(" ".join(word.text for word in words)):
                         missing = (self._phrase.letters - part.letters) * SLOW_SECONDS_A_LETTER
-                        return words[0].start - missing, words[-1].end, found
+                        return words[0].start - missing, words[-1].end, is_whole
         return None
 
 

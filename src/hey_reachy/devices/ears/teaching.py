@@ -1,7 +1,7 @@
 """Learns how the recognisers write the wake phrase when its owner says it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -12,8 +12,13 @@ from pydantic import BaseModel
 from hey_reachy.core.errors import UsageError
 from hey_reachy.core.storage import Document
 from hey_reachy.devices.ears.audio import Samples
+from hey_reachy.devices.ears.kaldi import VoskModel
 from hey_reachy.devices.ears.phrase import MAX_WORDS, Phrase, words_of
-from hey_reachy.devices.ears.recogniser import Recogniser
+from hey_reachy.devices.ears.recogniser import VoskRecogniser
+from hey_reachy.devices.ears.settings import EarSettings
+from hey_reachy.devices.ears.setup import fetch_vosk_model
+from hey_reachy.devices.ears.transcriber import Transcriber, best_recogniser
+from hey_reachy.launcher.assets import Assets
 
 LEAST_EXAMPLES = 3
 MOST_HEARD = 5
@@ -48,16 +53,18 @@ class TaughtPhrases:
             stored.phrases[phrase.written] = ways
 
 
-def learn(
-    phrase: Phrase, examples: Sequence[Samples], vosk: Recogniser, best: Recogniser
-) -> Phrase:
-    if len(examples) < LEAST_EXAMPLES:
-        raise UsageError(
-            f"It needs {LEAST_EXAMPLES} examples with a voice, and got {len(examples)}."
-        )
+def learn_phrase(assets: Assets, settings: EarSettings, examples: Iterable[Samples]) -> Phrase:
+    model = VoskModel(fetch_vosk_model(assets, settings))
+    vosk = VoskRecogniser(model)
+    best = best_recogniser(assets, settings, vosk, names=list)
+    voiced = [*filter(len, map(Transcriber(best, None).voiced_part, examples))]
+    phrase = Phrase.typed(settings.wake_phrase)
+    phrase = replace(phrase, is_known=not phrase.unknown_to(model))
+    if len(voiced) < LEAST_EXAMPLES:
+        raise UsageError(f"It needs {LEAST_EXAMPLES} examples with a voice, and got {len(voiced)}.")
     # Vosk has no usual way to write a word that it lacks, so there every way counts.
-    heard = _ways(phrase, (vosk.transcribe(each).text for each in examples), 1 + phrase.is_known)
-    written = _ways(phrase, (best.transcribe(each).text for each in examples), least_count=2)
+    heard = _ways(phrase, (vosk.transcribe(each).text for each in voiced), 1 + phrase.is_known)
+    written = _ways(phrase, (best.transcribe(each).text for each in voiced), least_count=2)
     if not (heard or phrase.is_known):
         raise UsageError(f'Nothing like "{phrase.written}" was heard. Try again, from closer.')
     return replace(phrase, heard_as=heard[:MOST_HEARD], written_as=written[:MOST_WRITTEN])

@@ -1,19 +1,36 @@
 """Turns speech of any length into words. Only sound with a voice in it reaches the recogniser."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from hey_reachy.core.errors import carrying_on
 from hey_reachy.devices.ears.audio import BLOCK_SAMPLES, Samples, samples_in
 from hey_reachy.devices.ears.end_of_speech import FRAME_SECONDS, SpeechTracker, VoiceActivity
+from hey_reachy.devices.ears.phrase import hints_with
 from hey_reachy.devices.ears.proofreader import Proofreader
-from hey_reachy.devices.ears.recogniser import Recogniser, Transcript
+from hey_reachy.devices.ears.recogniser import Recogniser, Transcript, VoskRecogniser
+from hey_reachy.devices.ears.settings import EarSettings
+from hey_reachy.devices.ears.setup import fetch_whisper_model
 from hey_reachy.devices.ears.spotter import Candidate
+from hey_reachy.launcher.assets import Assets
 from hey_reachy.words.mishearings import repair_slips
 
 MARGIN_SECONDS = 0.3  # soft first and last sounds are not taken for a voice
 LONGEST_PIECE_SECONDS = 28.0
+
+
+def best_recogniser(
+    assets: Assets, settings: EarSettings, vosk: VoskRecogniser, names: Callable[[], list[str]]
+) -> Recogniser:
+    if settings.transcriber == "whisper":
+        from hey_reachy.devices.ears.whisper import Whisper  # its libraries alone take 60 MB
+
+        with carrying_on("Until then Vosk transcribes, with more mistakes."):
+            folder = fetch_whisper_model(assets, settings)
+            return Whisper(folder, lambda: hints_with(names(), settings.speech_hints))
+    return vosk
 
 
 class Transcriber:
@@ -23,10 +40,8 @@ class Transcriber:
 
     def words_in(self, speech: Samples, opening: Candidate | None = None) -> Transcript:
         first, *rest = _pieces([speech])
-        drafts = [
-            self.recogniser.transcribe(first, opening),
-            *map(self.recogniser.transcribe, rest),
-        ]
+        transcribe = self.recogniser.transcribe
+        drafts = [transcribe(first, opening), *map(transcribe, rest)]
         if not all(any(map(str.isalnum, draft.text)) for draft in drafts):
             return Transcript()
         text = repair_slips(" ".join(draft.text for draft in drafts))

@@ -57,9 +57,8 @@ class FollowUps:
         else:
             aloud = spoken_to or event.first_audio_ms is not None
             is_a_game = any(use.kind == "game_turn" for use in event.tools)
-            due = (
-                asked and aloud and self._turns < (MOST_GAME_TURNS if is_a_game else MOST_QUESTIONS)
-            )
+            most_turns = MOST_GAME_TURNS if is_a_game else MOST_QUESTIONS
+            due = asked and aloud and self._turns < most_turns
         if due:
             self._turns += 1
             self._due_until = time.monotonic() + FRESH_SECONDS

@@ -9,7 +9,6 @@ import os
 import re
 import runpy
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,7 +25,7 @@ from hey_reachy.devices.ears.cleaning import without_echo
 from hey_reachy.devices.ears.end_of_speech import faster_whisper_file
 from hey_reachy.devices.ears.phrase import Phrase, words_of
 from hey_reachy.devices.ears.recogniser import Draft
-from hey_reachy.devices.ears.spotter import Candidate, Found
+from hey_reachy.devices.ears.spotter import Candidate
 
 log = logging.getLogger(__name__)
 
@@ -48,32 +47,6 @@ MOST_HINT_TOKENS = 100
 FRAME_SAMPLES = 160
 
 
-@dataclass(frozen=True, eq=False)
-class TokenOdds:
-    """Each field has one entry for each token of the phrase."""
-
-    prompted: NDArray[np.float64]
-    """Log probabilities, when the talk so far was full of the phrase."""
-    unprompted: NDArray[np.float64]
-    in_key: NDArray[np.bool_]
-    inside_word: NDArray[np.bool_]
-
-    def for_words(self, found: Found) -> float:
-        penalty = 0.0 if found is Found.PHRASE else MISSING_LEAD_PENALTY
-        return self._score(key_weight=1.0) + ALLOWANCE_FOR_WORDS - penalty
-
-    def for_name(self) -> float:
-        # Where "hey" is plain the sound is clear, so doubt about the name means another name.
-        lead = self.unprompted[~self.in_key]
-        clarity = float(np.exp(lead.sum())) if len(lead) else 0.0
-        return self._score(1.0 + CLEAR_SOUND_WEIGHT * clarity) + ALLOWANCE_FOR_NAME
-
-    def _score(self, key_weight: float) -> float:
-        prompted = self.prompted @ np.where(self.in_key, key_weight, LEAD_WEIGHT)
-        unprompted = self.unprompted @ (UNPROMPTED_WEIGHT + WORD_ENDING_WEIGHT * self.inside_word)
-        return float(prompted + unprompted)
-
-
 class Whisper:
     name = "Whisper"
 
@@ -88,10 +61,8 @@ class Whisper:
                 f"Whisper cannot load {folder} ({error}). Delete it and run {command('setup')}."
             ) from error
         # From its file alone, as importing its package would load 17 MB of video codecs.
-        extractor = runpy.run_path(str(faster_whisper_file("feature_extractor.py")))[
-            "FeatureExtractor"
-        ]
-        self._features = extractor(feature_size=self._model.n_mels)
+        module = runpy.run_path(str(faster_whisper_file("feature_extractor.py")))
+        self._features = module["FeatureExtractor"](feature_size=self._model.n_mels)
         self._hints = hints
 
     def evidence(self, candidate: Candidate) -> float:
@@ -103,13 +74,23 @@ class Whisper:
         call, frames = phrase.written, len(candidate.samples) // FRAME_SAMPLES
         tokens = self._tokens(call)
         talk = f"{call}, nod. {call}! {call}, what is that?"
-        odds = TokenOdds(
-            prompted=self._log_probabilities(sound, frames, tokens, talk),
-            unprompted=self._log_probabilities(sound, frames, tokens),
-            in_key=np.arange(len(tokens)) >= len(tokens) - len(self._tokens(phrase.key.written)),
-            inside_word=np.array([self._tokenizer.decode([t])[:1] != " " for t in tokens]),
-        )
-        return odds.for_name() if phrase.has_coined_name else odds.for_words(candidate.found)
+        # Each of these has one entry for each token of the phrase.
+        prompted = self._log_probabilities(sound, frames, tokens, talk)
+        unprompted = self._log_probabilities(sound, frames, tokens)
+        in_key = np.arange(len(tokens)) >= len(tokens) - len(self._tokens(phrase.key.written))
+        inside_word = np.array([self._tokenizer.decode([t])[:1] != " " for t in tokens])
+
+        def score(key_weight: float) -> float:
+            usual = UNPROMPTED_WEIGHT + WORD_ENDING_WEIGHT * inside_word
+            return float(prompted @ np.where(in_key, key_weight, LEAD_WEIGHT) + unprompted @ usual)
+
+        if not phrase.has_coined_name:
+            penalty = 0.0 if candidate.is_whole else MISSING_LEAD_PENALTY
+            return score(1.0) + ALLOWANCE_FOR_WORDS - penalty
+        # Where "hey" is plain the sound is clear, so doubt about the name means another name.
+        lead = unprompted[~in_key]
+        clarity = float(np.exp(lead.sum())) if len(lead) else 0.0
+        return score(1.0 + CLEAR_SOUND_WEIGHT * clarity) + ALLOWANCE_FOR_NAME
 
     def transcribe(self, samples: Samples, opening: Candidate | None = None) -> Draft:
         # Whisper is handed the phrase as its own first words, so the sound needs no cut.

@@ -18,13 +18,8 @@ Weights = dict[str, NDArray[np.float32]]
 def convert(source: Path, target: Path) -> None:
     """`source` is a copy of a repository such as openai/whisper-base. `target` must exist."""
     shape = json.loads((source / "config.json").read_bytes())
-    spec = WhisperSpec(
-        *(
-            shape[f"{half}_{n}"]
-            for half in ("encoder", "decoder")
-            for n in ("layers", "attention_heads")
-        )
-    )
+    sizes = "encoder_layers", "encoder_attention_heads", "decoder_layers", "decoder_attention_heads"
+    spec = WhisperSpec(*(shape[size] for size in sizes))
     weights = {
         name.removeprefix("model."): values.astype(np.float32)
         for name, values in load_file(source / "model.safetensors").items()

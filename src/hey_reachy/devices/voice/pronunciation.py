@@ -147,10 +147,8 @@ def _fraction(found: Found) -> str:
 
 def _amount(found: Found) -> str:
     one, several = table("speech")["units"][found[2]]
-    is_one = found[1] == "1" or not (
-        found[1][0].isdigit() or " and a " in found.string[: found.start()][-8:]
-    )
-    return f"{found[1]} {one if is_one else several}"
+    is_several = found[1][0].isdigit() or " and a " in found.string[: found.start()][-8:]
+    return f"{found[1]} {several if is_several and found[1] != '1' else one}"
 
 
 def _roman(found: Found) -> str:
@@ -160,6 +158,5 @@ def _roman(found: Found) -> str:
         return found[0]
     values = [ROMAN_VALUES[letter] for letter in numeral]
     number = sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=True))
-    return found[0].removesuffix(numeral) + (
-        str(number) if is_counted else f"the {ordinal(number)}"
-    )
+    said = str(number) if is_counted else f"the {ordinal(number)}"
+    return found[0].removesuffix(numeral) + said

@@ -56,7 +56,6 @@ def fetch_piper_voice(assets: Assets, settings: VoiceSettings, name: str = "") -
     files = hub.list_files(PIPER_REPO, (".onnx", ".onnx.json"), folder=folder)
     assets.consent.require_download(what, sum(file.size for file in files), assets.downloads)
     # The model comes last, so where it is, its small settings file is too.
-    download(
-        what, sorted(files, key=lambda file: file.size), assets.downloads, assets.consent.arrived
-    )
+    smallest_first = sorted(files, key=lambda file: file.size)
+    download(what, smallest_first, assets.downloads, assets.consent.arrived)
     return assets.downloads / f"{voice}.onnx"

@@ -29,15 +29,14 @@ class VoiceSkills(SkillGroup):
         way = wording.way("up", "down", "set", "tell", "mute", "unmute")
         words, sign = plain_words(wording.words("amount")), {"up": 1, "down": -1}.get(way, 0)
         wording.take("name")  # such as "speaker"
-        if (
-            wording.known.get("change") and not words and wording.certainty < SURE_OF_THE_WAY
-        ):  # "a bit more"
+        is_doubtful = wording.certainty < SURE_OF_THE_WAY
+        if wording.known.get("change") and not words and is_doubtful:  # "a bit more"
             wording.certainty = 1
             return (Call("volume_control", wording.known),)
         levels = [level for name, level in table("words")["percentages"].items() if name in words]
         levels += [each.value for each in amounts_in(phrases("vague_counts").removed_from(words))]
         levels += [100 * share for share in shares_in(words)]
-        if levels and "level" in wording.known and wording.certainty < SURE_OF_THE_WAY:
+        if levels and "level" in wording.known and is_doubtful:
             way, sign, wording.certainty = "set", 0, 1  # "no, thirty"
         if way == "tell":
             arguments: dict[str, int] = {}
@@ -67,7 +66,6 @@ class VoiceSkills(SkillGroup):
         if level is not None:
             self.volume.set(level)
         elif change:
-            self.volume.set(
-                max(self.volume.percent + change, min(self.volume.percent, QUIETEST_STEP))
-            )
+            least = min(self.volume.percent, QUIETEST_STEP)
+            self.volume.set(max(self.volume.percent + change, least))
         return VolumeLevel(percent=self.volume.percent)

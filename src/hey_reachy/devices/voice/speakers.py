@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import wait
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Protocol
@@ -81,17 +82,15 @@ class DeviceSpeaker:
     def play(self, sounds: Iterable[Sound], stop: threading.Event) -> None:
         for sound in sounds:
             # A frozen sound server holds PortAudio's own calls, so they get a thread.
-            if not self._one_at_a_time.acquire(
-                timeout=LONGEST_TURN_SECONDS if self._is_well else 1
-            ):
+            patience = LONGEST_TURN_SECONDS if self._is_well else 1
+            if not self._one_at_a_time.acquire(timeout=patience):
                 raise self._frozen()
             playing = in_background(self._play, sound, stop)
             playing.add_done_callback(lambda _: self._one_at_a_time.release())
             deadline = time.monotonic() + sound.seconds + 2 * STALL_SECONDS
             while not wait([playing], POLL_SECONDS).done:
-                deadline = (
-                    min(deadline, time.monotonic() + STALL_SECONDS) if stop.is_set() else deadline
-                )
+                if stop.is_set():
+                    deadline = min(deadline, time.monotonic() + STALL_SECONDS)
                 if time.monotonic() > deadline:
                     self._is_well = False
                     raise self._frozen()
@@ -162,24 +161,25 @@ class RobotSpeaker:
 
     def play(self, sounds: Iterable[Sound], stop: threading.Event) -> None:
         for sound in sounds:
-            if (media := self._media()) is None:
-                raise Unavailable("The robot's speaker is out of reach. Check the robot's network.")
-            with self._one_at_a_time:  # each holder is bounded by its sound's length
-                rate, channels = media.get_output_audio_samplerate(), media.get_output_channels()
-                media.start_playing()
+            with self._turn() as (media, rate, channels):  # bounded by the sound's length
                 media.push_audio_sample(sound.frames(rate, channels))
                 if stop.wait(sound.seconds + LAG_SECONDS):
                     media.audio.clear_player()  # `stop_playing` would stop the microphone too
 
     def flow(self, sounds: Iterator[Sound], stop: threading.Event) -> None:
+        with self._turn() as (media, rate, channels):
+            for frames in _paced(sounds, rate, channels, stop):
+                media.push_audio_sample(frames)
+            media.audio.clear_player()
+
+    @contextmanager
+    def _turn(self) -> Iterator[tuple[Any, int, int]]:
         if (media := self._media()) is None:
             raise Unavailable("The robot's speaker is out of reach. Check the robot's network.")
         with self._one_at_a_time:
             rate, channels = media.get_output_audio_samplerate(), media.get_output_channels()
             media.start_playing()
-            for frames in _paced(sounds, rate, channels, stop):
-                media.push_audio_sample(frames)
-            media.audio.clear_player()
+            yield media, rate, channels
 
 
 def _paced(

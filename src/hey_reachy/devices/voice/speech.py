@@ -7,10 +7,10 @@ import re
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import soundfile
@@ -39,26 +39,20 @@ class _Said:
 
 
 @dataclass(frozen=True)
-class Recorded:
-    """Words that something else has spoken. If no sound comes, our own voice says them."""
-
+class Sentence:
     words: str
-    sounds: Iterator[Sound]
+    sounds: Iterable[Sound] = ()
+    """From something else that has spoken it. If none comes, our own voice says the words."""
 
 
+@dataclass(eq=False)
 class Voice:
-    def __init__(
-        self,
-        synthesisers: Callable[[], Sequence[Synthesiser]],
-        speaker: Speaker | None,
-        volume: Volume,
-    ) -> None:
-        self._volume = volume
-        self._sounding: tuple[float, list[float], threading.Event] | None = None
-        self._synthesisers = synthesisers
-        self._speaker = speaker
-        self._notice = Notice()
-        self._said: deque[_Said] = deque(maxlen=4)
+    _synthesisers: Callable[[], Sequence[Synthesiser]]
+    _speaker: Speaker | None
+    _volume: Volume
+    _sounding: tuple[float, list[float], threading.Event] | None = None
+    _notice: Notice = field(default_factory=Notice)
+    _said: deque[_Said] = field(default_factory=lambda: deque(maxlen=4))
 
     @property
     def own_words(self) -> str:
@@ -81,7 +75,7 @@ class Voice:
 
     def speak(
         self,
-        sentences: Iterator[str | Recorded],
+        sentences: Iterator[Sentence],
         stop: threading.Event,
         may_say: Callable[[str], bool],
         least_percent: int = 0,
@@ -94,12 +88,12 @@ class Voice:
 
         def pieces() -> Iterator[tuple[str, bool, Sound | None]]:
             for each in sentences:
-                sentence, count = each.words if isinstance(each, Recorded) else each, 0
-                for count, sound in enumerate(each.sounds if isinstance(each, Recorded) else (), 1):
-                    yield sentence, count == 1, sound
-                for number, words in enumerate([] if count else _clauses(pronounce(sentence))):
+                count = 0
+                for count, sound in enumerate(each.sounds, 1):
+                    yield each.words, count == 1, sound
+                for number, words in enumerate([] if count else _clauses(pronounce(each.words))):
                     is_wanted = speaker and not stop.is_set()
-                    yield sentence, not number, self._synthesise(words) if is_wanted else None
+                    yield each.words, not number, self._synthesise(words) if is_wanted else None
 
         def sounds() -> Iterator[Sound]:
             nonlocal began
@@ -133,9 +127,8 @@ class Voice:
     def ring(self, share: float, stop: threading.Event) -> Future[None]:
         """Start one peal at that share of the volume. An alarm is heard even if that is 0."""
         peal = bell()
-        return unattended(
-            self.play, Sound(peal.samples * share**2, peal.rate), stop, LEAST_RING_PERCENT
-        )
+        sound = Sound(peal.samples * share**2, peal.rate)
+        return unattended(self.play, sound, stop, LEAST_RING_PERCENT)
 
     @contextmanager
     def sound_effect(self, file: Path | None) -> Iterator[Callable[[], None]]:
@@ -182,9 +175,8 @@ class Voice:
 
 def _clauses(sentence: str) -> list[str]:
     """A voice pauses at a comma anyway, and half a sentence is ready in half the time."""
-    return re.split(
-        rf"(?<=.{{{LEAST_CLAUSE_CHARS}}}[,;:]) (?=.{{{LEAST_CLAUSE_CHARS}}})", sentence, maxsplit=1
-    )
+    comma = rf"(?<=.{{{LEAST_CLAUSE_CHARS}}}[,;:]) (?=.{{{LEAST_CLAUSE_CHARS}}})"
+    return re.split(comma, sentence, maxsplit=1)
 
 
 class Reply:
@@ -203,8 +195,7 @@ class Reply:
         self._may_speak = may_speak
         self._stop = stop
         self._parts: list[str] = []
-        self._waiting: queue.SimpleQueue[list[str] | list[Recorded] | None]
-        self._waiting = queue.SimpleQueue()  # up to MOST_PARTS
+        self._waiting = queue.SimpleQueue[list[Sentence] | None]()  # up to MOST_PARTS
         self._speaking = unattended(self._speak, voice, least_percent)
 
     @property
@@ -214,7 +205,8 @@ class Reply:
     def add(self, text: str, sounds: Iterator[Sound] | None = None) -> None:
         if text and len(self._parts) < MOST_PARTS:
             self._parts.append(text)
-            self._waiting.put([Recorded(text, sounds)] if sounds else sentences_of(text))
+            said = [Sentence(text, sounds)] if sounds else [*map(Sentence, sentences_of(text))]
+            self._waiting.put(said)
 
     def finish(self) -> None:
         self._waiting.put(None)

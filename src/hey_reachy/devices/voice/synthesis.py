@@ -98,17 +98,13 @@ class VoiceChoice:
         profile = self._profiles.current()
         with self._loading:
             if (name := profile.voice or self._usual_name) != self._name:
-                self._name, self._own = (
-                    name,
-                    [] if name == self._usual_name else self._loaded(profile),
-                )
+                self._own = [] if name == self._usual_name else self._loaded(profile)
+                self._name = name
             return [*self._own, *self._usual]
 
     def _loaded(self, profile: Profile) -> list[Synthesiser]:
-        if not (
-            file := PIPER_NAME.fullmatch(profile.voice)
-            and self._assets.find(f"{profile.voice}.onnx")
-        ):
+        file = PIPER_NAME.fullmatch(profile.voice) and self._assets.find(f"{profile.voice}.onnx")
+        if not file:
             log.warning(
                 "Profile %s: the voice %r is not installed, so the usual one speaks. "
                 f"{command('setup')} fetches a Piper voice that a profile names.",
