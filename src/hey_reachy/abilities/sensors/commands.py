@@ -49,9 +49,8 @@ def import_(
 
     with _progress() as on_stage:
         settings, hints = read_settings(LakeSettings), Hints(date_format, decimal)
-        added = import_file(
-            settings.lake_file, file, table, hints, on_stage, settings.sensor_limit_mb
-        )
+        limit_mb = settings.sensor_limit_mb
+        added = import_file(settings.lake_file, file, table, hints, on_stage, limit_mb)
     print(f"Added {added} rows to {table}.")
 
 
@@ -61,11 +60,8 @@ def export(table: str, file: Annotated[Path, typer.Argument(help="A new Parquet 
 
     settings = read_settings(LakeSettings)
     catalog = settings.athena_catalog or "s3tablescatalog/YOUR-TABLE-BUCKET"
-    print(
-        export_table(
-            settings.lake_file, table, file, catalog, settings.athena_database or "YOUR_NAMESPACE"
-        )
-    )
+    database = settings.athena_database or "YOUR_NAMESPACE"
+    print(export_table(settings.lake_file, table, file, catalog, database))
 
 
 def tables(*, json: JsonFlag = False) -> None:

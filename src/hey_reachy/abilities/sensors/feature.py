@@ -1,15 +1,19 @@
 """Opens the sensor tables, and records SENSOR_TOPICS into them."""
 
 import logging
+from typing import Any
+
+from fastapi import APIRouter
 
 from hey_reachy.abilities.home.feature import the_home
+from hey_reachy.abilities.sensors.files.demo import load_demo
 from hey_reachy.abilities.sensors.lake import Lake, open_lake
-from hey_reachy.abilities.sensors.page import add_routes
 from hey_reachy.abilities.sensors.record.readings import DISCOVERY_TOPICS
 from hey_reachy.abilities.sensors.record.recorder import Recorder
 from hey_reachy.abilities.sensors.record.retention import Retention, coming_pruning
 from hey_reachy.abilities.sensors.settings import LakeSettings
 from hey_reachy.abilities.sensors.skills import LakeSkills
+from hey_reachy.abilities.sensors.stores.store import Query, span_of
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.running import Verdict
 from hey_reachy.links.mqtt.broker import Broker, stable_client_id
@@ -22,6 +26,8 @@ from hey_reachy.wiring.app import App, Feature, Part
 log = logging.getLogger(__name__)
 
 TELL_SECONDS = 180.0
+PLOTTED_ROWS = 500
+MOST_LINES = 6  # a column with more values than this does not tell sensors apart
 
 
 @Part
@@ -67,6 +73,25 @@ def _recording(app: App) -> None:
         log.info("Sensors: recording %s.", ", ".join(settings.sensor_topics))
 
 
+def _add_routes(app: App, api: APIRouter) -> None:
+    lake, retention = the_lake(app), _the_retention(app)
+
+    @api.get("/pruning")
+    def pruning() -> list[str]:
+        return retention.notices
+
+    @api.get("/tables")
+    def tables() -> dict[str, Any]:
+        return lake.tables()
+
+    @api.get("/readings")
+    def readings(table: str, period: str = "") -> dict[str, Any]:
+        columns = lake.schema(table, samples=MOST_LINES + 1)["columns"]
+        for column in columns:
+            column["labels"] = sorted(map(str, column.pop("samples")))
+        return {"columns": columns} | lake.query(Query(table, PLOTTED_ROWS, span=span_of(period)))
+
+
 def lake(app: App) -> Verdict:
     tables = open_lake(settings := app.settings(LakeSettings))
     if coming := coming_pruning(settings.lake_file):
@@ -75,15 +100,13 @@ def lake(app: App) -> Verdict:
 
 
 def _load_demo(app: App) -> None:
-    from hey_reachy.abilities.sensors.files.demo import load_demo
-
     load_demo(app.settings(LakeSettings))
 
 
 SENSORS = Feature(
     parts=[_recording],
     skills={LakeSkills: lambda app: LakeSkills(the_lake(app), the_encoder(app))},
-    routes=[lambda app, api: add_routes(api, the_lake(app), _the_retention(app))],
+    routes=[_add_routes],
     checks=[lake],
     demos=[_load_demo],
 )

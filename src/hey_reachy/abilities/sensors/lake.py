@@ -51,7 +51,8 @@ class Lake:
     def tables(self, cancel: threading.Event | None = None) -> dict[str, Any]:
         with self.store.session(cancel or threading.Event()) as session:
             listing = session.listing()
-        return {"tables": [{key: _plain(value) for key, value in each.items()} for each in listing]}
+        keys = ("table", "row_count", "last_ingestion")
+        return {"tables": [dict(zip(keys, map(_plain, row), strict=True)) for row in listing]}
 
     def schema(
         self, name: str, cancel: threading.Event | None = None, samples: int = SAMPLE_VALUES
@@ -59,11 +60,7 @@ class Lake:
         with self.store.session(cancel or threading.Event()) as session:
             table = session.table(resolve(name, session.names(), "table"))
             columns = [
-                {
-                    "name": column,
-                    "type": kind,
-                    "samples": _values(session, table, column, samples),
-                }
+                {"name": column, "type": kind, "samples": _values(session, table, column, samples)}
                 for column, kind in table.types.items()
             ]
         return {"table": table.name, "columns": columns}
@@ -124,15 +121,13 @@ def _plain(value: Any) -> Any:
 
 
 def open_lake(settings: LakeSettings, home: Home | None = None) -> Lake:
-    store = _store(settings)
-    return (
-        Lake(WithHomeHistory(store, home), Lake(store)) if home and home.is_set_up else Lake(store)
-    )
-
-
-def _store(settings: LakeSettings) -> Store:
+    store: Store
     if settings.datalake_backend == "athena":
-        return AthenaStore(settings)
-    if settings.datalake_backend == "lambda":
-        return LambdaStore(settings)
-    return LocalStore(settings.lake_file)
+        store = AthenaStore(settings)
+    elif settings.datalake_backend == "lambda":
+        store = LambdaStore(settings)
+    else:
+        store = LocalStore(settings.lake_file)
+    if home and home.is_set_up:
+        return Lake(WithHomeHistory(store, home), Lake(store))
+    return Lake(store)

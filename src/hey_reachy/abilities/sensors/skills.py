@@ -6,13 +6,7 @@ from functools import cached_property
 
 from strands import ToolContext
 
-from hey_reachy.abilities.sensors.ask.answers import (
-    Columns,
-    Rows,
-    Tables,
-    steps_to_answer,
-    steps_to_describe,
-)
+from hey_reachy.abilities.sensors.ask import answers
 from hey_reachy.abilities.sensors.ask.matching import Match, SensorMatcher
 from hey_reachy.abilities.sensors.ask.question import Vocabulary
 from hey_reachy.abilities.sensors.lake import Lake
@@ -64,11 +58,11 @@ class LakeSkills(SkillGroup):
         wording.take_all()
         if wording.known and self._matcher.evidence(wording) < 0:
             return ()
-        return steps_to_answer(self._match(wording), self._matcher.vocabulary)
+        return answers.steps_to_answer(self._match(wording), self._matcher.vocabulary)
 
     def _bind_table(self, wording: Wording) -> Steps:
         wording.take_all()
-        return steps_to_describe(self._match(wording))
+        return answers.steps_to_describe(self._match(wording))
 
     def _reach(self, given: Arguments) -> Deed:
         store = self.lake.store
@@ -81,7 +75,7 @@ class LakeSkills(SkillGroup):
     @built_in(effect="reads", is_open_to_guests=True)
     def list_iot_tables(self, tool_context: ToolContext) -> Result:
         """List the tables of sensor readings. Call this first for any sensor question."""
-        return Tables(**self._lake(tool_context).tables(wake_over(tool_context)))
+        return answers.Tables(**self._lake(tool_context).tables(wake_over(tool_context)))
 
     @built_in(effect="reads", is_open_to_guests=True, reach=_reach, bind=_bind_table)
     def get_table_schema(self, tool_context: ToolContext, table: str) -> Result:
@@ -90,7 +84,7 @@ class LakeSkills(SkillGroup):
         Args:
             table: a name from list_iot_tables
         """
-        return Columns(**self._lake(tool_context).schema(table, wake_over(tool_context)))
+        return answers.Columns(**self._lake(tool_context).schema(table, wake_over(tool_context)))
 
     @built_in(
         effect="reads",
@@ -123,4 +117,4 @@ class LakeSkills(SkillGroup):
             period: optional, in words: today, last night, past 2 hours
         """
         query = Query(table, limit, where, aggregate, column, group_by, span_of(period))
-        return Rows(**self._lake(tool_context).query(query, wake_over(tool_context)))
+        return answers.Rows(**self._lake(tool_context).query(query, wake_over(tool_context)))

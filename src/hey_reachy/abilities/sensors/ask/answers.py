@@ -40,11 +40,8 @@ def aggregate_for(question: Question, series: Series) -> str:
     over_time = not period.is_moment if period else question.has("past", "when")
     if question.has("count", "count_days"):
         counts_events = series.is_switch or question.threshold
-        return (
-            "starts"
-            if counts_events and not question.has("count_readings", "count_days")
-            else "count"
-        )
+        counts_rows = question.has("count_readings", "count_days")
+        return "starts" if counts_events and not counts_rows else "count"
     if question.threshold and period and over_time and not series.is_switch:
         if question.has("throughout"):
             return "max" if question.threshold[0] == "<" else "min"
@@ -59,11 +56,8 @@ def aggregate_for(question: Question, series: Series) -> str:
     if question.has("change") and not measures & AMOUNTS:
         return "change"
     is_amount = bool(measures & AMOUNTS) or (not measures and question.has("amount", "any"))
-    if (
-        is_amount
-        and over_time
-        and (not question.extreme or question.has("which", "by_day", "amount"))
-    ):
+    wants_a_sum = not question.extreme or question.has("which", "by_day", "amount")
+    if is_amount and over_time and wants_a_sum:
         return "used"
     if question.extreme and (over_time or not (question.has("which") or series.groups)):
         return question.extreme
@@ -106,6 +100,8 @@ def _one_of(label: str, values: list[str]) -> exp.Expr:
 
 
 class _Found(Result):
+    """What the sensor tools found. A model reads it as JSON."""
+
     @property
     def text(self) -> str:
         return json.dumps(self.model_dump(exclude_unset=True), ensure_ascii=False)
@@ -121,8 +117,6 @@ class Tables(_Found):
 
 
 class Columns(_Found):
-    """What the sensor tools found. A model reads it as JSON."""
-
     table: str
     columns: list[dict[str, Any]]
 

@@ -75,22 +75,21 @@ class SensorMatcher:
             return FOREIGN * (not match.missing)
         if match.is_whole:
             return WHOLE * (1 + is_definite)
-        return (
-            LIKELY * is_definite
-            if match.is_likely
-            else FOREIGN * (not match.series or bool(match.missing))
-        )
+        if match.is_likely:
+            return LIKELY if is_definite else 0.0
+        return FOREIGN if match.missing or not match.series else 0.0
 
     def match(self, wording: Wording) -> Match:
         catalogue, words = self.lake.catalogue(wording.cancel), " ".join(wording.attempts)
-        question, finder = self._read(wording.attempts), SeriesFinder(catalogue, self.vocabulary)
+        try:
+            question = read_question(wording.attempts, self.vocabulary)
+        except ValueError as error:
+            raise LakeError(f"That date cannot be used: {error}.") from error
+        finder = SeriesFinder(catalogue, self.vocabulary)
         # People ask how much power they used, and mean energy.
-        is_use = (
-            question.has("use")
-            and question.has("past", "amount")
-            and not question.has("now", "min", "max", "average")
-        )
-        is_use &= bool(question.period) or question.has("past")
+        is_past = question.has("past") or (question.period and question.has("amount"))
+        is_a_level = question.has("now", "min", "max", "average")
+        is_use = question.has("use") and is_past and not is_a_level
         said = ["energy" if is_use and term == "power" else term for term in question.terms]
         self._find_by_meaning(said, finder)
         asked = finder.in_lake_terms(said)
@@ -99,18 +98,14 @@ class SensorMatcher:
         if question.has("event") and any(each.is_switch for each in series):
             series = [each for each in series if each.is_switch]
         elif question.has("event") and not set(terms) & self.vocabulary.measures:
-            series = [
-                each
-                for each in finder.best([*terms, "door"])
-                if each.is_switch and each.covered - {"door"}
-            ] or series
+            doors = finder.best([*terms, "door"])
+            series = [one for one in doors if one.is_switch and one.covered - {"door"}] or series
         unexplained = [term for term in terms if not any(term in each.covered for each in series)]
         missing = [
             term for term in unexplained if self._names_a_sensor(term, words, series, finder)
         ]
-        return Match(
-            question, series, unexplained, missing, [entry.table.name for entry in catalogue]
-        )
+        tables = [entry.table.name for entry in catalogue]
+        return Match(question, series, unexplained, missing, tables)
 
     def _find_by_meaning(self, terms: Sequence[str], finder: SeriesFinder) -> None:
         """A device may have its own word for a measure. One that means another is never taken."""
@@ -132,12 +127,6 @@ class SensorMatcher:
                     yield [stand_in if term == measure and stand_in else term for term in terms]
                 if after in finder.known and f"{measure} {after}" in text:
                     yield [term for term in terms if term != measure]
-
-    def _read(self, attempts: Sequence[str]) -> Question:
-        try:
-            return read_question(attempts, self.vocabulary)
-        except ValueError as error:
-            raise LakeError(f"That date cannot be used: {error}.") from error
 
     def _names_a_sensor(
         self, term: str, words: str, series: Sequence[Series], finder: SeriesFinder
@@ -161,9 +150,8 @@ class SensorMatcher:
         is_measured = covered & measures or any(one.is_named and not one.measures for one in series)
         if not is_measured and re.search(rf"\b(?:the|much|any|how) {word[:-1]}", text):
             return True
-        return bool(
-            re.search(before_a_measure, text) or (is_open and re.search(as_the_place, text))
-        )
+        is_the_place = is_open and re.search(as_the_place, text)
+        return bool(is_the_place or re.search(before_a_measure, text))
 
 
 def _explained(reading: tuple[list[str], list[Series]]) -> int:

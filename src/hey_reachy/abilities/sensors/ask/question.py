@@ -11,7 +11,7 @@ from hey_reachy.words.periods import Period, find_period
 from hey_reachy.words.wording import plain, stem
 
 SHORT_FORMS = ("temp", "tmp", "hum", "rh", "batt", "moist", "precip", "baro")
-MOST_PREFIX_LETTERS = 1
+EMPTY_WORDS = ("sensor", "state", "value", "reading")
 
 
 class Vocabulary:
@@ -24,7 +24,6 @@ class Vocabulary:
         self._usual_units: dict[str, str] = table["usual_units"]
         self._measured_in: dict[str, str] = table["measured_in"]
         self._in_names: dict[str, str] = table["in_names"]
-        self._measure_words = [word for words in measures for word in words[:1]]
         self._no_energy = set(table["no_energy"].split())
         self.measures = {words[0] for words in measures}
         self.places = set(table["places"].split())
@@ -51,19 +50,13 @@ class Vocabulary:
 
     def spoken(self, name: str) -> list[str]:
         """`sensor.kitchen_temp_c` is the kitchen temperature."""
-        words = split_name(
-            re.sub(r"^(?:\w*sensor\.|sample_|zigbee2mqtt.|tele.)", "", self._in_full(name))
-        )
-        words = [word for word in words if word not in ("sensor", "state", "value", "reading")]
+        bare = re.sub(r"^(?:\w*sensor\.|sample_|zigbee2mqtt.|tele.)", "", self._in_full(name))
+        words = [word for word in split_name(bare) if word not in EMPTY_WORDS]
         if len(words) > 1 and words[-1] in self._units:
             words.pop()
         words = [word for word in words if word not in ("kwh", "wh")] or words
         said = [self._terms[word] if word in SHORT_FORMS else word for word in words]
-        return (
-            said
-            if self.measures.intersection(map(self._term, said))
-            else said + self._implied(name)
-        )
+        return said if self._has_measure(said) else said + self._implied(name)
 
     def unit(self, *names: str) -> str:
         """From the first name that tells."""
@@ -78,18 +71,19 @@ class Vocabulary:
         if words[:1] == ["energy"] and self._no_energy.intersection(words):
             words = words[1:]  # Tasmota has all of a plug's readings under ENERGY
         name = name if words == split_name(name) else " ".join(words)
-        is_measured = self.measures.intersection(map(self._term, words))
-        meant = [
-            w
-            for w in words
-            if w == "out" or (w == "soil" and not is_measured) or words == ["total"]
-        ]
-        return " ".join(self._in_names[w] if w in meant else w for w in words) if meant else name
+        meant = {"out"} if self._has_measure(words) else {"out", "soil"}
+        if words == ["total"]:
+            return self._in_names["total"]
+        if meant.isdisjoint(words):
+            return name
+        return " ".join(self._in_names[word] if word in meant else word for word in words)
+
+    def _has_measure(self, words: list[str]) -> bool:
+        return not self.measures.isdisjoint(map(self._term, words))
 
     def _unwrapped(self, word: str) -> str:
         """Shelly's `apower` is the power."""
-        inside = (each for each in self._measure_words if len(each) > 4 and word.endswith(each))
-        return next((each for each in inside if len(word) - len(each) <= MOST_PREFIX_LETTERS), word)
+        return word[1:] if len(word) > 5 and word[1:] in self.measures else word
 
     def _implied(self, name: str) -> list[str]:
         unit = self._unit_in(name) if split_name(name)[1:] else ""
@@ -130,11 +124,8 @@ class Question:
     @property
     def extreme(self) -> str:
         """`min`, `max`, or empty."""
-        if (
-            self.threshold
-            or self.has("difference")
-            or (self.has("now") and not self.has("which") and self.has("how_so"))
-        ):
+        asks_how_it_is = self.has("now") and self.has("how_so") and not self.has("which")
+        if self.threshold or self.has("difference") or asks_how_it_is:
             return ""
         return next(filter(self.has, ("min", "max")), "")
 
@@ -169,27 +160,17 @@ def _read(words: str, vocabulary: Vocabulary) -> Question:
     threshold = None
     if found := vocabulary.threshold.search(text):
         comparison = ">" if found["above"] else ">=" if found["reach"] else "<"
-        threshold = (
-            comparison,
-            0.0 if found["limit"] in ("freezing", "0") else float(found["limit"]),
-        )
+        threshold = (comparison, 0.0 if found["limit"] == "freezing" else float(found["limit"]))
         hinted = re.findall(r"freezing|\w+er(?= than)", found[0].replace("degree", "freezing"))
         text = text.replace(found[0], " ".join(hinted))
     rows = vocabulary.row_count.search(text)
     cues = frozenset(name for name, cue in vocabulary.cues.items() if cue.search(text))
-    compares_periods = (
-        period
-        and re.search(r"\bthan\b", text)
-        and (find_period(text) or re.search(r"than(?: it was)?\W*$", text))
-    )
+    has_than = period and re.search(r"\bthan\b", text)
+    compares_periods = has_than and (find_period(text) or re.search(r"than(?: it was)?\W*$", text))
     if compares_periods or (rows and cues & {"average", "min", "max"}):
         cues |= {"beyond"}
-    if (
-        "throughout" in cues
-        and not threshold
-        and period
-        and re.search(r"\b(?:open|closed|shut|off)\b", text)
-    ):
+    names_a_state = re.search(r"\b(?:open|closed|shut|off)\b", text)
+    if "throughout" in cues and not threshold and period and names_a_state:
         cues = cues ^ {"off"} | {"inverted"}  # it stayed closed if it was never open
     terms = vocabulary.terms(vocabulary.understood.sub(" ", vocabulary.row_count.sub(" ", text)))
     return Question(tuple(terms), cues, period, threshold, int(rows[1]) if rows else None)
@@ -199,12 +180,8 @@ def carried_on(earlier: Question, later: Question, vocabulary: Vocabulary) -> Qu
     """A follow-up such as "and yesterday?" keeps all that it does not change."""
     replaced = {term in vocabulary.measures for term in later.terms}
     kept = [term for term in earlier.terms if (term in vocabulary.measures) not in replaced]
-    asks_anew = (
-        later.threshold
-        or later.has("average", "count", "amount", "min", "max", "off", "event", "now", "when")
-        or not earlier.terms
-    )
-    base = later if asks_anew else earlier
+    asks_anew = later.has("average", "count", "amount", "min", "max", "off", "event", "now", "when")
+    base = later if asks_anew or later.threshold or not earlier.terms else earlier
     return replace(
         base,
         terms=(*kept, *later.terms),

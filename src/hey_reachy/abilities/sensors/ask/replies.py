@@ -125,11 +125,9 @@ def reply_to(question: Question, figures: Sequence[Figure]) -> Finding:
     elif alike and len(figures) == 2 and question.has("difference"):
         gap = (first.number or 0) - (figures[1].number or 0)
         way = "higher" if gap > 0 else "lower"
-        text = (
-            f"the {first.name} {'was' if when else 'is'} "
-            f"{replace(first, value=abs(gap)).spoken} {way} than the "
-            f"{figures[1].name}{when}"
-        )
+        verb = "was" if when else "is"
+        size = replace(first, value=abs(gap)).spoken
+        text = f"the {first.name} {verb} {size} {way} than the {figures[1].name}{when}"
     elif alike and len(figures) > 1 and question.extreme:
         verdict, text = _winner(question, figures, when)
     elif alike and len(figures) > 1 and first.aggregate == "used" and _add_up(question, figures):
@@ -242,11 +240,8 @@ def _aside(question: Question, figure: Figure) -> str:
 
 def _moment(time: datetime) -> str:
     day = {0: "today", 1: "yesterday"}.get((datetime.now().date() - time.date()).days)
-    return (
-        f"{day or f'on {_day(time)}'} at "
-        f"{time.hour % 12 or 12}:{time:%M} "
-        f"{'AM' if time.hour < 12 else 'PM'}"
-    )
+    clock = f"{time.hour % 12 or 12}:{time:%M} {'AM' if time.hour < 12 else 'PM'}"
+    return f"{day or f'on {_day(time)}'} at {clock}"
 
 
 def _day(time: datetime) -> str:

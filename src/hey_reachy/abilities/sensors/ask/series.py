@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from hey_reachy.abilities.sensors.ask.question import Vocabulary
 from hey_reachy.abilities.sensors.lake import Entry
@@ -39,17 +40,14 @@ class Series:
     @property
     def is_switch(self) -> bool:
         """Whether it is on or off, where others have a number."""
-        if self.entry.table.kind(self.column) != "text":
-            return (
-                self.entry.table.kind(self.column) == "boolean"
-                or self.column in self.entry.flags
-                or bool(_IS_FLAG.search(self.column))
-            )
+        kind = self.entry.table.kind(self.column)
+        if kind != "text":
+            is_a_flag = self.column in self.entry.flags or bool(_IS_FLAG.search(self.column))
+            return kind == "boolean" or is_a_flag
         names = [value for values in self.labels.values() for value in values]
         states = [value.lower() in (*ON, *OFF) for value in self.entry.values[self.column]]
-        return all(states) or (
-            any(states) and bool(names) and all(map(_NAMES_SWITCH.search, names))
-        )
+        names_switches = bool(names) and all(map(_NAMES_SWITCH.search, names))
+        return all(states) or (any(states) and names_switches)
 
     @property
     def is_inverted(self) -> bool:
@@ -58,40 +56,21 @@ class Series:
 
     @property
     def groups(self) -> list[str]:
-        return [
-            label
-            for label, values in self.labels.items()
-            if len(values or self.entry.values[label]) > 1
-        ]
+        held = self.entry.values
+        return [label for label, values in self.labels.items() if len(values or held[label]) > 1]
 
 
 class SeriesFinder:
     def __init__(self, catalogue: Sequence[Entry], vocabulary: Vocabulary) -> None:
         self._catalogue = catalogue
         self._vocabulary = vocabulary
-        self._terms_of = {
-            name: vocabulary.name_terms(name)
-            for entry in catalogue
-            for name in (
-                entry.table.name,
-                *entry.table.types,
-                *(v for label in _labels(entry) for v in entry.values[label]),
-            )
-        }
-        self.in_labels = {
-            term
-            for entry in catalogue
-            for label in _labels(entry)
-            for value in entry.values[label]
-            for term in self._terms_of[value]
-        }
+        names = {name for entry in catalogue for name in (entry.table.name, *entry.table.types)}
+        labels = {v for entry in catalogue for label in _labels(entry) for v in entry.values[label]}
+        readings = {column for entry in catalogue for column in _readings(entry)}
+        self._terms_of = {name: vocabulary.name_terms(name) for name in names | labels}
+        self.in_labels = {term for value in labels for term in self._terms_of[value]}
         self.unmeasured = sorted(
-            {
-                column
-                for entry in catalogue
-                for column in _readings(entry)
-                if vocabulary.measures.isdisjoint(self._terms_of[column])
-            }
+            column for column in readings if vocabulary.measures.isdisjoint(self._terms_of[column])
         )
         self.known = {term for terms in self._terms_of.values() for term in terms}
 
@@ -124,20 +103,17 @@ class SeriesFinder:
         for series in found:
             # "Temperature and humidity", or the same measure in two tables.
             adds = all(series.covered != each.covered for each in best)
-            if series.covered and (
-                series.rank == found[0].rank or (series.rank[:2] == found[0].rank[:2] and adds)
-            ):
+            is_close = series.rank[:2] == found[0].rank[:2]
+            if series.covered and (series.rank == found[0].rank or (is_close and adds)):
                 best.append(series)
         return best
 
     def _likes(self, term: str) -> Iterator[str]:
-        vocabulary = self._vocabulary
+        vocabulary, known = self._vocabulary, sorted(self.known)
         if vocabulary.stand_ins.get(term) in self.known:
             yield vocabulary.stand_ins[term]
-        yield from (
-            short for short in sorted(self.known) if len(short) > 3 and term.startswith(short)
-        )
-        yield from (short for short in sorted(self.known) if _abbreviates(short, term))
+        yield from (short for short in known if len(short) > 3 and term.startswith(short))
+        yield from (short for short in known if _abbreviates(short, term))
         if term not in vocabulary.places and term not in vocabulary.measures:
             yield from difflib.get_close_matches(term, self.known, 1, cutoff=0.86)
 
@@ -159,9 +135,8 @@ class SeriesFinder:
             if len(held & self._vocabulary.measures) > 1 and not naming & self._vocabulary.measures:
                 naming = set()
         covered = (in_column | in_table | in_labels) & terms
-        unasked = (in_column - terms) | min(
-            (each - terms for each in chosen), key=len, default=set()
-        )
+        least_unasked = min((each - terms for each in chosen), key=len, default=set())
+        unasked = (in_column - terms) | least_unasked
         rank = (
             len(covered),
             bool(naming),
@@ -203,19 +178,14 @@ def _holds_states(entry: Entry, column: str) -> bool:
 def _labels(entry: Entry) -> list[str]:
     texts = [column for column in entry.values if not _holds_states(entry, column)]
     return [
-        column
-        for column in texts
-        if column.lower().endswith("id") or not _IS_NO_READING.fullmatch(column)
+        name for name in texts if name.lower().endswith("id") or not _IS_NO_READING.fullmatch(name)
     ]
 
 
 def _readings(entry: Entry) -> list[str]:
     return [
         column
-        for column in entry.table.types
-        if not _IS_NO_READING.fullmatch(column)
-        and (
-            entry.table.kind(column) in ("number", "boolean")
-            or (column in entry.values and _holds_states(entry, column))
-        )
+        for column in filterfalse(_IS_NO_READING.fullmatch, entry.table.types)
+        if entry.table.kind(column) in ("number", "boolean")
+        or (column in entry.values and _holds_states(entry, column))
     ]

@@ -7,30 +7,23 @@ import logging
 import re
 from dataclasses import dataclass, replace
 
-from hey_reachy.abilities.sensors.stores.database import Connection, LakeError, literal, quoted
+from hey_reachy.abilities.sensors.stores.database import (
+    Connection,
+    LakeError,
+    literal,
+    one_value,
+    quoted,
+    types_of,
+)
 
 log = logging.getLogger(__name__)
 
 MOST_UNITS = 6
 _WITH_UNIT = r"^([+-]?\d(?:[\d.,\pZ]*\d)?)(\pZ?(?:%|°?\pL{1,10}[23²³]?(?:/\pL{1,3}[23²³]?)?|°))$"
 SAMPLE_ROWS = 5000
-NO_VALUE = (
-    "",
-    "-",
-    "na",
-    "n/a",
-    "nan",
-    "inf",
-    "infinity",
-    "null",
-    "unavailable",
-    "unknown",
-    "#n/a",
-    "#div/0!",
-    "#value!",
-    "#ref!",
-    "#num!",
-)
+_NOT_FINITE = ("nan", "inf", "infinity")
+_SHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!")
+NO_VALUE = ("", "-", "na", "n/a", "null", "unavailable", "unknown", *_NOT_FINITE, *_SHEET_ERRORS)
 _TIME_NAME = re.compile(r"(?i)time|date|epoch|unix|^ts$|_ts$|_at$|^last_|^created|^when$")
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%g", " %I:%M %p", " %I:%M:%S %p")
 _NUMBERS = ("whole", "point", "comma")
@@ -52,13 +45,11 @@ def with_unit(name: str, unit: str) -> str:
     return name if is_said else f"{name} {unit}".strip()
 
 
-def unit_in_cells(
-    lake: Connection, sample: str, source: str, name: str, text: str
-) -> CellUnit | None:
+def _cell_unit(lake: Connection, sample: str, source: str, name: str, text: str) -> CellUnit | None:
     """`text` is SQL for the column's cells. Most of those in `sample` must have a unit."""
     ending = f"regexp_extract({text}, '{_WITH_UNIT}', 2)"
     is_usual = f"SELECT 2 * count_if({ending} <> '') > count({text}) FROM {sample}"
-    if not lake.execute(is_usual).fetchall()[0][0]:
+    if not one_value(lake, is_usual):
         return None
     found = f"SELECT DISTINCT {ending} AS e FROM {source} WHERE e <> '' ORDER BY e"
     endings = [each for (each,) in lake.execute(f"{found} LIMIT {MOST_UNITS + 1}").fetchall()]
@@ -122,10 +113,10 @@ class _Tally:
 
 def typed_select(lake: Connection, source: str, hints: Hints) -> str:
     """SQL for the rows of the view or table `source`."""
-    types = {name: kind for name, kind, *_ in lake.execute(f"DESCRIBE {source}").fetchall()}
+    types = types_of(lake, source)
     sample = f"(FROM {source} LIMIT {SAMPLE_ROWS})"
     texts = {name: _text(name) for name, kind in types.items() if kind == "VARCHAR"}
-    units = {n: u for n in texts if (u := unit_in_cells(lake, sample, source, n, texts[n]))}
+    units = {n: u for n in texts if (u := _cell_unit(lake, sample, source, n, texts[n]))}
     texts |= {name: unit.number for name, unit in units.items()}
     readings = {
         name: _readings(text, replace(hints, times_are_utc=hints.times_are_utc or "UTC" in name))
@@ -135,12 +126,13 @@ def typed_select(lake: Connection, source: str, hints: Hints) -> str:
     for rows in (sample, source):
         tallies = _tallies(lake, rows, texts, readings)
         for name, tally in tallies.items():
-            _refuse_odd_time(lake, rows, name, readings[name], tally.read, tally.values)
+            _refuse_odd_time(lake, rows, name, readings[name], tally)
             fits = tally.values > 0 or rows == sample
             readings[name] = {k: sql for k, sql in readings[name].items() if fits and tally.fits(k)}
-    for name in (each for each in texts if _reads_two_ways(readings[each])):
-        mark = _decimal_mark(lake, source, name, readings, hints)
-        readings[name] = {mark: readings[name][mark]}
+    for name in texts:
+        if readings[name].keys() & set(_NUMBERS) == {"point", "comma"}:
+            mark = _decimal_mark(lake, source, name, readings, hints)
+            readings[name] = {mark: readings[name][mark]}
     columns = {name: quoted(name) for name in types}
     for name, text in texts.items():
         columns[name] = _choose(name, text, readings[name])
@@ -151,9 +143,8 @@ def typed_select(lake: Connection, source: str, hints: Hints) -> str:
             readings[name] = {}
     _join_date_and_time(columns, readings)
     for name in filter(_TIME_NAME.search, types):
-        if types[name] in ("BIGINT", "UBIGINT", "DOUBLE") or {"whole", "point"} & {
-            *readings.get(name, ())
-        }:
+        reads_as_number = {"whole", "point"}.intersection(readings.get(name, ()))
+        if types[name] in ("BIGINT", "UBIGINT", "DOUBLE") or reads_as_number:
             columns[name] = _from_epoch(lake, source, name, columns[name])
     names = {name: with_unit(name, units[name].unit) if name in units else name for name in columns}
     selected = ", ".join(f"{sql} AS {quoted(names[name])}" for name, sql in columns.items())
@@ -163,15 +154,10 @@ def typed_select(lake: Connection, source: str, hints: Hints) -> str:
 def _tallies(
     lake: Connection, rows: str, texts: dict[str, str], readings: dict[str, dict[str, str]]
 ) -> dict[str, _Tally]:
-    tests = [
-        f"count({sql})"
-        for name, text in texts.items()
-        for sql in (
-            text,
-            f"nullif(regexp_matches({text}, '[0-9]'), false)",
-            *readings[name].values(),
-        )
-    ]
+    tests = []
+    for name, text in texts.items():
+        has_digits = f"nullif(regexp_matches({text}, '[0-9]'), false)"
+        tests += [f"count({sql})" for sql in (text, has_digits, *readings[name].values())]
     counts = iter(lake.execute(f"SELECT 1, {', '.join(tests)} FROM {rows}").fetchall()[0][1:])
     return {
         name: _Tally(next(counts), next(counts), {kind: next(counts) for kind in readings[name]})
@@ -196,17 +182,13 @@ def _readings(text: str, hints: Hints) -> dict[str, str]:
     """SQL for each way to read the text, the likeliest first. Each gives null where it fails."""
 
     def where(pattern: str, kind: str, cleaned: str = text) -> str:
-        return (
-            f"CASE WHEN regexp_full_match({text}, '{pattern}') THEN "
-            f"TRY_CAST({cleaned} AS {kind}) END"
-        )
+        fits = f"regexp_full_match({text}, '{pattern}')"
+        return f"CASE WHEN {fits} THEN TRY_CAST({cleaned} AS {kind}) END"
 
     def dated(day: str, gaps: str = "[-./]") -> str:
         formats = [f"{day}{year}{clock}" for year in ("%y", "%Y") for clock in _CLOCKS]
-        return (
-            f"try_strptime(regexp_replace(replace({text}, ',', ''), "
-            f"'^(\\w+){gaps}(\\w+){gaps}', '\\1/\\2/'), {formats})"
-        )
+        slashed = rf"regexp_replace(replace({text}, ',', ''), '^(\w+){gaps}(\w+){gaps}', '\1/\2/')"
+        return f"try_strptime({slashed}, {formats})"
 
     naive = where(rf"{_ISO_DAY}(?:[ T][\d:.]+)?", "TIMESTAMP")
     readings = {
@@ -241,22 +223,16 @@ def _readings(text: str, hints: Hints) -> dict[str, str]:
     return readings
 
 
-def _reads_two_ways(fitting: dict[str, str]) -> bool:
-    return {"point", "comma"} <= fitting.keys() and "whole" not in fitting
-
-
 def _decimal_mark(
     lake: Connection, source: str, name: str, readings: dict[str, dict[str, str]], hints: Hints
 ) -> str:
     """For a column whose values all look like 21.500, or all like 21,500."""
-    plain = {
-        mark
-        for each in readings.values()
-        for mark in ("point", "comma")
-        if each.keys() & {"point", "comma"} == {mark}
-    }
-    if len(plain) == 1 or not hints.has_semicolons:
-        return plain.pop() if len(plain) == 1 and hints.has_semicolons else "point"
+    if not hints.has_semicolons:
+        return "point"
+    marks = (each.keys() & {"point", "comma"} for each in readings.values())
+    plain = {each.pop() for each in marks if len(each) == 1}
+    if len(plain) == 1:
+        return plain.pop()
     pointed = f"SELECT {quoted(name)} FROM {source} WHERE {quoted(name)} LIKE '%.%' LIMIT 1"
     if found := lake.execute(pointed).fetchall():
         raise LakeError(
@@ -276,31 +252,20 @@ def _choose(name: str, text: str, fitting: dict[str, str]) -> str:
 
 
 def _refuse_odd_time(
-    lake: Connection,
-    rows: str,
-    name: str,
-    readings: dict[str, str],
-    read: dict[str, int],
-    values: int,
+    lake: Connection, rows: str, name: str, readings: dict[str, str], tally: _Tally
 ) -> None:
     """As text, a column of times would leave every period and "latest" without an answer."""
-    times = [kind for kind in read if re.search("time|date|day|first", kind)]
-    best = max(times, key=read.__getitem__, default=None)
-    if best and values / 2 <= read[best] < values:
-        odd = (
-            f"SELECT {_text(name)} AS odd FROM {rows} WHERE odd IS NOT "
-            f"NULL AND ({readings[best]}) IS NULL"
-        )
-        [(value,)] = lake.execute(f"{odd} LIMIT 1").fetchall()
+    times = [kind for kind in tally.read if re.search("time|date|day|first", kind)]
+    best = max(times, key=tally.read.__getitem__, default=None)
+    if best and tally.values / 2 <= tally.read[best] < tally.values:
+        is_odd = f"odd IS NOT NULL AND ({readings[best]}) IS NULL"
+        value = one_value(lake, f"SELECT {_text(name)} AS odd FROM {rows} WHERE {is_odd} LIMIT 1")
         raise LakeError(f"{name!r} holds times, but {value[:60]!r} is not written like the others")
 
 
 def _join_date_and_time(columns: dict[str, str], readings: dict[str, dict[str, str]]) -> None:
-    days = [
-        name
-        for name, fits in readings.items()
-        if any(re.search("date|day|first|given", kind) for kind in fits)
-    ]
+    is_a_day = re.compile("date|day|first|given").search
+    days = [name for name, fits in readings.items() if any(map(is_a_day, fits))]
     clocks = [name for name, fits in readings.items() if "clock" in fits]
     for day, clock in zip(days, clocks, strict=True) if len(days) == len(clocks) else ():
         columns[clock] = f"({columns.pop(day)})::DATE + {columns[clock]}"

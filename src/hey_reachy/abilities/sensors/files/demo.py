@@ -28,8 +28,7 @@ def load_demo(settings: LakeSettings) -> dict[str, int]:
     for table, rows in SAMPLE_TABLES.items():
         with writing(settings.lake_file) as lake:
             lake.execute(f"DROP TABLE IF EXISTS {quoted(table)}")
-            lake.execute(
-                f"CREATE TEMP TABLE incoming AS SELECT *, 'sample' AS origin FROM ({rows})"
-            )
+            marked = f"SELECT *, 'sample' AS origin FROM ({rows})"
+            lake.execute(f"CREATE TEMP TABLE incoming AS {marked}")
             counts[table] = add_unseen_rows(lake, table)
     return counts

@@ -19,17 +19,18 @@ def export_table(lake_file: Path, name: str, target: Path, catalog: str, databas
         raise LakeError(f"{target} exists. Move it away, or name another file.")
     Inbox(lake_file).empty_into_lake()
     with writing(lake_file) as lake:  # a reading connection can write no file
-        session = LocalSession(lake, {})
+        session = LocalSession(lake)
         table = session.table(resolve(name, session.names(), "table"))
         selected, columns, copied = [], [], []
         for column in table.types:
-            kind, plain = table.kind(column), re.sub(r"[^a-z0-9]+", "_", column.lower()).strip("_")
+            plain = re.sub(r"[^a-z0-9]+", "_", column.lower()).strip("_") or "value"
+            kind, field = table.kind(column), quoted(plain)
             in_utc = f"timezone('UTC', {quoted(column)}::TIMESTAMPTZ)"
             value = in_utc if kind == "time" else f"{quoted(column)}::{_ATHENA_TYPES[kind]}"
-            selected.append(f"{value} AS {quoted(plain or 'value')}")
-            field = quoted(plain or "value")  # Iceberg keeps microseconds
+            selected.append(f"{value} AS {field}")
+            # Iceberg keeps microseconds.
             copied.append(f"CAST({field} AS timestamp(6)) AS {field}" if kind == "time" else field)
-            columns.append(f"`{plain or 'value'}` {_ATHENA_TYPES[kind]}")
+            columns.append(f"`{plain}` {_ATHENA_TYPES[kind]}")
         rows = f"SELECT {', '.join(selected)} FROM {quoted(table.name)}"
         try:
             lake.execute(f"COPY ({rows}) TO {literal(str(target.resolve()))} (FORMAT parquet)")

@@ -35,6 +35,7 @@ _IS_VALUE = re.compile(r"[-+\d.,:/ TZ]*\d[-+\d.,:/ TZ]*")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 _SUM_ROW = "(?i)(grand )?(totals?|sum|summe|gesamt|totaal):?"
+NumberedRows = list[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -88,31 +89,23 @@ def _layout(head: list[str], delimiter: str) -> Layout | None:
             if any(map(_IS_VALUE.fullmatch, names)):
                 return None
             more = _more_headings(rows[index + 1 :], below)
-            above = rows[index - 1][1] if index and _has_twins(names) and not more else []
+            has_twins = len({*names} - {""}) < len(names) - names.count("")
+            above = rows[index - 1][1] if index and has_twins and not more else []
             names = _joined([_spread(above), names, *(row for _, row in more)], width)
             return Layout(delimiter, more[-1][0] if more else line, names)
     return None
 
 
-def _more_headings(
-    rows: list[tuple[int, list[str]]], below: list[list[str]]
-) -> list[tuple[int, list[str]]]:
+def _more_headings(rows: NumberedRows, below: list[list[str]]) -> NumberedRows:
     """The rows under a header that have words, such as units, in every column of values."""
-    columns = [
-        n
-        for n, cells in enumerate(zip(*below, strict=False))
-        if any(map(_IS_VALUE.fullmatch, cells))
-    ]
+    transposed = enumerate(zip(*below, strict=False))
+    columns = [n for n, cells in transposed if any(map(_IS_VALUE.fullmatch, cells))]
 
     def is_one(row: list[str]) -> bool:
         cells = [row[n] for n in columns if n < len(row) and row[n].lower() not in NO_VALUE]
         return bool(cells) and not any(map(_IS_VALUE.fullmatch, cells)) and not row[0][:1].isdigit()
 
     return list(takewhile(lambda each: is_one(each[1]), rows))
-
-
-def _has_twins(names: list[str]) -> bool:
-    return len({*names} - {""}) < len([name for name in names if name])
 
 
 def _spread(titles: list[str]) -> list[str]:
@@ -190,10 +183,8 @@ def _rows_of(source: Path, hints: Hints) -> tuple[str, Hints]:
         # With a format that nothing fits, times stay text, and are read as those of a CSV are.
         options = "sample_size = -1, dateformat = '%Y never', timestampformat = '%Y never'"
         rows = f"FROM read_json({literal(path)}, {options})"
-        return (
-            f"SELECT unnest(row, max_depth := 5, keep_parent_names := true) FROM ({rows}) AS row",
-            hints,
-        )
+        flattened = "unnest(row, max_depth := 5, keep_parent_names := true)"
+        return f"SELECT {flattened} FROM ({rows}) AS row", hints
     layout = layout_of(source)
     named = {f"c{number}": name for number, name in enumerate(layout.names) if name}
     columns = ", ".join(f"{column} AS {quoted(name)}" for column, name in named.items())
@@ -203,9 +194,8 @@ def _rows_of(source: Path, hints: Hints) -> tuple[str, Hints]:
     )
     is_row = f"trim(concat({', '.join(named)}), ' -') <> '' AND NOT ({is_header})"
     first, *others = named
-    is_a_note = (
-        f"trim(concat({', '.join(others) or 'NULL'})) = '' AND regexp_matches({first}, '^[^0-9]')"
-    )
+    stands_alone = f"trim(concat({', '.join(others) or 'NULL'})) = ''"
+    is_a_note = f"{stands_alone} AND regexp_matches({first}, '^[^0-9]')"
     is_a_footer = f"coalesce(({is_a_note}) OR regexp_full_match({first}, '{_SUM_ROW}'), false)"
     rows = f"SELECT {columns} FROM {layout.reader(path)} WHERE {is_row} AND NOT {is_a_footer}"
     return rows, replace(hints, has_semicolons=layout.delimiter == ";")
@@ -225,8 +215,7 @@ def _as_text(source: Path) -> Iterator[Path]:
     except CalamineError as error:
         raise LakeError(f"{error}. Save it as CSV in UTF-8.") from error
     with tempfile.TemporaryDirectory() as folder:
-        with (sheet := Path(folder, source.name).with_suffix(".csv")).open(
-            "w", encoding="utf-8", newline=""
-        ) as out:
+        sheet = Path(folder, source.name).with_suffix(".csv")
+        with sheet.open("w", encoding="utf-8", newline="") as out:
             csv.writer(out, delimiter="\t").writerows(rows)
         yield sheet

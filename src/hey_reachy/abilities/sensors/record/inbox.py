@@ -4,7 +4,6 @@ DuckDB is slow for single rows and admits one writing process, so the inbox is a
 lake notes, in the batch's own transaction, how far it has got: no kill loses or doubles a reading.
 """
 
-import json
 import logging
 import random
 import sqlite3
@@ -15,15 +14,9 @@ from pathlib import Path
 
 import duckdb
 
-from hey_reachy.abilities.sensors.record.readings import (
-    Value,
-    declare,
-    is_discovery,
-    row_of,
-    table_for,
-)
-from hey_reachy.abilities.sensors.stores.database import Connection, literal, quoted, writing
-from hey_reachy.abilities.sensors.stores.tables import add_unseen_rows, stored, types_of
+from hey_reachy.abilities.sensors.record import readings
+from hey_reachy.abilities.sensors.stores.database import Connection, quoted, types_of, writing
+from hey_reachy.abilities.sensors.stores.tables import add_unseen_rows, load_rows, stored
 from hey_reachy.core.errors import LakeUnavailable
 
 log = logging.getLogger(__name__)
@@ -34,7 +27,7 @@ BATCH_ROWS = 50_000
 MOST_TABLES = 1000
 MOST_COLUMNS = 200
 
-Row = dict[str, Value]
+Row = dict[str, readings.Value]
 
 
 class Inbox:
@@ -48,11 +41,11 @@ class Inbox:
     def open(self) -> sqlite3.Connection:
         self._file.parent.mkdir(parents=True, exist_ok=True)
         inbox = sqlite3.connect(self._file, isolation_level=None, check_same_thread=False)
-        if inbox.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+        [(version,)] = inbox.execute("PRAGMA user_version").fetchall()
+        if version > FORMAT_VERSION:
             inbox.close()
-            raise LakeUnavailable(
-                f"{self._file} is from a newer release, and is left alone. Upgrade."
-            )
+            problem = f"{self._file} is from a newer release, and is left alone. Upgrade."
+            raise LakeUnavailable(problem)
         inbox.executescript(f"""
             PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
             PRAGMA max_page_count = {MOST_PAGES};
@@ -61,7 +54,7 @@ class Inbox:
                 number INTEGER PRIMARY KEY AUTOINCREMENT, at REAL, topic TEXT, payload BLOB
             );
         """)
-        if not inbox.execute("PRAGMA user_version").fetchone()[0]:
+        if not version:
             inbox.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         return inbox
 
@@ -91,10 +84,10 @@ class Inbox:
             tables: dict[str, list[Row]] = defaultdict(list)
             batch = "SELECT * FROM messages WHERE number > ? ORDER BY number LIMIT ?"
             for number, at, topic, payload in inbox.execute(batch, (last, BATCH_ROWS)):
-                if is_discovery(topic):
-                    declare(lake, payload)
+                if readings.is_discovery(topic):
+                    readings.declare(lake, payload)
                 else:
-                    tables[table_for(topic)].append(row_of(topic, payload, at))
+                    tables[readings.table_for(topic)].append(readings.row_of(topic, payload, at))
                 last = number
             for table, rows in tables.items():
                 _add(lake, table, rows)
@@ -113,9 +106,8 @@ def _add(lake: Connection, table: str, rows: list[Row]) -> None:
             log.warning("Sensors: %s was left out, as %d topics are recorded.", table, MOST_TABLES)
             return
         lake.execute("INSERT INTO reachy.recorded_tables VALUES (?)", [table])
-    seen: dict[str, set[type]] = {
-        name: set() for name in (types_of(lake, stored(table)) if table in known else ())
-    }
+    columns = types_of(lake, stored(table)) if table in known else {}
+    seen: dict[str, set[type]] = {name: set() for name in columns}
     for row in rows:
         for name, value in row.items():
             if value is not None and (name in seen or len(seen) < MOST_COLUMNS):
@@ -125,8 +117,7 @@ def _add(lake: Connection, table: str, rows: list[Row]) -> None:
         for name, types in seen.items()
         if types
     }
-    batch = "SELECT unnest(from_json(?, " + literal(json.dumps([kinds])) + "), recursive := true)"
-    lake.execute(f"CREATE OR REPLACE TEMP TABLE batch AS {batch}", [json.dumps(rows)])
+    load_rows(lake, "batch", rows, kinds)
     timed = f"SELECT * REPLACE (to_timestamp(time) AS {quoted('time')}) FROM temp.batch"
     lake.execute(f"CREATE OR REPLACE TEMP VIEW incoming AS {timed}")
     add_unseen_rows(lake, table)

@@ -9,7 +9,7 @@ from typing import Any
 
 from hey_reachy.abilities.sensors.files.column_types import NO_VALUE
 from hey_reachy.abilities.sensors.stores.database import Connection
-from hey_reachy.abilities.sensors.stores.use import AMOUNTS, TOTAL
+from hey_reachy.abilities.sensors.stores.store import AMOUNTS, TOTAL
 
 MOST_FIELDS = 100
 MOST_DEPTH = 4
@@ -67,12 +67,10 @@ def _seconds_of(time: Value) -> float | None:
     """Since 1970. A time with no zone is local."""
     if isinstance(time, float):
         return time / 1000 if time > LATEST_IN_SECONDS else time
+    if not isinstance(time, str) or ":" not in time:
+        return None
     try:
-        return (
-            datetime.fromisoformat(time).timestamp()
-            if isinstance(time, str) and ":" in time
-            else None
-        )
+        return datetime.fromisoformat(time).timestamp()
     except (ValueError, OverflowError):
         return None
 
@@ -100,12 +98,10 @@ def _value(value: Any) -> Value:
     text = str(value).strip()
     if re.fullmatch(r"[+-]?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:e[+-]?\d+)?", text):
         return float(text) if math.isfinite(float(text)) else None
+    if text.lower() in NO_VALUE:
+        return None
     # JSON can spell half of a surrogate pair, which DuckDB refuses.
-    return (
-        None
-        if text.lower() in NO_VALUE
-        else text[:MOST_TEXT_CHARS].encode(errors="replace").decode()
-    )
+    return text[:MOST_TEXT_CHARS].encode(errors="replace").decode()
 
 
 def as_name(text: str) -> str:
@@ -120,35 +116,15 @@ def declare(lake: Connection, payload: bytes) -> None:
     """A message that names no one field, such as one that computes its value, is left out."""
     try:
         given = json.loads(payload)
-        topic, template, kind, unit = (
-            str(given.get(key) or given.get(short) or "")
-            for key, short in (
-                ("state_topic", "stat_t"),
-                ("value_template", "val_tpl"),
-                ("state_class", "stat_cla"),
-                ("unit_of_measurement", "unit_of_meas"),
-            )
-        )
+        topic = str(given.get("state_topic") or given.get("stat_t") or "")
+        template = str(given.get("value_template") or given.get("val_tpl") or "{{value}}")
+        kind = str(given.get("state_class") or given.get("stat_cla") or "")
+        unit = str(given.get("unit_of_measurement") or given.get("unit_of_meas") or "")
     except (ValueError, RecursionError, AttributeError):
         return
-    field = re.fullmatch(
-        r"{{\s*value(?:_json)?([\w.\[\]'\"]*)\s*(?:\|[\w\s|(),.]*)?}}", template or "{{value}}"
-    )
+    field = re.fullmatch(r"{{\s*value(?:_json)?([\w.\[\]'\"]*)\s*(?:\|[\w\s|(),.]*)?}}", template)
     if topic and field and topic.isprintable():
-        table, column = (
-            table_for(topic.replace("~", str(given.get("~", "")))),
-            as_name(field[1]) or "value",
-        )
+        table = table_for(topic.replace("~", str(given.get("~", ""))))
+        column = as_name(field[1]) or "value"
         row = [table, column, _KINDS.get(kind, ""), unit[:MOST_UNIT_CHARS] * unit.isprintable()]
         lake.execute("INSERT OR REPLACE INTO reachy.declared VALUES (?, ?, ?, ?)", row)
-
-
-def declarations_in(lake: Connection) -> dict[str, dict[str, tuple[str, str]]]:
-    """By table and column. A lake of an earlier version has none until it is written to."""
-    found: dict[str, dict[str, tuple[str, str]]] = {}
-    if lake.execute(
-        "FROM duckdb_tables() WHERE schema_name = 'reachy' AND table_name = 'declared'"
-    ).fetchall():
-        for table, column, kind, unit in lake.execute("FROM reachy.declared").fetchall():
-            found.setdefault(table, {})[column] = (kind, unit)
-    return found

@@ -35,9 +35,8 @@ class Recorder:
         try:
             self._connection = self._inbox.open()
         except (OSError, sqlite3.Error) as error:
-            raise LakeUnavailable(
-                f"Cannot record sensors: {error}. Check REACHY_DATA_DIR."
-            ) from error
+            problem = f"Cannot record sensors: {error}. Check REACHY_DATA_DIR."
+            raise LakeUnavailable(problem) from error
         self._retention = retention
         self._own_topics = own_topics
         self._waiting = 0
@@ -50,19 +49,16 @@ class Recorder:
 
     def receive(self, topic: str, payload: bytes) -> bool:
         """False leaves the message with the broker, which sends it again at the next connection."""
-        if (
-            topic in self._own_topics
-            or not (is_reading(topic) or is_discovery(topic))
-            or not payload.strip()
-        ):
+        is_wanted = is_reading(topic) or is_discovery(topic)
+        if topic in self._own_topics or not is_wanted or not payload.strip():
             return True
         if len(payload) > MOST_PAYLOAD_BYTES:
-            self._warn(f"a message on {topic} was left out, as it is over 16 KB")
+            self._notice.warn(f"Sensors: a message on {topic} was left out, as it is over 16 KB.")
             return True
         try:
             Inbox.put(self._connection, topic, payload)
         except sqlite3.Error as error:
-            self._warn(f"readings cannot be stored ({error}). Check the disk")
+            self._notice.warn(f"Sensors: readings cannot be stored ({error}). Check the disk.")
             self._is_owed = True
             return False
         self._waiting += 1
@@ -86,6 +82,3 @@ class Recorder:
             self._is_owed = False
             self._ask_again()
         return BATCH_SECONDS
-
-    def _warn(self, problem: str) -> None:
-        self._notice.warn(f"Sensors: {problem}.")

@@ -4,12 +4,19 @@ import logging
 import math
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 import duckdb
 
-from hey_reachy.abilities.sensors.stores.database import Connection, literal, reading, writing
+from hey_reachy.abilities.sensors.stores.database import (
+    Connection,
+    has_own_table,
+    literal,
+    reading,
+    writing,
+)
 from hey_reachy.abilities.sensors.stores.tables import stored
 from hey_reachy.core.errors import LakeUnavailable
 from hey_reachy.words.locale import result_words
@@ -21,33 +28,30 @@ NOTICE_SECONDS = 86_400
 BY_AGE, BY_SIZE = "SENSOR_RETENTION_DAYS", "SENSOR_LIMIT_MB"
 
 
+@dataclass(eq=False)
 class Retention:
-    def __init__(
-        self, lake_file: Path, tell: Callable[[str], bool], days: float, limit_mb: float = math.inf
-    ) -> None:
-        """`tell` says the words aloud, and returns whether it could."""
-        self.notices: list[str] = []
-        """For the page. Any thread may read them."""
-        self._tell = tell
-        self._lake_file = lake_file
-        self._days = days
-        self._limit_mb = limit_mb
-        self._clock_offset = time.time() - time.monotonic()
+    lake_file: Path
+    tell: Callable[[str], bool]
+    """It says the words aloud, and returns whether it could."""
+    days: float
+    limit_mb: float = math.inf
+    notices: list[str] = field(default_factory=list)
+    """For the page. Any thread may read them."""
+    _clock_offset: float = field(default_factory=lambda: time.time() - time.monotonic())
 
     def apply(self) -> None:
-        if not self._lake_file.exists():
+        if not self.lake_file.exists():
             return
         # A clock that jumps ahead must not age every reading at once.
         now = min(time.time(), time.monotonic() + self._clock_offset)
-        oldest = now - self._days * 86_400 if self._days else 0
+        oldest = now - self.days * 86_400 if self.days else 0
         try:
-            with writing(self._lake_file) as lake:
-                tables = [
-                    name for (name,) in lake.execute("FROM reachy.recorded_tables").fetchall()
-                ]
+            with writing(self.lake_file) as lake:
+                recorded = lake.execute("FROM reachy.recorded_tables").fetchall()
+                tables = [name for (name,) in recorded]
                 old = [f"{_recorded(table)} AND epoch(time) < {oldest}" for table in tables]
                 is_due = any(lake.execute(f"{rows} LIMIT 1").fetchall() for rows in old)
-                is_full = _recorded_mb(lake, tables) > self._limit_mb
+                is_full = _recorded_mb(lake, tables) > self.limit_mb
                 begins_at = _beginnings(lake, {BY_AGE: is_due, BY_SIZE: is_full}, now)
                 for rows in old if begins_at.get(BY_AGE) == 0 else ():
                     lake.execute(f"DELETE {rows}")
@@ -64,11 +68,10 @@ class Retention:
         self.notices = [_announcement(*each) for each in coming.items()]
         for setting, at in coming.items():
             log.warning("Sensors: %s", _announcement(setting, at))
-            if begins_at[setting] is None and self._tell(result_words("readings_at_their_limit")):
-                with writing(self._lake_file) as lake:
-                    lake.execute(
-                        "INSERT OR IGNORE INTO reachy.pruning VALUES (?, ?)", [setting, at]
-                    )
+            if begins_at[setting] is None and self.tell(result_words("readings_at_their_limit")):
+                with writing(self.lake_file) as lake:
+                    note = "INSERT OR IGNORE INTO reachy.pruning VALUES (?, ?)"
+                    lake.execute(note, [setting, at])
 
 
 def protect_import(lake: Connection, table: str, rows: str) -> None:
@@ -82,9 +85,7 @@ def protect_import(lake: Connection, table: str, rows: str) -> None:
 def coming_pruning(lake_file: Path) -> list[str]:
     """The announcements whose day has not passed."""
     with reading(lake_file) as lake:
-        if not lake.execute(
-            "FROM duckdb_tables() WHERE schema_name = 'reachy' AND table_name = 'pruning'"
-        ).fetchall():
+        if not has_own_table(lake, "pruning"):
             return []
         waiting = lake.execute("FROM reachy.pruning WHERE begins_at > ?", [time.time()]).fetchall()
     return [_announcement(setting, begins_at) for setting, begins_at in waiting]
@@ -100,9 +101,8 @@ def _recorded_mb(lake: Connection, tables: list[str]) -> float:
     """Imports do not count, or they would push the recorded readings out."""
     shares: dict[int, float] = {}
     for table in tables:
-        recorded, all_rows = (
-            f"SELECT count(*) {rows}" for rows in (_recorded(table), f"FROM {stored(table)}")
-        )
+        recorded = f"SELECT count(*) {_recorded(table)}"
+        all_rows = f"SELECT count(*) FROM {stored(table)}"
         [(share,)] = lake.execute(f"SELECT ({recorded}) / greatest(({all_rows}), 1)").fetchall()
         blocks = """SELECT unnest(list_prepend(block_id, additional_block_ids))
             FROM pragma_storage_info(?) WHERE block_id >= 0"""

@@ -16,7 +16,7 @@ from hey_reachy.abilities.sensors.settings import LakeSettings
 from hey_reachy.abilities.sensors.stores.aws import QUERY_SECONDS, client_for, naming_failures
 from hey_reachy.abilities.sensors.stores.database import LakeError, local_zone
 from hey_reachy.abilities.sensors.stores.statements import SqlSession
-from hey_reachy.abilities.sensors.stores.store import Table
+from hey_reachy.abilities.sensors.stores.store import Listing, Table, kind_of
 
 log = logging.getLogger(__name__)
 
@@ -52,17 +52,14 @@ class AthenaSession(SqlSession):
     settings: LakeSettings
     cancel: threading.Event
 
-    def listing(self) -> list[dict[str, Any]]:
+    def listing(self) -> Listing:
         try:
-            rows = self._for_each_table(_figures_from_metadata)
+            return self._for_each_table(_figures_from_metadata)
         except QueryFailed as error:  # Lake Formation may deny those, and allow the rows
             log.debug("Counting the rows in place of Iceberg's metadata: %s", error)
-            rows = self._for_each_table(_figures_from_rows)
-        return [
-            dict(zip(("table", "row_count", "last_ingestion"), row, strict=True)) for row in rows
-        ]
+            return self._for_each_table(_figures_from_rows)
 
-    def _for_each_table(self, select: Callable[[str], exp.Select]) -> list[tuple[Any, ...]]:
+    def _for_each_table(self, select: Callable[[str], exp.Select]) -> Listing:
         parts = [select(name).sql("athena") for name in self._tables]
         return sorted(self._run(" UNION ALL ".join(parts))) if parts else []
 
@@ -76,9 +73,8 @@ class AthenaSession(SqlSession):
         # Athena's days are those of UTC.
         for cut in select.find_all(exp.TimestampTrunc):
             if isinstance(cut.parent, exp.Cast):
-                cut.set(
-                    "this", exp.AtTimeZone(this=cut.this, zone=exp.Literal.string(local_zone()))
-                )
+                zone = exp.Literal.string(local_zone())
+                cut.set("this", exp.AtTimeZone(this=cut.this, zone=zone))
         return self._run(select.sql("athena"))
 
     @cached_property
@@ -87,34 +83,26 @@ class AthenaSession(SqlSession):
         pages = self.client.get_paginator("list_table_metadata").paginate(
             CatalogName=settings.athena_catalog, DatabaseName=settings.athena_database
         )
-        return {
-            table["Name"]: Table(
-                table["Name"],
-                {
-                    each["Name"]: _duckdb_type(each.get("Type", ""))
-                    for each in table.get("Columns", ())
-                },
-            )
-            for page in pages
-            for table in page["TableMetadataList"]
-        }
+        tables = {}
+        for table in (each for page in pages for each in page["TableMetadataList"]):
+            columns = table.get("Columns", ())
+            types = {each["Name"]: _duckdb_type(each.get("Type", "")) for each in columns}
+            tables[table["Name"]] = Table(table["Name"], types)
+        return tables
 
     def _run(self, sql: str) -> list[tuple[Any, ...]]:
         settings, output = self.settings, self.settings.athena_output
+        context = {"Catalog": settings.athena_catalog, "Database": settings.athena_database}
         query_id = self.client.start_query_execution(
             QueryString=sql,
             WorkGroup=settings.athena_workgroup,
-            QueryExecutionContext={
-                "Catalog": settings.athena_catalog,
-                "Database": settings.athena_database,
-            },
+            QueryExecutionContext=context,
             **({"ResultConfiguration": {"OutputLocation": output}} if output else {}),
         )["QueryExecutionId"]
         self._wait_for(query_id)
         rows, columns = [], []
-        for page in self.client.get_paginator("get_query_results").paginate(
-            QueryExecutionId=query_id
-        ):
+        results = self.client.get_paginator("get_query_results")
+        for page in results.paginate(QueryExecutionId=query_id):
             columns = page["ResultSet"]["ResultSetMetadata"]["ColumnInfo"]
             rows += page["ResultSet"]["Rows"]
         return [
@@ -133,9 +121,8 @@ class AthenaSession(SqlSession):
             if status["State"] == "SUCCEEDED":
                 return
             if status["State"] in ("FAILED", "CANCELLED"):
-                raise QueryFailed(
-                    f"The query failed: {status.get('StateChangeReason', status['State'])}"
-                )
+                reason = status.get("StateChangeReason", status["State"])
+                raise QueryFailed(f"The query failed: {reason}")
             scanned_mb = query.get("Statistics", {}).get("DataScannedInBytes", 0) / 1e6
             if scanned_mb > self.settings.athena_scan_limit_mb:
                 why = f"it passed ATHENA_SCAN_LIMIT_MB={self.settings.athena_scan_limit_mb:g}"
@@ -151,9 +138,8 @@ class AthenaSession(SqlSession):
 
 def _figures_from_metadata(name: str) -> exp.Select:
     """Iceberg's metadata tables give both figures without a scan of the rows."""
-    files, snapshots = (
-        exp.table_(f"{name}${kind}", quoted=True) for kind in ("files", "snapshots")
-    )
+    files = exp.table_(f"{name}$files", quoted=True)
+    snapshots = exp.table_(f"{name}$snapshots", quoted=True)
     return exp.select(
         exp.Literal.string(name),
         exp.select("coalesce(sum(record_count), 0)").from_(files).subquery(),
@@ -162,9 +148,8 @@ def _figures_from_metadata(name: str) -> exp.Select:
 
 
 def _figures_from_rows(name: str) -> exp.Select:
-    return exp.select(exp.Literal.string(name), "count(*)", "NULL").from_(
-        exp.table_(name, quoted=True)
-    )
+    table = exp.table_(name, quoted=True)
+    return exp.select(exp.Literal.string(name), "count(*)", "NULL").from_(table)
 
 
 def _duckdb_type(athena_type: str) -> str:
@@ -176,7 +161,7 @@ def _value(text: str | None, athena_type: str) -> Any:
     """Athena sends every value as text."""
     if text is None:
         return None
-    kind = Table("", {"": _duckdb_type(athena_type)}).kind("")
+    kind = kind_of(_duckdb_type(athena_type))
     if kind == "number":
         return int(text) if "int" in athena_type else float(text)
     if athena_type == "date":

@@ -61,12 +61,24 @@ def literal(text: str) -> str:
     return exp.Literal.string(text).sql("duckdb")
 
 
+def one_value(connection: Connection, sql: str, *parameters: object) -> Any:
+    return connection.execute(sql, parameters).fetchall()[0][0]
+
+
+def types_of(connection: Connection, relation: str) -> dict[str, str]:
+    return {name: kind for name, kind, *_ in connection.execute(f"DESCRIBE {relation}").fetchall()}
+
+
+def has_own_table(lake: Connection, name: str) -> bool:
+    """A lake of an earlier format lacks some until it is written to."""
+    tables = "FROM duckdb_tables() WHERE schema_name = 'reachy' AND table_name = ?"
+    return bool(lake.execute(tables, [name]).fetchall())
+
+
 def used_mb(connection: Connection, database: str = "lake") -> float:
     """The file never shrinks, but its free blocks are used again."""
-    size = (
-        "SELECT used_blocks * block_size / 1e6 FROM pragma_database_size() WHERE database_name = ?"
-    )
-    return float(connection.execute(size, [database]).fetchall()[0][0])
+    size = "SELECT used_blocks * block_size / 1e6 FROM pragma_database_size()"
+    return float(one_value(connection, f"{size} WHERE database_name = ?", database))
 
 
 @contextmanager
@@ -90,7 +102,7 @@ def scratch_database(lake_file: Path) -> Iterator[tuple[Connection, Path]]:
 
 def local_zone() -> str:
     with duckdb.connect() as connection:
-        return str(connection.execute("SELECT current_setting('TimeZone')").fetchall()[0][0])
+        return str(one_value(connection, "SELECT current_setting('TimeZone')"))
 
 
 @contextmanager
@@ -101,7 +113,6 @@ def reading(path: Path) -> Iterator[Connection]:
             yield empty.execute(_CREATE_FORMAT)
         return
     with _connect(path, read_only=True) as connection:
-        _check_format(connection, path)
         yield connection
 
 
@@ -109,7 +120,6 @@ def reading(path: Path) -> Iterator[Connection]:
 def writing(path: Path) -> Iterator[Connection]:
     """One transaction: if the block fails, nothing has changed."""
     with _connect(path, read_only=False) as connection:
-        _check_format(connection, path)
         connection.execute(f"BEGIN; {_CREATE_FORMAT}")
         yield connection
         connection.commit()
@@ -129,9 +139,9 @@ def _connect(path: Path, *, read_only: bool) -> Iterator[Connection]:
         except Timeout as error:
             raise LakeUnavailable("The sensor lake is busy, as with a long import.") from error
         except (OSError, duckdb.Error) as error:
-            raise LakeUnavailable(
-                f"Cannot open the sensor lake: {error}. Check REACHY_DATA_DIR."
-            ) from error
+            problem = f"Cannot open the sensor lake: {error}. Check REACHY_DATA_DIR."
+            raise LakeUnavailable(problem) from error
+        _check_format(connection, path)
         yield connection
 
 

@@ -8,17 +8,22 @@ from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 from typing import Any
 
-import duckdb
-
 from hey_reachy.abilities.home.client import Socket
 from hey_reachy.abilities.home.home import Home
 from hey_reachy.abilities.home.layout import Entity
 from hey_reachy.abilities.sensors.record.readings import as_name
 from hey_reachy.abilities.sensors.stores.database import quoted
-from hey_reachy.abilities.sensors.stores.local import LocalSession, time_limit
+from hey_reachy.abilities.sensors.stores.local import in_memory
 from hey_reachy.abilities.sensors.stores.statements import SPELLINGS, rows_needed
-from hey_reachy.abilities.sensors.stores.store import Answer, Query, Session, Store, Table
-from hey_reachy.abilities.sensors.stores.use import TOTAL
+from hey_reachy.abilities.sensors.stores.store import (
+    TOTAL,
+    Answer,
+    Listing,
+    Query,
+    Session,
+    Store,
+    Table,
+)
 from hey_reachy.words.wording import number_of
 
 STATES_KEPT = timedelta(days=10)  # Home Assistant's default. Its hourly statistics stay for good
@@ -58,9 +63,8 @@ class _Session:
     home: Home
     sensors: dict[str, Entity]
 
-    def listing(self) -> list[dict[str, Any]]:
-        unknown = {"row_count": None, "last_ingestion": None}
-        return [*self.own.listing(), *({"table": name, **unknown} for name in self.sensors)]
+    def listing(self) -> Listing:
+        return [*self.own.listing(), *((name, None, None) for name in self.sensors)]
 
     def names(self) -> list[str]:
         return [*self.own.names(), *self.sensors]
@@ -69,10 +73,8 @@ class _Session:
         if not (sensor := self.sensors.get(name)):
             return self.own.table(name)
         column = as_name(sensor.attributes.get("device_class") or "value")
-        types = {
-            "time": "TIMESTAMP WITH TIME ZONE",
-            column: "DOUBLE" if sensor.domain == "sensor" else "BOOLEAN",
-        }
+        kind = "DOUBLE" if sensor.domain == "sensor" else "BOOLEAN"
+        types = {"time": "TIMESTAMP WITH TIME ZONE", column: kind}
         unit = sensor.attributes.get("unit_of_measurement") or ""
         return Table(name, types, declared={column: (TOTAL * _is_a_total(sensor), unit)})
 
@@ -85,14 +87,14 @@ class _Session:
         with self.home.client.socket() as socket:
             rows = _rows_for(socket, sensor, query)
         column, kind = list(table.types.items())[1]
-        with duckdb.connect(config={"enable_external_access": False}) as lake, time_limit(lake):
-            lake.execute(
+        with in_memory() as session:
+            session.lake.execute(
                 f"""CREATE TABLE {quoted(table.name)} AS SELECT
                     to_timestamp(unnest(?::DOUBLE[])) AS time,
                     unnest(?::DOUBLE[])::{kind} AS {quoted(column)}""",
                 [[at for at, _ in rows], [value for _, value in rows]],
             )
-            return LocalSession(lake, {}).answer(table, query, most)
+            return session.answer(table, query, most)
 
 
 def _has_history(entity: Entity) -> bool:
@@ -118,28 +120,19 @@ def _rows_for(socket: Socket, sensor: Entity, query: Query) -> list[Row]:
     start, end = max(start.astimezone(), now - FAR_BACK), min(end.astimezone(), now)
     if start >= end:
         return []
-    if (
-        aggregate == "used"
-        and _is_a_total(sensor)
-        and (periods := _statistics(socket, sensor, start, end, "change"))
-    ):
+    is_a_meter = aggregate == "used" and _is_a_total(sensor)
+    if is_a_meter and (periods := _statistics(socket, sensor, start, end, "change")):
         totals = accumulate((each["change"] for each in periods), initial=BASE)
         times = (periods[0]["start"], *(each["end"] for each in periods))
         return [(at / 1000, total) for at, total in zip(times, totals, strict=True)]
     key = {"min": "min", "max": "max", "average": "mean"}.get(aggregate, "")
     periods = _statistics(socket, sensor, start, end, key) if key else []
+    if periods and key == "mean":  # states come at uneven times, so their own average would be off
+        hours = [each for each in periods if each["end"] - each["start"] > 300_000]
+        return [(each["start"] / 1000, each[key]) for each in hours or periods]
     summed = [(each["start"] / 1000, each[key]) for each in periods]
-    if summed and key == "mean":  # states come at uneven times, so their own average would be off
-        hours = [
-            row
-            for row, each in zip(summed, periods, strict=True)
-            if each["end"] - each["start"] > 300_000
-        ]
-        return hours or summed
-    return [
-        *summed,
-        *_states(socket, sensor, max(start, end - STATES_KEPT) if not query.span else start, end),
-    ]
+    since = start if query.span else max(start, end - STATES_KEPT)
+    return [*summed, *_states(socket, sensor, since, end)]
 
 
 def _statistics(
@@ -167,8 +160,6 @@ def _states(socket: Socket, sensor: Entity, start: datetime, end: datetime) -> l
         no_attributes=True,
     )
     switched = {"on": 1.0, "off": 0.0}
-    rows = (
-        (each["lu"], switched.get(each["s"], number_of(each["s"])))
-        for each in answer.get(sensor.id, ())
-    )
+    states = answer.get(sensor.id, ())
+    rows = ((each["lu"], switched.get(each["s"], number_of(each["s"]))) for each in states)
     return [(at, value) for at, value in rows if value is not None]

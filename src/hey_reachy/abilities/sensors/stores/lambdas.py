@@ -13,17 +13,17 @@ from datetime import UTC, timedelta
 from functools import cached_property
 from typing import Any
 
-import duckdb
 from sqlglot import exp
 
 from hey_reachy.abilities.sensors.files.column_types import Hints, typed_select
 from hey_reachy.abilities.sensors.settings import LakeSettings
 from hey_reachy.abilities.sensors.stores.aws import client_for, naming_failures
-from hey_reachy.abilities.sensors.stores.database import LakeError, literal, quoted
+from hey_reachy.abilities.sensors.stores.database import LakeError, quoted
 from hey_reachy.abilities.sensors.stores.filters import checked_filter, column_of
-from hey_reachy.abilities.sensors.stores.local import LocalSession, time_limit
+from hey_reachy.abilities.sensors.stores.local import LocalSession, in_memory
 from hey_reachy.abilities.sensors.stores.statements import rows_needed
-from hey_reachy.abilities.sensors.stores.store import Answer, Query, Table
+from hey_reachy.abilities.sensors.stores.store import Answer, Listing, Query, Table
+from hey_reachy.abilities.sensors.stores.tables import load_rows
 from hey_reachy.core.errors import LakeUnavailable
 
 MOST_ROWS = 1000
@@ -52,29 +52,27 @@ class LambdaStore:
         with naming_failures("Check the credentials, DATALAKE_STACK and DATALAKE_REGION."):
             yield self
 
-    def listing(self) -> list[dict[str, Any]]:
+    def listing(self) -> Listing:
         listing = [
-            {
-                "table": _first(each, "table", "table_name", "tableName", "name"),
-                "row_count": int(_first(each, "row_count", "rowCount", "rows", "count") or 0),
-                "last_ingestion": next(
-                    (each[key] for key in each if key.lower().startswith("last")), None
-                ),
-            }
+            (
+                _first(each, "table", "table_name", "tableName", "name"),
+                int(_first(each, "row_count", "rowCount", "rows", "count") or 0),
+                next((each[key] for key in each if key.lower().startswith("last")), None),
+            )
             for each in self._call("TableStatsFunctionName", {})
         ]
-        self._names = [str(each["table"]) for each in listing]
+        self._names = [str(name) for name, _, _ in listing]
         return listing
 
     def names(self) -> list[str]:
-        return self._names or [str(each["table"]) for each in self.listing()]
+        return self._names or [str(name) for name, _, _ in self.listing()]
 
     def table(self, name: str) -> Table:
-        with _in_memory(name, self._sample(name)) as session:
+        with _session_over(name, self._sample(name)) as session:
             return replace(session.table(name), stamp=None)
 
     def values(self, table: Table, column: str, most: int) -> list[Any]:
-        with _in_memory(table.name, self._sample(table.name)) as session:
+        with _session_over(table.name, self._sample(table.name)) as session:
             return session.values(table, column, most)
 
     def answer(self, table: Table, query: Query, most: int) -> Answer:
@@ -88,7 +86,7 @@ class LambdaStore:
         limit = MOST_ROWS if needs_all else min(query.limit, MOST_ROWS)
         rows = self._rows(table.name, limit, where)
         # The sample's columns keep their types where the rows found are few, or none.
-        with _in_memory(table.name, rows, self._sample(table.name)) as session:
+        with _session_over(table.name, rows, self._sample(table.name)) as session:
             answer = session.answer(session.table(table.name), replace(query, where=""), most)
         if len(rows) < limit:
             return answer
@@ -100,9 +98,8 @@ class LambdaStore:
         return self._samples[table]
 
     def _rows(self, table: str, limit: int, where: str) -> Rows:
-        return self._call("QueryFunctionName", {"table": table, "limit": limit, "where": where})[
-            :limit
-        ]
+        event = {"table": table, "limit": limit, "where": where}
+        return self._call("QueryFunctionName", event)[:limit]
 
     def _call(self, output: str, event: dict[str, Any]) -> Rows:
         function = self._functions[output]
@@ -113,14 +110,11 @@ class LambdaStore:
             if result["statusCode"] != 200:
                 raise LakeError(f"The query failed: {str(result['body'])[:300]}")
             body = json.loads(result["body"])
-            return [
-                dict(row)
-                for row in (body if isinstance(body, list) else _first(body, "data", "tables"))
-            ]
+            rows = body if isinstance(body, list) else _first(body, "data", "tables")
+            return [dict(row) for row in rows]
         except (ValueError, LookupError, TypeError) as error:
-            raise LakeUnavailable(
-                f"The function {function} gave no rows, but: {text[:300]}"
-            ) from error
+            problem = f"The function {function} gave no rows, but: {text[:300]}"
+            raise LakeUnavailable(problem) from error
 
     @cached_property
     def _client(self) -> Any:
@@ -129,10 +123,8 @@ class LambdaStore:
     @cached_property
     def _functions(self) -> dict[str, str]:
         stacks = client_for("cloudformation", self._region).describe_stacks(StackName=self._stack)
-        outputs = {
-            each["OutputKey"]: each["OutputValue"]
-            for each in stacks["Stacks"][0].get("Outputs", [])
-        }
+        listed = stacks["Stacks"][0].get("Outputs", [])
+        outputs = {each["OutputKey"]: each["OutputValue"] for each in listed}
         if missing := [name for name in _OUTPUTS if name not in outputs]:
             raise LakeUnavailable(
                 f"The stack {self._stack} has no output {missing[0]}. Check DATALAKE_STACK."
@@ -145,14 +137,11 @@ def _first(fields: dict[str, Any], *keys: str) -> Any:
 
 
 @contextmanager
-def _in_memory(name: str, rows: Rows, sample: Rows | None = None) -> Iterator[LocalSession]:
+def _session_over(name: str, rows: Rows, sample: Rows | None = None) -> Iterator[LocalSession]:
     everything = [*rows, *(sample or ())]
-    shape = literal(
-        json.dumps([{key: "VARCHAR" for row in everything for key in row} or {"value": "VARCHAR"}])
-    )
-    with duckdb.connect(config={"enable_external_access": False}) as lake, time_limit(lake):
-        unpacked = f"SELECT unnest(from_json(?, {shape}), recursive := true)"
-        lake.execute(f"CREATE TEMP TABLE all_text AS {unpacked}", [json.dumps(everything)])
-        typed = typed_select(lake, "all_text", Hints(times_are_utc=True))
-        lake.execute(f"CREATE TABLE {quoted(name)} AS {typed} LIMIT {len(rows)}")
-        yield LocalSession(lake, {})
+    types = {key: "VARCHAR" for row in everything for key in row} or {"value": "VARCHAR"}
+    with in_memory() as session:
+        load_rows(session.lake, "all_text", everything, types)
+        typed = typed_select(session.lake, "all_text", Hints(times_are_utc=True))
+        session.lake.execute(f"CREATE TABLE {quoted(name)} AS {typed} LIMIT {len(rows)}")
+        yield session

@@ -11,11 +11,17 @@ import duckdb
 from sqlglot import exp
 
 from hey_reachy.abilities.sensors.record.inbox import Inbox
-from hey_reachy.abilities.sensors.record.readings import declarations_in
-from hey_reachy.abilities.sensors.stores.database import Connection, LakeError, quoted, reading
+from hey_reachy.abilities.sensors.stores.database import (
+    Connection,
+    LakeError,
+    has_own_table,
+    one_value,
+    quoted,
+    reading,
+    types_of,
+)
 from hey_reachy.abilities.sensors.stores.statements import SqlSession
-from hey_reachy.abilities.sensors.stores.store import Table
-from hey_reachy.abilities.sensors.stores.tables import types_of
+from hey_reachy.abilities.sensors.stores.store import Listing, Table
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.threads import after
 
@@ -37,13 +43,24 @@ class LocalStore:
     def session(self, cancel: threading.Event) -> Iterator["LocalSession"]:
         with carrying_on("The newest readings may be missing."):
             Inbox(self._path).empty_into_lake()
-        with reading(self._path) as lake, time_limit(lake):
+        with reading(self._path) as lake, _time_limit(lake):
             ingested = dict(lake.execute("FROM reachy.ingestions").fetchall())
-            yield LocalSession(lake, ingested, declarations_in(lake))
+            session = LocalSession(lake, ingested)
+            if has_own_table(lake, "declared"):
+                for table, column, kind, unit in lake.execute("FROM reachy.declared").fetchall():
+                    session.declared.setdefault(table, {})[column] = (kind, unit)
+            yield session
 
 
 @contextmanager
-def time_limit(lake: Connection) -> Iterator[None]:
+def in_memory() -> Iterator["LocalSession"]:
+    """For the rows of a back end that cannot aggregate them."""
+    with duckdb.connect(config={"enable_external_access": False}) as lake, _time_limit(lake):
+        yield LocalSession(lake)
+
+
+@contextmanager
+def _time_limit(lake: Connection) -> Iterator[None]:
     call_off = after(QUERY_SECONDS, lake.interrupt)
     try:
         yield
@@ -58,20 +75,13 @@ def time_limit(lake: Connection) -> Iterator[None]:
 @dataclass
 class LocalSession(SqlSession):
     lake: Connection
-    ingested: dict[str, Any]
+    ingested: dict[str, Any] = field(default_factory=dict)
     declared: dict[str, dict[str, tuple[str, str]]] = field(default_factory=dict)
 
-    def listing(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "table": name,
-                "row_count": self.lake.execute(f"SELECT count(*) FROM {quoted(name)}").fetchall()[
-                    0
-                ][0],
-                "last_ingestion": self.ingested.get(name.lower()),
-            }
-            for name in self.names()
-        ]
+    def listing(self) -> Listing:
+        queries = {name: f"SELECT count(*) FROM {quoted(name)}" for name in self.names()}
+        counts = {name: one_value(self.lake, query) for name, query in queries.items()}
+        return [(name, count, self.ingested.get(name.lower())) for name, count in counts.items()]
 
     def names(self) -> list[str]:
         listing = "SELECT table_name FROM duckdb_tables() WHERE schema_name = 'main' ORDER BY 1"

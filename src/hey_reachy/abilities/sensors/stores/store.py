@@ -15,8 +15,19 @@ from hey_reachy.core.installation import command
 from hey_reachy.words.periods import find_period
 
 Kind = Literal["number", "boolean", "time", "text"]
+Listing = list[tuple[Any, ...]]
+"""Each table's name, row count and last ingestion."""
+TOTAL, AMOUNTS = "total", "amounts"
 _CLOCK_NAME = re.compile(r"(?i)^(?:time|timestamp|ts|date_?time|last_changed)$")
 MOST_SUGGESTED = 12
+
+
+def kind_of(type_name: str) -> Kind:
+    if type_name.startswith(("TIMESTAMP", "DATE")):
+        return "time"
+    if re.fullmatch(r"U?[A-Z]*INT(?:EGER)?|DOUBLE|FLOAT|REAL|DECIMAL.*", type_name):
+        return "number"
+    return "boolean" if type_name == "BOOLEAN" else "text"
 
 
 @dataclass(frozen=True)
@@ -30,12 +41,7 @@ class Table:
     """By column: whether its source calls it a total or amounts, and its unit. Or empty texts."""
 
     def kind(self, column: str) -> Kind:
-        type_name = self.types[column]
-        if type_name.startswith(("TIMESTAMP", "DATE")):
-            return "time"
-        if re.fullmatch(r"U?[A-Z]*INT(?:EGER)?|DOUBLE|FLOAT|REAL|DECIMAL.*", type_name):
-            return "number"
-        return "boolean" if type_name == "BOOLEAN" else "text"
+        return kind_of(self.types[column])
 
     @property
     def clock(self) -> str | None:
@@ -64,8 +70,7 @@ class Answer:
 
 
 class Session(Protocol):
-    def listing(self) -> list[dict[str, Any]]:
-        """Each table's `table`, `row_count` and `last_ingestion`."""
+    def listing(self) -> Listing: ...
 
     def names(self) -> list[str]: ...
 
@@ -94,15 +99,11 @@ def resolve(wanted: str, names: Collection[str], what: str) -> str:
         return wanted
     if same := [name for name in names if _bare(name) == _bare(wanted)]:
         return same[0]
+    unknown = f"There is no {what} {wanted[:60]!r}."
     if not names:
-        raise LakeError(
-            f"There is no {what} {wanted[:60]!r}. "
-            f"Add one with {command('lake import FILE --table NAME')}."
-        )
+        raise LakeError(f"{unknown} Add one with {command('lake import FILE --table NAME')}.")
     which = f"The {what}s are" if len(names) <= MOST_SUGGESTED else "The nearest are"
-    raise LakeError(
-        f"There is no {what} {wanted[:60]!r}. {which}: {', '.join(nearest(wanted, names))}."
-    )
+    raise LakeError(f"{unknown} {which}: {', '.join(nearest(wanted, names))}.")
 
 
 def nearest(wanted: str, names: Collection[str]) -> list[str]:
@@ -124,8 +125,6 @@ def span_of(period: str) -> tuple[datetime, datetime] | None:
     except ValueError as error:
         raise LakeError(f"The period {period[:60]!r} cannot be used: {error}.") from error
     if found is None:
-        raise LakeError(
-            f"The period {period[:60]!r} is unknown. Try: today, last "
-            "night, past 2 hours, 2026-03-01."
-        )
+        examples = "today, last night, past 2 hours, 2026-03-01"
+        raise LakeError(f"The period {period[:60]!r} is unknown. Try: {examples}.")
     return found.start, found.end

@@ -1,7 +1,10 @@
 """Adds the rows of the temporary view `incoming` to a sensor table, which grows to fit them."""
 
-from hey_reachy.abilities.sensors.stores.database import Connection, quoted
-from hey_reachy.abilities.sensors.stores.store import Table
+import json
+from collections.abc import Sequence
+
+from hey_reachy.abilities.sensors.stores.database import Connection, literal, quoted, types_of
+from hey_reachy.abilities.sensors.stores.store import kind_of
 
 
 def new_rows(lake: Connection, name: str) -> str:
@@ -23,8 +26,10 @@ def add_unseen_rows(lake: Connection, name: str) -> int:
     return insert(lake, name, f"(FROM temp.aligned EXCEPT {lately} ORDER BY time)")
 
 
-def types_of(lake: Connection, relation: str) -> dict[str, str]:
-    return {name: kind for name, kind, *_ in lake.execute(f"DESCRIBE {relation}").fetchall()}
+def load_rows(lake: Connection, name: str, rows: Sequence[object], types: dict[str, str]) -> None:
+    """Into a temporary table."""
+    unpacked = f"SELECT unnest(from_json(?, {literal(json.dumps([types]))}), recursive := true)"
+    lake.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS {unpacked}", [json.dumps(rows)])
 
 
 def stored(name: str) -> str:
@@ -41,24 +46,20 @@ def insert(lake: Connection, name: str, rows: str) -> int:
 def _fitted_table(lake: Connection, name: str) -> str:
     target = stored(name)
     lake.execute(f"CREATE TABLE IF NOT EXISTS {target} AS FROM temp.incoming LIMIT 0")
-    old = Table(name, {key.lower(): kind for key, kind in types_of(lake, target).items()})
-    new = Table(name, types_of(lake, "temp.incoming"))
-    for column, kind in new.types.items():
-        was = old.types.get(column.lower())
+    old = {column.lower(): kind for column, kind in types_of(lake, target).items()}
+    for column, kind in types_of(lake, "temp.incoming").items():
+        was = old.get(column.lower())
         if was is None:
             lake.execute(f"ALTER TABLE {target} ADD COLUMN {quoted(column)} {kind}")
-        elif was != kind and (wider := _wider(old, new, column)) not in (None, was):
+        elif was != kind and (wider := _wider(was, kind)) != was:
             filled = f"FROM temp.incoming WHERE {quoted(column)} IS NOT NULL LIMIT 1"
             if lake.execute(filled).fetchall():
                 lake.execute(f"ALTER TABLE {target} ALTER {quoted(column)} TYPE {wider}")
     return target
 
 
-def _wider(old: Table, new: Table, column: str) -> str | None:
+def _wider(old: str, new: str) -> str:
     """A type that loses nothing of either. Times never turn into text: that fails the import."""
-    kinds = (old.kind(column.lower()), new.kind(column))
-    if kinds == ("time", "time"):
-        return new.types[column] if old.types[column.lower()] == "DATE" else None
-    if kinds[0] == "time":
-        return None
-    return "DOUBLE" if kinds == ("number", "number") else "VARCHAR"
+    if kind_of(old) == "time":
+        return new if old == "DATE" and kind_of(new) == "time" else old
+    return "DOUBLE" if kind_of(old) == kind_of(new) == "number" else "VARCHAR"
