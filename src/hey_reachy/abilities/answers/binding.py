@@ -19,11 +19,9 @@ def sum_(wording: Wording) -> Steps:
     """One that goes on, as "and times two" does, begins with the last answer."""
     said = wording.passage("text", "amount", answers="expression")
     last = [word for word in plain_words(wording.last_reply) if word[-1].isdigit()]
-    if wording.known and last and "about" not in wording.last_reply and not is_a_sum(said):
-        pointed = [
-            last[-1] if word in phrases("last_answer") else word for word in plain_words(said)
-        ]
-        said = next(filter(is_a_sum, (" ".join(pointed), f"{last[-1]} {said}")), said)
+    if wording.known and last and "about" not in wording.last_reply and not _is_a_sum(said):
+        pointed = [last[-1] if e in phrases("last_answer") else e for e in plain_words(said)]
+        said = next(filter(_is_a_sum, (" ".join(pointed), f"{last[-1]} {said}")), said)
     return (Call("calculate", {"expression": said} if said else {}),)
 
 
@@ -45,12 +43,12 @@ def conversion(wording: Wording) -> Steps:
 
 def elsewhere(wording: Wording) -> Steps:
     places, at = wording.take("place", answers="place"), wording.words("time")
-    is_difference = next(iter(wording.clause.ways)) == "difference"
     given = wording.known | dict(zip(("place", "other"), places[::-1], strict=False))
     when = time_words(at)
-    given |= ({"at": at} if when and when.clock else {}) | (
-        {"is_difference": True} if is_difference else {}
-    )
+    if when and when.clock:
+        given["at"] = at
+    if next(iter(wording.clause.ways)) == "difference":
+        given["is_difference"] = True
     return (Call("time_in", given),)
 
 
@@ -61,9 +59,8 @@ def day(wording: Wording) -> Steps:
         # "Mia's birthday" is in a fact, and "until it" in the last reply.
         facts = [fact for score, fact in wording.facts_on(name) if score >= FACT_NAMES_THE_DAY]
         source = facts[0] if name and facts else name or wording.last_reply
-        said = (
-            name if date_in(plain(name), date.today()) else time_words_in(plain_words(source)) or ""
-        )
+        is_a_date = date_in(plain(name), date.today())
+        said = name if is_a_date else time_words_in(plain_words(source)) or ""
         if not said:
             return (Say(result_words("no_date")),)
     if wording.known:
@@ -74,5 +71,5 @@ def day(wording: Wording) -> Steps:
     return (Call("find_day", given | {name: True for name in flags if flags[name]}),)
 
 
-def is_a_sum(text: str) -> bool:
+def _is_a_sum(text: str) -> bool:
     return may_be_a_sum(plain(text))

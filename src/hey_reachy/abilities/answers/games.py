@@ -57,29 +57,12 @@ class Riddle:
         return any(_holds(said, answer) for answer in answers)
 
 
-def topics() -> list[str]:
-    return list(table("quiz"))
-
-
-def topic_named(words: str) -> str | None:
-    said = words.split()
-    return next(
-        (k for k, each in table("quiz").items() if Phrases(each["names"]).found_in(said)), None
-    )
-
-
 def riddles_on(topic: str, seed: int) -> list[Riddle]:
     """In the same order for the same seed, so that a game need store no more than that."""
-    rows = [
-        row
-        for name, each in table("quiz").items()
-        if topic in ("", name)
-        for row in each["questions"]
-    ]
-    return [
-        Riddle(question, answers)
-        for question, *answers in random.Random(seed).sample(rows, len(rows))
-    ]
+    wanted = (each for name, each in table("quiz").items() if topic in ("", name))
+    rows = [row for each in wanted for row in each["questions"]]
+    shuffled = random.Random(seed).sample(rows, len(rows))
+    return [Riddle(question, answers) for question, *answers in shuffled]
 
 
 def _holds(said: list[str], answer: list[str]) -> bool:
@@ -108,11 +91,12 @@ class GameSkills(SkillGroup):
         self, topic: str = "", answer: str = "", seed: int = 0, asked: int = 0, score: int = 0
     ) -> Result:
         """Play a quiz. To begin, give only a topic, or nothing."""
-        known = topic_named(plain(topic)) or ""
+        topics, words = table("quiz"), plain(topic).split()
+        known = next((e for e in topics if Phrases(topics[e]["names"]).found_in(words)), "")
         riddles = riddles_on(known, seed := seed or random.randrange(1, 2**31))[:QUIZ_QUESTIONS]
         if not 0 < asked <= len(riddles):
             key = "no_such_topic" if topic and not known else "quiz_begins"
-            said, asked = result_words(key, topics=listed(topics())), 0
+            said, asked = result_words(key, topics=listed(list(topics))), 0
         elif _gives_up(answer):
             return Sentence(words=result_words("quiz_ends", score=score, asked=asked - 1))
         elif riddles[asked - 1].is_answered_by(answer):
@@ -140,11 +124,8 @@ class GameSkills(SkillGroup):
         if len(answers) >= MOST_GUESSES or not (asked := next_question(answers)):
             return Sentence(words=result_words("not_guessed"))
         name, is_a_guess = asked
-        question = (
-            result_words("guess", thing=name)
-            if is_a_guess
-            else table("guessing")["questions"][name]
-        )
+        questions = table("guessing")["questions"]
+        question = result_words("guess", thing=name) if is_a_guess else questions[name]
         return _turn(f"{said} {question}".strip(), "play_twenty_questions", {"answers": answers})
 
 

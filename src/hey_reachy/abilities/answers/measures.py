@@ -7,9 +7,10 @@ from itertools import combinations, product
 from math import copysign
 from typing import Any
 
-from hey_reachy.abilities.answers.sums import amount_of
+from hey_reachy.abilities.answers.sums import amount_of, rounded_figure
+from hey_reachy.skills.result import Result, Sentence
 from hey_reachy.words.amounts import fraction_of
-from hey_reachy.words.locale import Phrases, skill_table
+from hey_reachy.words.locale import Phrases, result_words, skill_table
 from hey_reachy.words.wording import plain
 
 
@@ -60,11 +61,7 @@ def quantity_in(words: str) -> tuple[float, str] | None:
     return None
 
 
-def unit_named(words: str) -> str | None:
-    return next(iter(units_named(words)), None)
-
-
-def spoken_unit(unit: str, amount: float) -> str:
+def _spoken_unit(unit: str, amount: float) -> str:
     one, several, *_ = skill_table("answers")["units"][unit].split(", ")
     return str(one if amount == 1 else several)
 
@@ -74,14 +71,18 @@ def grams_a_millilitre(food: str) -> float | None:
     return densities.get(food)
 
 
-def converted(amount: float, unit: str, to: str, food: str) -> float | None:
-    """None where they measure different things. A `food` links a volume to a weight."""
-    quantity = _registry().Quantity(amount, unit)
-    tries = [quantity]
-    if (density := grams_a_millilitre(food)) and not quantity.check("[temperature]"):
-        dense = _registry().Quantity(density, "gram / milliliter")
-        tries += [quantity * dense, quantity / dense]
-    return next((float(each.m_as(to)) for each in tries if each.is_compatible_with(to)), None)
+def converted(asked: Measure) -> Result:
+    """By the first reading whose units measure one thing. A food links a volume to a weight."""
+    for unit, to in asked.readings:
+        quantity = _registry().Quantity(asked.amount, unit)
+        tries = [quantity]
+        if (density := grams_a_millilitre(asked.food)) and not quantity.check("[temperature]"):
+            dense = _registry().Quantity(density, "gram / milliliter")
+            tries += [quantity * dense, quantity / dense]
+        for each in tries:
+            if each.is_compatible_with(to):
+                return Conversion(amount=asked.amount, unit=unit, value=float(each.m_as(to)), to=to)
+    return Sentence(words=result_words("no_conversion", **asked.as_said))
 
 
 @cache
@@ -89,3 +90,17 @@ def _registry() -> Any:
     import pint  # it takes half a second and 15 MB
 
     return pint.UnitRegistry()
+
+
+class Conversion(Result):
+    amount: float
+    unit: str
+    value: float
+    to: str
+
+    @property
+    def text(self) -> str:
+        amount = self.amount if abs(self.amount) >= 1 else float(f"{self.amount:.3g}")
+        given = f"{amount:g} {_spoken_unit(self.unit, self.amount)}"
+        found = f"{rounded_figure(self.value, 2)} {_spoken_unit(self.to, round(self.value, 2))}"
+        return result_words("conversion", given=given, found=found)

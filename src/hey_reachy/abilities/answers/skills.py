@@ -6,38 +6,8 @@ from datetime import date, datetime
 from functools import partial
 from typing import Literal
 
-from hey_reachy.abilities.answers import binding
-from hey_reachy.abilities.answers.measures import (
-    Measure,
-    converted,
-    grams_a_millilitre,
-    readings,
-    unit_named,
-)
-from hey_reachy.abilities.answers.results import (
-    Coin,
-    Conversion,
-    Day,
-    Dice,
-    Spelling,
-    Sum,
-    TimeThere,
-)
-from hey_reachy.abilities.answers.sums import (
-    Unreadable,
-    amount_of,
-    form_for,
-    may_be_a_sum,
-    worked_out,
-)
-from hey_reachy.abilities.answers.times import (
-    date_in,
-    difference,
-    is_a_place,
-    place_in,
-    same_moment,
-    time_until,
-)
+from hey_reachy.abilities.answers import binding, measures, sums, times
+from hey_reachy.abilities.answers.measures import Measure
 from hey_reachy.core.errors import require_short
 from hey_reachy.skills.built_in import SkillGroup, built_in, doing
 from hey_reachy.skills.result import Result, Sentence
@@ -45,12 +15,34 @@ from hey_reachy.skills.skill import SlotReader
 from hey_reachy.words.days import MONTHS, WEEKDAYS
 from hey_reachy.words.locale import own_phrases, phrases, reply, result_words
 from hey_reachy.words.moments import spoken_clock
-from hey_reachy.words.wording import plain, plain_words
+from hey_reachy.words.wording import listed, plain, plain_words
 
 MOST_DICE, MOST_SIDES, MOST_LETTERS = 20, 1000, 45
 
 
 an_answer = partial(built_in, effect="reads", is_open_to_guests=True, is_on="always")
+
+
+class Spelling(Result):
+    word: str
+
+    @property
+    def text(self) -> str:
+        letters = ", ".join(letter.upper() for letter in self.word if letter.isalnum())
+        return result_words("spelling", word=self.word, letters=letters)
+
+
+class Coin(Result):
+    side: str
+
+
+class Dice(Result):
+    rolls: list[int]
+
+    @property
+    def text(self) -> str:
+        key, rolls = "dice" if self.rolls[1:] else "die", listed(list(map(str, self.rolls)))
+        return result_words(key, rolls=rolls, total=sum(self.rolls))
 
 
 class AnswerSkills(SkillGroup):
@@ -61,13 +53,13 @@ class AnswerSkills(SkillGroup):
             return lambda text: text if is_one(text) else None
 
         return {
-            "sum": where(may_be_a_sum),
-            "unit": where(unit_named),
-            "food": where(grams_a_millilitre),
-            "place": where(is_a_place),
-            "date": where(lambda text: date_in(text, date.today())),
+            "sum": where(sums.may_be_a_sum),
+            "unit": where(measures.units_named),
+            "food": where(measures.grams_a_millilitre),
+            "place": where(times.is_a_place),
+            "date": where(lambda text: times.date_in(text, date.today())),
             "word": where(lambda text: text.isalpha() and text not in phrases("pronouns", "vague")),
-            "amount": amount_of,
+            "amount": sums.amount_of,
         }
 
     @an_answer(bind=lambda _, wording: binding.sum_(wording))
@@ -78,22 +70,18 @@ class AnswerSkills(SkillGroup):
             expression: such as 12 times 14 plus 3
         """
         try:
-            return Sum.in_form(worked_out(expression), form_for(expression))
-        except Unreadable:
+            return sums.worked_out(expression)
+        except sums.Unreadable:
             return Sentence(words=result_words("unreadable_sum"))
         except ZeroDivisionError:
             return Sentence(words=result_words("division_by_zero"))
         except ArithmeticError:
             return Sentence(words=result_words("no_answer"))
 
-    def _convert(self, asked: Measure) -> Result:
-        for source, target in asked.readings:
-            if (value := converted(asked.amount, source, target, asked.food)) is not None:
-                return Conversion(amount=asked.amount, unit=source, value=value, to=target)
-        return Sentence(words=result_words("no_conversion", **asked.as_said))
-
     @an_answer(
-        is_typed=True, reach=doing(_convert), bind=lambda _, wording: binding.conversion(wording)
+        is_typed=True,
+        reach=doing(lambda _, asked: measures.converted(asked)),
+        bind=lambda _, wording: binding.conversion(wording),
     )
     def convert_units(self, unit: str, to: str, amount: float = 1, food: str = "") -> Measure:
         """Convert an amount from one unit or cooking measure to another.
@@ -104,7 +92,8 @@ class AnswerSkills(SkillGroup):
             amount: default 1
             food: optional, such as flour, to go between a volume and a weight
         """
-        return Measure(amount, readings(unit, to), plain(food), {"unit": unit[:40], "to": to[:40]})
+        as_said = {"unit": unit[:40], "to": to[:40]}
+        return Measure(amount, measures.readings(unit, to), plain(food), as_said)
 
     @an_answer(bind=lambda _, wording: binding.elsewhere(wording))
     def time_in(
@@ -118,17 +107,17 @@ class AnswerSkills(SkillGroup):
             at: optional, a time of day in the other place
             is_difference: true for the hours between them
         """
-        there, base, now = place_in(place), place_in(other), datetime.now().astimezone()
+        there, base, now = times.place_in(place), times.place_in(other), datetime.now().astimezone()
         if not (there and base):
             return Sentence(words=result_words("no_zone"))
         note = there.note + base.note
         if at:
-            return Sentence(words=note + same_moment(at, there, base, now))
+            return Sentence(words=note + times.same_moment(at, there, base, now))
         if base.zone or (there.zone and is_difference):
-            return Sentence(words=note + difference(there, base, now))
+            return Sentence(words=note + times.difference(there, base, now))
         if not there.zone:
             return Sentence(words=result_words("clock_now", time=spoken_clock(now)))
-        return TimeThere(
+        return times.TimeThere(
             place=there.name, zone=there.zone, now=there.clock(now).isoformat(), note=note
         )
 
@@ -156,15 +145,15 @@ class AnswerSkills(SkillGroup):
             return Sentence(words=result_words("clock_now", time=spoken_clock(now)))
         if not words and asks == "date":
             return Sentence(words=result_words("date_now", date=today, year=now.year))
-        if asks == "until" and (left := time_until(words, now, is_past=is_past)):
+        if asks == "until" and (left := times.time_until(words, now, is_past=is_past)):
             return Sentence(words=left)
-        found = date_in(words, now.date(), is_past=is_past)
+        found = times.date_in(words, now.date(), is_past=is_past)
         if is_it and (found or words in f"{WEEKDAYS} {MONTHS}".split()):
             is_so = found == now.date() or words in plain_words(today)[:2]
             return Sentence(words=result_words("is_today" if is_so else "is_not_today", date=today))
         if not found:
             return Sentence(words=result_words("no_date"))
-        return Day(date=found.isoformat(), days_ahead=(found - now.date()).days)
+        return times.Day(date=found.isoformat(), days_ahead=(found - now.date()).days)
 
     @an_answer(takes={"word": "text"})
     def spell(self, word: str) -> Result:

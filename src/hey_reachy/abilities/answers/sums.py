@@ -5,15 +5,21 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable
+from decimal import Context, Decimal
 from fractions import Fraction
 
+from hey_reachy.skills.result import Result
 from hey_reachy.words.amounts import exact_fraction_of, fraction_of
-from hey_reachy.words.locale import Phrases, phrases, skill_table, table
-from hey_reachy.words.wording import FRACTION_SIGNS, number_of, plain, tidied
+from hey_reachy.words.locale import Phrases, phrases, result_words, skill_table, table
+from hey_reachy.words.number_words import cardinal, ordinal
+from hey_reachy.words.wording import FRACTION_SIGNS, listed, number_of, plain, tidied
 
 MOST_WORDS = 40
 MOST_FRACTION_WORDS = 4
 MOST_BITS = 1000  # of a power
+SIGNIFICANT_DIGITS = 12
+MOST_EXACT_DIGITS, MOST_EXACT_DECIMALS = 60, 12
+LARGEST_DENOMINATOR = 100
 
 Number = Fraction | float
 """A float is a root that is not exact."""
@@ -37,6 +43,17 @@ class Unreadable(ValueError):
     pass
 
 
+class Sum(Result):
+    value: float
+    figure: str
+    """Every digit of it, or else "about" and its first few decimals."""
+    form: str = "sum"
+
+    @property
+    def text(self) -> str:
+        return result_words(self.form, value=self.figure)
+
+
 def may_be_a_sum(text: str) -> bool:
     """For plain words, which have lost signs such as ^, so two bare numbers may be one too."""
     words = text.split()
@@ -45,19 +62,22 @@ def may_be_a_sum(text: str) -> bool:
     return "/".join(words) not in _said("sayings") and bool(has_only_figures or _formula_in(text))
 
 
-def worked_out(text: str) -> Number:
+def worked_out(text: str) -> Sum:
     """Raises ArithmeticError where it has no answer."""
-    if not (formula := _formula_in(plain(_in_words(text)))):
-        raise Unreadable
-    return _value(formula)
-
-
-def form_for(text: str) -> str:
-    """The key of the reply, for a sum that can be read."""
     words = plain(_in_words(text))
+    if not (formula := _formula_in(words)):
+        raise Unreadable
+    number = _value(formula)
+    figure = _exact_figure(number)
     forms = (key for key, form in skill_table("answers")["forms"].items() if re.search(form, words))
     has_fractions = re.findall(rf"\d/\d|\b(?:{_PARTS})\b", words)[1:]
-    return next(forms, "sum_fraction" if has_fractions else "sum")
+    form = next(forms, "sum_fraction" if has_fractions else "sum")
+    if form == "sum_fraction":
+        if isinstance(number, Fraction) and 1 < number.denominator <= LARGEST_DENOMINATOR:
+            short = figure if figure[0] in "-0123456789" else rounded_figure(float(number), 2)
+            figure = result_words("fraction", words=_spoken_fraction(number), value=short)
+        form = "sum"
+    return Sum(value=float(number), figure=figure, form=form)
 
 
 def amount_of(text: str) -> float | None:
@@ -82,12 +102,8 @@ def _in_words(text: str) -> str:
         text = re.sub(sign, f" {words} ", text)
     if re.search(r"[^\w\s.,/'%$£€-]|_|\d,(?!\d{3}\b)\d|\.\d*\.\d", text.rstrip("?= ")):
         raise Unreadable
-    if (
-        sum(
-            bool(re.search(each, text.lower())) for each in skill_table("answers")["money"]["kinds"]
-        )
-        > 1
-    ):
+    kinds_of_money = skill_table("answers")["money"]["kinds"]
+    if sum(bool(re.search(each, text.lower())) for each in kinds_of_money) > 1:
         raise Unreadable
     return text
 
@@ -113,9 +129,8 @@ def _formula_in(text: str) -> ast.expr | None:
     if not written or (re.fullmatch(f"-?{_HELD}", written) and "/" not in text):
         return None
     written = re.sub(rf"root(\d) (-?{_HELD}|\( .*? \))", r"((\2) ** (1/\1))", written)
-    written = re.sub(rf"/ ((?:{_HELD}|\d)(?: percent)? of \S+)", r"/ (\1)", written).replace(
-        "of", "*"
-    )
+    written = re.sub(rf"/ ((?:{_HELD}|\d)(?: percent)? of \S+)", r"/ (\1)", written)
+    written = written.replace("of", "*")
     try:
         formula = ast.parse(re.sub(rf"({_HELD}) percent", r"(\1 / 100)", written), mode="eval").body
     except SyntaxError:
@@ -177,3 +192,31 @@ def _power(base: Number, exponent: Number) -> Number:
         whole = Fraction(power).limit_denominator(10**6)
         return whole if whole**exponent.denominator == base**exponent.numerator else power
     return power
+
+
+def rounded_figure(value: float, decimals: int) -> str:
+    """With "about" if it is rounded. A tiny value keeps three digits."""
+    rounded = round(value, decimals) if abs(value) >= 1 else float(f"{value:.{decimals}g}")
+    said, exact = (float(f"{each:.{SIGNIFICANT_DIGITS}g}") for each in (rounded, value))
+    written = f"{Decimal(str(said)).normalize():f}"
+    return written if said == exact else result_words("about", value=written)
+
+
+def _spoken_fraction(number: Fraction) -> str:
+    whole, above = divmod(abs(number.numerator), below := number.denominator)
+    names = table("words")["denominators"].get(str(below), f"{ordinal(below)}, {ordinal(below)}s")
+    part = f"{cardinal(above)} {names.split(', ')[above > 1]}"
+    said = listed([cardinal(whole), part]) if whole else part
+    return result_words("below_zero", value=said) if number < 0 else said
+
+
+def _exact_figure(number: Number) -> str:
+    if abs(number) >= 10 ** (MOST_EXACT_DIGITS - MOST_EXACT_DECIMALS):
+        raise OverflowError
+    digits, is_a_root = Context(prec=MOST_EXACT_DIGITS), isinstance(number, float)
+    whole = digits.divide(*number.as_integer_ratio())
+    if not is_a_root and (number * 10**MOST_EXACT_DECIMALS) % 1 == 0:
+        return f"{whole:f}"
+    most = SIGNIFICANT_DIGITS if is_a_root else MOST_EXACT_DIGITS
+    kept = min(max(whole.adjusted(), -1) + 5, most)
+    return result_words("about", value=f"{whole.normalize(Context(prec=kept)):f}")

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import pytz
 
+from hey_reachy.skills.result import Result
 from hey_reachy.words.days import with_named_months
 from hey_reachy.words.lengths import spoken_length
-from hey_reachy.words.locale import Phrases, own_phrases, phrases, result_words, skill_table
+from hey_reachy.words.locale import Phrases, own_phrases, phrases, reply, result_words, skill_table
 from hey_reachy.words.moments import TimeWords, spoken_clock, spoken_moment, time_words
 from hey_reachy.words.wording import plain, plain_words
 
@@ -58,9 +59,8 @@ def place_in(words: str) -> Place | None:
         city, area = _known(" ".join(said[:cut])), " ".join(said[cut:])
         region = (cut and _known(f"{area} state")) or _known(area)
         if region and not phrases("small_words").found_in(said[:cut]):
-            if city and any(
-                {city.zone, region.zone} <= {*e} for e in pytz.country_timezones.values()
-            ):
+            countries = pytz.country_timezones.values()
+            if city and any({city.zone, region.zone} <= {*zones} for zones in countries):
                 return city
             return None if cut and region.note else region
     return None
@@ -126,3 +126,28 @@ def date_in(words: str, today: date, *, is_past: bool = False) -> date | None:
     if not (when and when.day and when == TimeWords(day=when.day, span=when.span)):
         return None
     return next(iter(when.dates(datetime.combine(today, time(12)), is_past=is_past)), None)
+
+
+class TimeThere(Result):
+    place: str
+    zone: str
+    now: str
+    note: str = ""
+
+    @property
+    def text(self) -> str:
+        now = datetime.fromisoformat(self.now)
+        key = "time_there" if now.date() == date.today() else "time_and_day_there"
+        return self.note + result_words(key, place=self.place, time=spoken_clock(now), now=now)
+
+
+class Day(Result):
+    date: str
+    days_ahead: int
+
+    @property
+    def text(self) -> str:
+        day, days = datetime.fromisoformat(self.date), self.days_ahead
+        near = {0: "day_today", 1: "day_tomorrow", -1: "day_yesterday"}
+        key = near.get(days, "day_ahead" if days > 0 else "day_past")
+        return result_words(key, date=f"{reply('date', now=day)}, {day.year}", days=abs(days))

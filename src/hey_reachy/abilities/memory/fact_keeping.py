@@ -47,9 +47,8 @@ def clash_between(old: str, new: str) -> Clash:
     is_the_same = before.gist == now.gist and before.topic | before.value == now.topic | now.value
     if is_the_same and before.is_denied != now.is_denied:
         return Clash.SURE
-    if is_the_same and (
-        now.kind != "setting" or old.lower().rstrip(".") == new.lower().rstrip(".")
-    ):
+    is_word_for_word = old.lower().rstrip(".") == new.lower().rstrip(".")
+    if is_the_same and (now.kind != "setting" or is_word_for_word):
         return Clash.NONE
     is_alike = (before.topic, before.kind) == (now.topic, now.kind) and now.kind
     if not is_alike or before.is_denied or now.is_denied:
@@ -82,17 +81,12 @@ def _claim_of(fact: str) -> Claim:
     topic, value = words[:start], words[start:]
     subject = words[:verb] if verb < len(words) else []
     kind, has_one_value = _judged(subject, topic, value, ends_in_a_name=fact.split()[-1].istitle())
-    owners = {word for word in topic if word in _words("others")}
+    about = stems(topic) | {word for word in topic if word in _words("others")}
     is_denied = phrases("negations").found_in(text.split())
-    gist = (
-        *(e for word in words for e in stems([word])),
-        *sorted(signs_in(fact)),
-    )
+    gist = (*(e for word in words for e in stems([word])), *sorted(signs_in(fact)))
     figures = tuple(any(map(str.isdigit, word)) for word in _words("age").removed_from(value))
     lead = tuple(map(stem, _words("articles", "being").removed_from(topic)))
-    return Claim(
-        stems(topic) | owners, kind, stems(value), is_denied, has_one_value, gist, lead, figures
-    )
+    return Claim(about, kind, stems(value), is_denied, has_one_value, gist, lead, figures)
 
 
 def _judged(
@@ -105,17 +99,14 @@ def _judged(
         return "", False
     if _words("naming").found_in(topic):  # there may be a second cat
         return "name", not has_others
-    is_single = _words("single_things").found_in(subject[-1:]) or _words("liking_best").found_in(
-        topic
-    )
-    if is_single and kind != "place":
+    is_single = _words("single_things").found_in(subject[-1:])
+    if (is_single or _words("liking_best").found_in(topic)) and kind != "place":
         return "setting", not has_others
     if kind == "place" and subject:  # Leo may be in year 3, and also in the team
         return kind, is_a_thing and not has_others
     if kind:
-        return kind, bool(subject) or kind.startswith("number") or _words("single_verbs").found_in(
-            topic
-        )
+        has_a_single_verb = _words("single_verbs").found_in(topic)
+        return kind, bool(subject) or kind.startswith("number") or has_a_single_verb
     if not is_a_thing or phrases("prepositions").found_in(value):
         return "", False
     if phrases("determiners").opens(value):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from hey_reachy.abilities.memory.fact_keeping import FactKeeping, said_back
 from hey_reachy.abilities.memory.facts import Fact
@@ -18,6 +19,8 @@ from hey_reachy.words.wording import content_words, plain_words
 MOST_READ_OUT = 8
 BY_ID = "#"
 
+a_change = partial(built_in, effect="changes", is_on="unless switched off")
+
 
 class FactKept(Result):
     fact: str
@@ -25,9 +28,8 @@ class FactKept(Result):
 
     @property
     def text(self) -> str:
-        return result_words(
-            "fact_replaced" if self.replaced else "fact_kept", facts=said_back(self.replaced)
-        )
+        key = "fact_replaced" if self.replaced else "fact_kept"
+        return result_words(key, facts=said_back(self.replaced))
 
 
 class FactForgotten(Result):
@@ -71,12 +73,7 @@ class FactSkills(SkillGroup):
             return (Say(result_words("say_it_whole")),)
         return (Call("remember", {"fact": fact} if fact else {}),)
 
-    @built_in(
-        effect="changes",
-        is_on="unless switched off",
-        bind=_bind_keeping,
-        undo=lambda _: Call("undo_change"),
-    )
+    @a_change(bind=_bind_keeping, undo=lambda _: Call("undo_change"))
     def remember(self, fact: str) -> Result:
         """Keep a fact about the user for later conversations.
 
@@ -102,13 +99,7 @@ class FactSkills(SkillGroup):
             return (_shall_i_forget("forget_this", told).ask,)
         return (Call("forget", {"query": query} if query else {}),)
 
-    @built_in(
-        effect="changes",
-        repeatable=False,
-        erases_history=True,
-        bind=_bind_forgetting,
-        is_on="unless switched off",
-    )
+    @a_change(repeatable=False, erases_history=True, bind=_bind_forgetting)
     def forget(self, query: str) -> Result:
         """Erase one remembered fact.
 
@@ -119,7 +110,7 @@ class FactSkills(SkillGroup):
         if query.startswith(BY_ID):
             found = [each for each in facts.all() if BY_ID + each.id in query.split()]
         elif not (found := facts.same_as(query)):
-            found = self.memory.holding(query) or self.memory.meaning(query)
+            found = self.memory.about(query)
             if found[1:]:
                 options = [Option(said_back([each.text]), _forgetting([each])) for each in found]
                 return Question.which(options, _forgetting(found))
@@ -137,10 +128,7 @@ class FactSkills(SkillGroup):
         Args:
             query: optional, what they are about
         """
-        memory = self.memory
-        found = (
-            memory.holding(query) or memory.meaning(query) if query.strip() else memory.facts.all()
-        )
+        found = self.memory.about(query) if query.strip() else self.memory.facts.all()
         return FactList(facts=[fact.text for fact in found], query=query)
 
 

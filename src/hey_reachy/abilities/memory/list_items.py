@@ -8,9 +8,8 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from hey_reachy.words.locale import Phrases, own_phrases, phrases, skill_table
-from hey_reachy.words.wording import plain_words
+from hey_reachy.words.wording import content_words, plain_words, signs_in
 
-MOST_ITEM_CHARS = 120
 MOST_NAME_WORDS = 4
 
 
@@ -94,13 +93,11 @@ def whole_items(spans: list[str]) -> list[str]:
     for span in spans:
         last = plain_words(items[-1]) if items else []
         is_cut = last and last[-1] in phrases("of", "bare_joins")
-        if is_cut or (
-            last and not any(map(str.isalpha, phrases("determiners").removed_from(last)))
-        ):
+        has_a_noun = any(map(str.isalpha, phrases("determiners").removed_from(last)))
+        pair = " ".join([*last, "and", *plain_words(span)])
+        if is_cut or (last and not has_a_noun):
             items[-1] += f" {span}"
-        elif last and " ".join([*last, "and", *plain_words(span)]) in own_phrases(
-            "lists", "one_thing"
-        ):
+        elif last and pair in own_phrases("lists", "one_thing"):
             items[-1] += f" and {span}"
         else:
             items.append(span)
@@ -115,3 +112,24 @@ def usual_name_in(name: str) -> str | None:
     """ "Personal tasks" is a kind of to-do list."""
     usual = skill_table("lists")["same_lists"].items()
     return next((key for key, each in usual if Phrases(each).found_in(plain_words(name))), None)
+
+
+def matching(words: str, lists: dict[str, list[Item]]) -> list[tuple[str, Item]]:
+    """Each list's name and item that hold the words. A closer or an open one hides the others."""
+    wanted, key = content_words(words), Item(text=words).key
+    every = [(name, item) for name, items in lists.items() for item in items]
+    near = [each for each in every if wanted and wanted <= content_words(each[1].text)]
+    near = [each for each in near if signs_in(words) <= signs_in(each[1].text)]  # C++ is no C#
+    exact = [each for each in every if each[1].key == key]
+    same = [each for each in near if content_words(each[1].text) == wanted]
+    found = exact or same or near
+    found = [each for each in found if not each[1].is_done] or found
+    return list({(name, item.key): (name, item) for name, item in found}.values())
+
+
+def nearest(words: str, lists: dict[str, list[Item]]) -> tuple[str, Item] | None:
+    """The only open item that shares a word, as "ring the vet" does with "rung the vet"."""
+    said = content_words(words)
+    every = ((name, item) for name, items in lists.items() for item in items if not item.is_done)
+    found = [each for each in every if said & content_words(each[1].text)]
+    return found[0] if len(found) == 1 else None

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from hey_reachy.abilities.memory.list_items import Item, items_in, usual_name_in, whole_items
-from hey_reachy.abilities.memory.lists import ListKeeping, Lists, matching, nearest
+from hey_reachy.abilities.memory import list_items
+from hey_reachy.abilities.memory.list_items import Item, items_in, matching
+from hey_reachy.abilities.memory.lists import ListKeeping, Lists
 from hey_reachy.skills.built_in import SkillGroup, built_in
 from hey_reachy.skills.deed import Deed
 from hey_reachy.skills.plan import Arguments, Ask, Call, Option, Say, Steps
@@ -18,6 +19,8 @@ from hey_reachy.words.reader import RETRACTED, Act
 from hey_reachy.words.wording import content_words, listed, plain_words, some_of, to_you
 
 MOST_READ_OUT = 30
+
+a_change = partial(built_in, is_on="unless switched off", effect="changes", repeatable=False)
 
 
 class ItemsAdded(Result):
@@ -40,14 +43,10 @@ class ListsRead(Result):
 
     @property
     def text(self) -> str:
-        said = (
-            result_words(
-                "list_read" if items else "list_empty",
-                name=name,
-                items=to_you(some_of(items, MOST_READ_OUT)),
-            )
-            for name, items in self.lists.items()
-        )
+        said = []
+        for name, items in self.lists.items():
+            key, told = "list_read" if items else "list_empty", some_of(items, MOST_READ_OUT)
+            said.append(result_words(key, name=name, items=to_you(told)))
         rest = [result_words("lists_out_of_reach")] * self.is_partial
         return " ".join([*said, *rest]) or result_words("no_lists")
 
@@ -127,7 +126,7 @@ class ListSkills(SkillGroup):
             wording.unused += [each for each in before if each.text in names[1:]]
         if name and not self.lists.name_for(name) and tool == "add_to_list":
             return (Say(result_words("no_list_name", name=name)),)
-        new = whole_items(wording.take("text", answers="items"))
+        new = list_items.whole_items(wording.take("text", answers="items"))
         if new and wording.known.get("items") and wording.clause.act == Act.CORRECTION:
             new = _corrected(items_in(wording.known["items"], ""), new, wording.words(RETRACTED))
         items = "; ".join(new)
@@ -146,22 +145,17 @@ class ListSkills(SkillGroup):
     def _last_named(self, wording: Wording) -> str | None:
         """For "what's on it now?", and for a known list whose name the reader has missed."""
         taken = {at for each in wording.clause.values for at in each.places}
-        rest = (word for at, word in enumerate(plain_words(wording.text)) if at not in taken)
-        if usual := usual_name_in(" ".join(word for word in rest if word not in ("to", "do"))):
+        words = plain_words(wording.text)
+        rest = (word for at, word in enumerate(words) if at not in taken)
+        if usual := list_items.usual_name_in(" ".join(e for e in rest if e not in ("to", "do"))):
             return usual
         goes_on = wording.last_tool == wording.clause.skill == "add_to_list"
-        if not (goes_on or own_phrases("lists", "that_list").found_in(plain_words(wording.text))):
+        if not (goes_on or own_phrases("lists", "that_list").found_in(words)):
             return None
         said = (each for each in self.lists.names() if f" {each} list" in wording.last_reply)
         return next(said, None)
 
-    @built_in(
-        is_on="unless switched off",
-        effect="changes",
-        repeatable=False,
-        bind=partial(_bind, tool="add_to_list"),
-        undo=lambda _: Call("undo_change"),
-    )
+    @a_change(bind=partial(_bind, tool="add_to_list"), undo=lambda _: Call("undo_change"))
     def add_to_list(self, items: str, name: str = "") -> Result:
         """Add things to a list.
 
@@ -205,24 +199,13 @@ class ListSkills(SkillGroup):
         told = {each: items for each, items in left.items() if items or wanted}
         return ListsRead(lists=told, is_partial=is_partial)
 
-    @built_in(
-        is_on="unless switched off",
-        effect="changes",
-        repeatable=False,
-        bind=partial(_bind, tool="tick_off_list"),
-    )
+    @a_change(bind=partial(_bind, tool="tick_off_list"))
     def tick_off_list(self, items: str, name: str = "") -> Result:
         """Tick things off a list, as done or bought."""
-        return self._change(
-            "tick_off_list", partial(self.keeping.update, is_done=True), items, name
-        )
+        tick_off = partial(self.keeping.update, is_done=True)
+        return self._change("tick_off_list", tick_off, items, name)
 
-    @built_in(
-        is_on="unless switched off",
-        effect="changes",
-        repeatable=False,
-        bind=partial(_bind, tool="remove_from_list"),
-    )
+    @a_change(bind=partial(_bind, tool="remove_from_list"))
     def remove_from_list(self, items: str, name: str = "") -> Result:
         """Remove things from a list."""
         return self._change("remove_from_list", self.keeping.remove, items, name)
@@ -231,14 +214,7 @@ class ListSkills(SkillGroup):
         name = str(given.get("name"))
         return Deed(words=result_words("clear_it", name=self.lists.name_for(name) or name))
 
-    @built_in(
-        is_on="unless switched off",
-        effect="changes",
-        repeatable=False,
-        confirm=True,
-        reach=_clearing,
-        bind=partial(_bind, tool="clear_list"),
-    )
+    @a_change(confirm=True, reach=_clearing, bind=partial(_bind, tool="clear_list"))
     def clear_list(self, name: str) -> Result:
         """Clear a whole list."""
         self.lists.twins.require_known()
@@ -258,16 +234,13 @@ class ListSkills(SkillGroup):
             return ListsRead(lists={}, is_partial=True)
         if several := next((each for each in found.values() if each[1:]), None):
             others = [text for text in found if found[text] is not several]
-            options = [
-                Option(
-                    result_words("item_of", item=item.text, name=each),
-                    Call(tool, {"items": ", ".join([item.text, *others]), "name": each}),
-                )
-                for each, item in several
-            ]
+            options = []
+            for each, item in several:
+                call = Call(tool, {"items": ", ".join([item.text, *others]), "name": each})
+                options.append(Option(result_words("item_of", item=item.text, name=each), call))
             return Question.which(options)
         chosen = list({(e[0][0], e[0][1].key): e[0] for e in found.values() if e}.values())
-        if not chosen and not texts[1:] and (near := nearest(items, lists)):
+        if not chosen and not texts[1:] and (near := list_items.nearest(items, lists)):
             question = result_words("do_you_mean", item=to_you(near[1].text))
             return Question(ask=Ask(question, Call(tool, {"items": near[1].text, "name": near[0]})))
         if chosen:

@@ -9,21 +9,15 @@ from pydantic import BaseModel, model_validator
 
 from hey_reachy.abilities.home.client import Socket
 from hey_reachy.abilities.home.home import Home
-from hey_reachy.abilities.memory.list_items import (
-    MOST_ITEM_CHARS,
-    Edit,
-    Item,
-    id_for,
-    list_name,
-    usual_name_in,
-)
+from hey_reachy.abilities.memory.list_items import Edit, Item, id_for, list_name, usual_name_in
 from hey_reachy.abilities.memory.undo import LastChange
 from hey_reachy.core.errors import AssistantError, Unavailable, require_short
 from hey_reachy.core.storage import Document
 from hey_reachy.words.locale import result_words
-from hey_reachy.words.wording import content_words, listed, plain, signs_in, some_of, to_you
+from hey_reachy.words.wording import content_words, listed, plain, some_of, to_you
 
 MOST_LISTS, MOST_ITEMS = 50, 500
+MOST_ITEM_CHARS = 120
 
 
 @dataclass(frozen=True)
@@ -44,9 +38,8 @@ class Twins:
 
     def name_for(self, words: str) -> str | None:
         """Of the one whose own name holds these words."""
-        asked = content_words(
-            " ".join(w for w in words.split() if not usual_name_in(w))
-        ) or content_words(words)
+        unusual = " ".join(word for word in words.split() if not usual_name_in(word))
+        asked = content_words(unusual) or content_words(words)
         named = {
             each.id
             for each in self.home.layout.entities
@@ -183,27 +176,6 @@ class Lists:
             if len(stored.lists) > MOST_LISTS or longest > MOST_ITEMS:
                 raise ListFull(f"The limits are {MOST_LISTS} lists, of {MOST_ITEMS} items each.")
         return list(filter(None, made))
-
-
-def matching(words: str, lists: dict[str, list[Item]]) -> list[tuple[str, Item]]:
-    """Each list's name and item that hold the words. A closer or an open one hides the others."""
-    wanted, key = content_words(words), Item(text=words).key
-    every = [(name, item) for name, items in lists.items() for item in items]
-    near = [each for each in every if wanted and wanted <= content_words(each[1].text)]
-    near = [each for each in near if signs_in(words) <= signs_in(each[1].text)]  # C++ is no C#
-    exact = [each for each in every if each[1].key == key]
-    same = [each for each in near if content_words(each[1].text) == wanted]
-    found = exact or same or near
-    found = [each for each in found if not each[1].is_done] or found
-    return list({(name, item.key): (name, item) for name, item in found}.values())
-
-
-def nearest(words: str, lists: dict[str, list[Item]]) -> tuple[str, Item] | None:
-    """The only open item that shares a word, as "ring the vet" does with "rung the vet"."""
-    said = content_words(words)
-    every = ((name, item) for name, items in lists.items() for item in items if not item.is_done)
-    found = [each for each in every if said & content_words(each[1].text)]
-    return found[0] if len(found) == 1 else None
 
 
 @dataclass(frozen=True)

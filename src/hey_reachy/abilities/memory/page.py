@@ -6,8 +6,8 @@ from fastapi import APIRouter, Body
 
 from hey_reachy.abilities.memory.fact_keeping import FactKeeping
 from hey_reachy.abilities.memory.facts import Fact, Facts
-from hey_reachy.abilities.memory.list_items import MOST_ITEM_CHARS, Item, items_in
-from hey_reachy.abilities.memory.lists import ListKeeping, Lists
+from hey_reachy.abilities.memory.list_items import Item, items_in
+from hey_reachy.abilities.memory.lists import MOST_ITEM_CHARS, ListKeeping, Lists
 from hey_reachy.core.errors import UsageError, WrongField, require_short
 from hey_reachy.core.serving import Name
 from hey_reachy.words.locale import result_words

@@ -41,9 +41,8 @@ class Recall:
         (score, best), texts = found[0], [fact.text for fact in self.facts.all()]
         rivals = [text for _, text in found if clash_between(text, best) != Clash.NONE]
         alike = sorted({best, *rivals}, key=texts.index)
-        best = (
-            result_words("and_earlier").join(each.rstrip(".") for each in alike) if rivals else best
-        )
+        if rivals:
+            best = result_words("and_earlier").join(each.rstrip(".") for each in alike)
         return [(score, best), *(each for each in found[1:] if each[1] not in alike)]
 
     def _scored(self, request: str) -> list[tuple[float, str]]:
@@ -79,8 +78,10 @@ class Recall:
             ][:MOST_TOUCHING]
         return []
 
-    def meaning(self, query: str) -> list[Fact]:
-        """Those that are surely about it, in other words. The nearest is first."""
+    def about(self, query: str) -> list[Fact]:
+        """Those that hold its words, or else surely say it in others, with the nearest first."""
+        if found := self.holding(query):
+            return found
         by_text = {fact.text: fact for fact in self.facts.all()}
         return [by_text[text] for score, text in self._scored(query) if score >= SAME_MEANING]
 

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass, field
 from functools import partial
 
 from hey_reachy.abilities.timers import talk
@@ -84,50 +85,43 @@ class Bell:
             log.debug("The ring has no movement. %s", error)
 
 
+@dataclass(eq=False)
 class Ringer:
     """Keeps the time, and puts each ring's sentence in the queue. It never waits for that."""
 
-    def __init__(
-        self,
-        clockwork: Clockwork,
-        ringing: Ringing,
-        queue: Queue,
-        voice: Voice,
-        start_the_bell: Callable[[], None],
-    ) -> None:
-        self._clockwork = clockwork
-        self._ringing = ringing
-        self._queue = queue
-        self._voice = voice
-        self._start_the_bell = start_the_bell
-        self._telling: tuple[Ring, Request] | None = None
+    clockwork: Clockwork
+    ringing: Ringing
+    queue: Queue
+    voice: Voice
+    start_the_bell: Callable[[], None]
+    _telling: tuple[Ring, Request] | None = field(default=None, init=False)
 
     def step(self) -> float:
         """Returns how long to wait before the next look."""
-        left = self._clockwork.tick()
+        left = self.clockwork.tick()
         self.end_telling()
         if self._telling:
             ring, request = self._telling
             is_kept_waiting = time.monotonic() > request.arrived_at + PATIENCE_SECONDS
-            if is_kept_waiting and self._voice.saying and not ring.is_missed:
-                self._queue.interrupt(sparing=request)
-        elif untold := self._ringing.untold:
+            if is_kept_waiting and self.voice.saying and not ring.is_missed:
+                self.queue.interrupt(sparing=request)
+        elif untold := self.ringing.untold:
             self._tell(untold[0])
-        if self._ringing.now:
-            self._start_the_bell()
+        if self.ringing.now:
+            self.start_the_bell()
         return CLOCK_POLL_SECONDS if self._telling or left <= 0 else min(left, CHECK_SECONDS)
 
     def end_telling(self) -> None:
         if self._telling and self._telling[1].finished.is_set():
             (ring, request), self._telling = self._telling, None
             if request.started.is_set():
-                self._ringing.end_telling(ring, is_whole=not request.stop.is_set())
+                self.ringing.end_telling(ring, is_whole=not request.stop.is_set())
 
     def _tell(self, ring: Ring) -> None:
         timer, least = ring.timer, LEAST_RING_PERCENT * (not ring.is_missed)
         words = talk.ringing(timer, missed=ring.is_missed)
-        say = Say(words, partial(self._voice.play, chime(), least_percent=least), least)
-        is_wanted = partial(self._ringing.begin_telling, ring)
+        say = Say(words, partial(self.voice.play, chime(), least_percent=least), least)
+        is_wanted = partial(self.ringing.begin_telling, ring)
         request = Request("timer", timer.reminder or words, say, timer.id, is_wanted=is_wanted)
         self._telling = (ring, request)
-        self._queue.submit(request)
+        self.queue.submit(request)

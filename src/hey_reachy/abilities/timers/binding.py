@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
+from typing import get_args
 
 from hey_reachy.abilities.timers import picking
-from hey_reachy.abilities.timers.changes import CHANGES
+from hey_reachy.abilities.timers.changes import Change
 from hey_reachy.abilities.timers.timer import words_for
 from hey_reachy.skills.plan import Arguments, Ask, Call, Steps
 from hey_reachy.skills.wording import Wording
@@ -20,11 +21,8 @@ def setting(wording: Wording) -> Steps:
     given = {"kind": "timer"} | wording.known if wording.known else {}
     way = wording.way("timer", "alarm", "wake", "reminder", usual="timer")
     if given and not (wording.is_a_sequel and _kinds(wording.text)):
-        way = (
-            "wake"
-            if _is_for_waking(wording.attempts) and given["kind"] == "alarm"
-            else given["kind"]
-        )
+        is_a_wake = given["kind"] == "alarm" and _is_for_waking(wording.attempts)
+        way = "wake" if is_a_wake else given["kind"]
     elif given:  # "and an alarm at seven"
         given = {}
     wording.certainty = 1  # they differ in little more than the name
@@ -32,12 +30,8 @@ def setting(wording: Wording) -> Steps:
     times = wording.take("time", "new_time", answers="when")
     if way == "timer" and len(times) == sum(e.role == "name" for e in wording.unused) > 1:
         pairs = zip(wording.take("name"), times, strict=True)  # the reader saw no cut between them
-        return tuple(
-            Call(
-                "set_timer", {"kind": way, "label": label, "when": _time([when], is_a_length=True)}
-            )
-            for label, when in pairs
-        )
+        timers = ({"label": name, "when": _time([when], is_a_length=True)} for name, when in pairs)
+        return tuple(Call("set_timer", {"kind": way} | each) for each in timers)
     is_joined = f" and {''.join(times[-1:])}" in wording.text  # as in "at six and seven"
     *earlier, when = _attempts(times, is_joined=is_joined)
     is_a_task = way == "reminder" and not wording.known
@@ -51,10 +45,9 @@ def setting(wording: Wording) -> Steps:
         label, text = "", result_words("for_another", name=label, words=text) if text else label
     given |= {name: each for name, each in (("label", label), ("reminder", text)) if each}
     if when:
-        given["when"] = _time(
-            [before, *wording.take(RETRACTED), *earlier, when], is_a_length=way == "timer"
-        )
-        given["when"] = picking.waking(given["when"]) or "" if way == "wake" else given["when"]
+        attempts = [before, *wording.take(RETRACTED), *earlier, when]
+        when = _time(attempts, is_a_length=way == "timer")
+        given["when"] = picking.waking(when) or "" if way == "wake" else when
     if times_in(given.get("when", "")):
         return (Call("set_timer", given),)
     given.pop("when", None)
@@ -81,7 +74,7 @@ def cancelling(wording: Wording) -> Steps:
 
 
 def changing(wording: Wording) -> Steps:
-    change = wording.way(*CHANGES)
+    change = wording.way(*get_args(Change))
     if wording.known and (wording.asked_for or wording.certainty < SURE_OF_ANOTHER_CHANGE):
         change, wording.certainty = wording.known["change"], 1
     is_a_length = change in ("add", "subtract", "snooze")
@@ -118,11 +111,10 @@ def _which(wording: Wording) -> Arguments:
 def _kinds(text: str) -> list[str]:
     """The first that is named, and any joined to it. A later one is a part of the reason."""
     words = phrases("determiners").removed_from(plain_words(text))
-    rest = words[words_for("kinds").index_in(words) :]
-    joined = takewhile(
-        lambda word: word in words_for("kinds") or word in phrases("bare_joins"), rest
-    )
-    return [word for word in joined if word in words_for("kinds")]
+    kinds = words_for("kinds")
+    rest = words[kinds.index_in(words) :]
+    joined = takewhile(lambda word: word in kinds or word in phrases("bare_joins"), rest)
+    return [word for word in joined if word in kinds]
 
 
 def _is_for_waking(attempts: Sequence[str]) -> bool:

@@ -1,10 +1,12 @@
 """Works out when a timer rings, and what each change makes of it. Nothing here is stored."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from typing import Literal, get_args
+from typing import Literal
 
+from hey_reachy.abilities.timers.picking import Naming
+from hey_reachy.abilities.timers.store import Timers
 from hey_reachy.abilities.timers.timer import Repeat, Timer, new_timer_id, words_for
 from hey_reachy.words.days import DAY, SPAN, has_a_date_in_figures, with_numbered_days
 from hey_reachy.words.locale import result_words
@@ -18,7 +20,6 @@ MORNING_HOURS = {"alarm": range(4, 12), "reminder": range(8, 12)}
 DOUBTFUL_HOURS = {"alarm": range(0), "reminder": range(6, 8)}
 NIGHT_HOURS = {"alarm": range(1, 4), "reminder": range(7)}
 Change = Literal["add", "subtract", "pause", "resume", "restart", "move", "snooze"]
-CHANGES = get_args(Change)
 SNOOZE_SECONDS = 9 * 60
 HALF_A_DAY = 720  # minutes
 
@@ -83,7 +84,7 @@ def _repeat(timer: Timer, when: TimeWords, now: datetime) -> Repeat:
     else:
         repeat.first = _moment(timer, when, now)
         # "Every other Monday" begins with the next Monday.
-        if first := repeat.model_copy(update={"count": 1}).after(now):
+        if first := repeat.changed(count=1).after(now):
             repeat.first = datetime.combine(datetime.fromtimestamp(first), repeat.first.time())
     if when.end:
         repeat.last = _end(when.end, repeat.first, now)
@@ -116,6 +117,34 @@ def _with_the_day_in(reminder: str, when: TimeWords) -> TimeWords:
     return replace(when, **found)
 
 
+@dataclass(frozen=True)
+class Changing:
+    change: Change
+    naming: Naming
+    when: TimeWords | None
+    names_none: bool
+
+    def __str__(self) -> str:
+        return f"{self.naming}, {self.change} {self.when or ''}".strip()
+
+    def made_of(self, timer: Timer, timers: Timers) -> list[Timer]:
+        """What takes its place. One that repeats is changed only on the day that is named."""
+        change, when = self.change, self.when
+        now, left = datetime.now(), timers.seconds_left(timer)
+        if change in ("pause", "resume", "restart"):
+            left = (timer.seconds or 0) if change == "restart" else max(left, 0)
+            return [with_seconds_left(timer, left, now, is_paused=change == "pause")]
+        days = self.naming.dates if timer.repeat else []
+        if ring := next(filter(None, map(timer.rings_on, days)), None):
+            own = self.made_of(one_ring(timer, ring.timestamp()), timers)
+            return [*without_days(timer, [ring.date()], now), *own]
+        if change == "move" and when:
+            return [moved(timer, when, now)]
+        if change == "move" or not (when and when.seconds):
+            raise Unclear(result_words("to_when" if change == "move" else "by_how_much"))
+        return [_shifted(timer, left, when.seconds * (1 if change == "add" else -1), now)]
+
+
 def can_take(timer: Timer, change: Change) -> bool:
     if change == "pause":
         return bool(timer.seconds) and timer.paused_seconds is None
@@ -130,13 +159,13 @@ def with_seconds_left(timer: Timer, seconds: float, now: datetime, *, is_paused:
     )
 
 
-def shifted(timer: Timer, seconds_left: float, by: float, now: datetime) -> Timer:
+def _shifted(timer: Timer, seconds_left: float, by: float, now: datetime) -> Timer:
     if seconds_left + by < 1:
         raise Unclear(result_words("too_little_left"))
     if timer.seconds:
         is_paused = timer.paused_seconds is not None
         return with_seconds_left(timer, seconds_left + by, now, is_paused=is_paused)
-    repeat = timer.repeat and _starting(timer.repeat, timer.repeat.first + timedelta(seconds=by))
+    repeat = timer.repeat and timer.repeat.changed(first=timer.repeat.first + timedelta(seconds=by))
     return timer.changed(due=timer.due + by, repeat=repeat)
 
 
@@ -159,17 +188,16 @@ def moved(timer: Timer, when: TimeWords, now: datetime) -> Timer:
     if not timer.repeat:
         return scheduled(timer, replace(when, day=f"{at:%B %d %Y}".lower()), now)
     first = datetime.combine(timer.repeat.first, scheduled(timer, when, now).at.time())
-    return _with_exceptions_of(
-        timer.repeat, timer.changed(repeat=_starting(timer.repeat, first)), now
-    )
+    at_the_new_time = timer.changed(repeat=timer.repeat.changed(first=first))
+    return _with_exceptions_of(timer.repeat, at_the_new_time, now)
 
 
 def _with_exceptions_of(old: Repeat | None, timer: Timer, now: datetime) -> Timer:
     """Its skipped days and its end outlast a change of its days."""
     if not (old and timer.repeat):
         return timer
-    kept = {"skipped": old.skipped, "last": timer.repeat.last or old.last}
-    if not (later := timer.changed(repeat=timer.repeat.model_copy(update=kept)).following(now)):
+    repeat = timer.repeat.changed(skipped=old.skipped, last=timer.repeat.last or old.last)
+    if not (later := timer.changed(repeat=repeat).following(now)):
         raise Unclear(result_words("time_has_passed"))
     return later[0]
 
@@ -178,13 +206,9 @@ def without_days(timer: Timer, days: list[date], now: datetime) -> list[Timer]:
     """A repeating one, with no ring on those days. Empty if no other ring is left."""
     assert timer.repeat
     skipped = sorted(day for day in {*timer.repeat.skipped, *days} if day >= now.date())
-    return timer.changed(repeat=timer.repeat.model_copy(update={"skipped": skipped})).following(now)
+    return timer.changed(repeat=timer.repeat.changed(skipped=skipped)).following(now)
 
 
 def one_ring(timer: Timer, due: float) -> Timer:
     """A copy that rings once."""
     return timer.changed(id=new_timer_id(), due=due, repeat=None, paused_seconds=None)
-
-
-def _starting(repeat: Repeat, first: datetime) -> Repeat:
-    return repeat.model_copy(update={"first": first})

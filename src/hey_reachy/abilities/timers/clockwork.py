@@ -59,9 +59,7 @@ class Clockwork:
 
     def _review(self, stored: Stored, now: float) -> None:
         """It gives `stored` new lists, and changes nothing that is in the old ones."""
-        ringing = list(
-            stored.ringing if self._reviewed else map(self._after_a_start, stored.ringing)
-        )
+        ringing = [e if self._reviewed else self._after_a_start(e) for e in stored.ringing]
         timers, past = [], []
         for old in (*stored.timers, *stored.past):
             timer, ring, goes_on = self._reviewed_one(old, now, is_past=old in stored.past)

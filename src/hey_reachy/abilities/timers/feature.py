@@ -7,8 +7,8 @@ from hey_reachy.abilities.timers.bell import Bell, Ringer
 from hey_reachy.abilities.timers.clockwork import Clockwork
 from hey_reachy.abilities.timers.page import add_routes
 from hey_reachy.abilities.timers.ringing import Keeping, Ringing
-from hey_reachy.abilities.timers.skills import StopwatchSkills, TimerSkills
-from hey_reachy.abilities.timers.stopwatch import Stopwatch
+from hey_reachy.abilities.timers.skills import TimerSkills
+from hey_reachy.abilities.timers.stopwatch import Stopwatch, StopwatchSkills
 from hey_reachy.abilities.timers.store import Timers
 from hey_reachy.abilities.timers.timer import Clock
 from hey_reachy.core.events import Event, ToolFinished
@@ -70,5 +70,5 @@ def _stopwatch_skills(app: App) -> StopwatchSkills:
 TIMERS = Feature(
     parts=[_the_bell],
     skills={TimerSkills: _the_skills, StopwatchSkills: _stopwatch_skills},
-    routes=[lambda app, api: add_routes(api, the_timers(app), the_ringing(app), _keeping(app))],
+    routes=[lambda app, api: add_routes(api, _keeping(app))],
 )

@@ -9,8 +9,7 @@ from fastapi import APIRouter, Body
 
 from hey_reachy.abilities.timers import changes, talk
 from hey_reachy.abilities.timers.changes import Unclear, scheduled
-from hey_reachy.abilities.timers.ringing import Keeping, Ringing
-from hey_reachy.abilities.timers.store import Timers
+from hey_reachy.abilities.timers.ringing import Keeping
 from hey_reachy.abilities.timers.timer import MOST_WORDS_CHARS, Repeat, Timer
 from hey_reachy.core.errors import UsageError, WrongField
 from hey_reachy.core.serving import Name
@@ -22,7 +21,9 @@ Weekdays = Annotated[list[Literal[0, 1, 2, 3, 4, 5, 6]] | None, Body()]
 LONGEST_MINUTES = 24 * 60
 
 
-def add_routes(api: APIRouter, timers: Timers, ringing: Ringing, keeping: Keeping) -> None:
+def add_routes(api: APIRouter, keeping: Keeping) -> None:
+    timers, ringing = keeping.timers, keeping.ringing
+
     def named(id: str) -> Timer:
         if timer := next((each for each in timers.all() if each.id == id), None):
             return timer

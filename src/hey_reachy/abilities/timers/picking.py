@@ -55,18 +55,18 @@ def kind(text: str) -> str | None:
     return text if text in words_for("kinds") else None
 
 
-def kinds_in(words: Sequence[str]) -> frozenset[str]:
+def _kinds_in(words: Sequence[str]) -> frozenset[str]:
     named = (re.sub(r"'?s$", "", word) for word in words if kind(word))
     return frozenset("timer" if each == "countdown" else each for each in named)
 
 
-def longest_time(words: Sequence[str]) -> tuple[int, int, TimeWords] | None:
+def _longest_time(words: Sequence[str]) -> tuple[int, int, TimeWords]:
     """Where it starts and ends, and its parts."""
     for size in range(min(len(words), MOST_TIME_WORDS), 0, -1):
         for start in range(len(words) - size + 1):
             if times := _times(" ".join(words[start : start + size])):
                 return start, start + size, times[0]
-    return None
+    return 0, 0, TimeWords()
 
 
 def _times(text: str) -> Sequence[TimeWords]:
@@ -84,22 +84,22 @@ class Naming:
     details: frozenset[str]
     """The stems that are left for a name."""
     now: datetime
-    ids: frozenset[str] = frozenset()
+    ids: frozenset[str]
     """From a question that was asked. They stand in place of all else but the day."""
-    is_for_the_next_ring: bool = False
+    is_for_the_next_ring: bool
 
     @classmethod
-    def of(cls, which: str, day: str, now: datetime) -> Self:
+    def of(cls, which: str, day: str) -> Self:
         ids = frozenset(e.removeprefix("#") for e in which.split() if which.startswith("#"))
         which = "" if ids else which
         require_short(MOST_WORDS_CHARS, which=which, day=day)
         words = plain_words(f"{which} {day}")
         kept = words_for("around_a_name").removed_from(words)
-        start, end, when = longest_time(kept) or (0, 0, TimeWords())
+        start, end, when = _longest_time(kept)
         rest = [*kept[:start], *kept[end:]]
         details = stems(words_for("kinds", "several").removed_from(rest))
         is_next = day == result_words("next_ring")
-        return cls(words, kinds_in(words), when, details, now, ids, is_next)
+        return cls(words, _kinds_in(words), when, details, datetime.now(), ids, is_next)
 
     def __str__(self) -> str:
         parts = (*sorted(self.ids or self.details), *sorted(self.kinds), str(self.when))
@@ -107,9 +107,8 @@ class Naming:
 
     @property
     def means_all(self) -> bool:
-        return words_for("several").found_in(self.words) and not self.when.repeat.startswith(
-            "every"
-        )
+        is_a_repeat = self.when.repeat.startswith("every")
+        return words_for("several").found_in(self.words) and not is_a_repeat
 
     @property
     def dates(self) -> list[date]:
@@ -138,21 +137,17 @@ class Naming:
             return [each for each in (*as_set, *last_said) if each in found][-1:]
         if words_for("it").opens(self.words):  # it is all that were just named, so it may ask which
             return [each for each in found if each in last_said] or found
-        is_first = words_for("the_first").opens(self.words) and not (
-            self.when.day or self.when.span
-        )
-        return found[:1] if is_first else found
+        if words_for("the_first").opens(self.words) and not (self.when.day or self.when.span):
+            return found[:1]
+        return found
 
     def _fits(self, timer: Timer) -> bool:
         if self.kinds and timer.kind not in self.kinds:
             return False
-        name = content_words(name_of(timer))
-        if not self.details <= name:
+        if not self.details <= content_words(name_of(timer)):
             return False
-        is_in_its_words = content_words(str(self.when)) <= content_words(
-            f"{timer.label} {timer.reminder}"
-        )
-        return is_in_its_words or self._is_at_that_time(timer)
+        its_words = content_words(f"{timer.label} {timer.reminder}")
+        return content_words(str(self.when)) <= its_words or self._is_at_that_time(timer)
 
     def _is_at_that_time(self, timer: Timer) -> bool:
         when, at = self.when, timer.at

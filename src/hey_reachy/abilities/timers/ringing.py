@@ -47,8 +47,7 @@ class Ringing:
 
     @property
     def untold(self) -> list[Ring]:
-        rings = self._rings
-        return sorted((e for e in rings if e.id not in self._told), key=lambda e: e.is_missed)
+        return sorted((e for e in self._rings if e.id not in self._told), key=lambda e: e.is_missed)
 
     def begin_telling(self, ring: Ring) -> bool:
         """False if it was ended while its sentence waited."""
@@ -66,8 +65,7 @@ class Ringing:
 
     def dismiss(self) -> None:
         """A reminder that nobody has heard yet is still said."""
-        rings = self._rings
-        self._end([each for each in rings if _has_a_bell(each) or each.id in self._begun])
+        self._end([each for each in self._rings if _has_a_bell(each) or each.id in self._begun])
         self.is_noticed = True
 
     def snooze(self, later: Sequence[Timer]) -> None:

@@ -6,18 +6,10 @@ from datetime import datetime
 from functools import partial
 
 from hey_reachy.abilities.timers import binding, changes, picking, talk
-from hey_reachy.abilities.timers.changes import Change, Unclear, scheduled
+from hey_reachy.abilities.timers.changes import Change, Changing, Unclear, scheduled
 from hey_reachy.abilities.timers.picking import Naming
 from hey_reachy.abilities.timers.ringing import Keeping, Ringing
-from hey_reachy.abilities.timers.stopwatch import Action, Stopwatch
 from hey_reachy.abilities.timers.store import Timers
-from hey_reachy.abilities.timers.talk import (
-    NoTimers,
-    TimerList,
-    TimersCancelled,
-    TimersChanged,
-    TimerSet,
-)
 from hey_reachy.abilities.timers.timer import MOST_WORDS_CHARS, Kind, Timer, words_for
 from hey_reachy.core.errors import AssistantError, require_short
 from hey_reachy.core.events import ToolUse
@@ -26,10 +18,10 @@ from hey_reachy.skills.plan import Ask, Call, Option
 from hey_reachy.skills.result import Question, Result, Sentence
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.wording import Wording
-from hey_reachy.words.locale import phrases, reply, result_words
+from hey_reachy.words.locale import reply, result_words
 from hey_reachy.words.moments import TimeWords, time_words, times_in
 from hey_reachy.words.reader import Act
-from hey_reachy.words.wording import content_words, plain_words, some_of
+from hey_reachy.words.wording import content_words, some_of
 
 
 class UnknownTime(AssistantError):
@@ -48,17 +40,6 @@ class Wanted:
 
     def __str__(self) -> str:
         return ", ".join(f"{each.at:%Y-%m-%d %H:%M:%S}" for each in self.timers) or "unclear"
-
-
-@dataclass(frozen=True)
-class Changing:
-    change: Change
-    naming: Naming
-    when: TimeWords | None
-    names_none: bool
-
-    def __str__(self) -> str:
-        return f"{self.naming}, {self.change} {self.when or ''}".strip()
 
 
 def _undone(use: ToolUse) -> Call | None:
@@ -90,7 +71,7 @@ class TimerSkills(SkillGroup):
         now = datetime.now().timestamp()  # a length counts from the deed, and not from the plan
         new = [e.changed(due=now + e.seconds) if e.seconds else e for e in wanted.timers]
         self._store([], new)
-        return TimerSet(timers=new)
+        return talk.TimerSet(timers=new)
 
     @built_in(
         is_typed=True,
@@ -114,7 +95,7 @@ class TimerSkills(SkillGroup):
         if not (times := times_in(when)):
             raise UnknownTime(when)
         given = {"when": when, "label": label, "reminder": reminder, "kind": kind}
-        blank = partial(Timer, due=0, label=label.strip(), reminder=_with_a_lead(reminder))
+        blank = partial(Timer, due=0, label=label.strip(), reminder=talk.with_a_lead(reminder))
         kind = "reminder" if reminder.strip() else kind
         try:
             return Wanted([scheduled(blank(kind=kind), each, datetime.now()) for each in times])
@@ -131,9 +112,9 @@ class TimerSkills(SkillGroup):
         if not found:
             is_narrowed = replace(naming.when, day="") != TimeWords()
             day_asked = naming.dates[0] if naming.when.day and naming.dates else None
-            return NoTimers(kinds=sorted(naming.kinds), day=day_asked, is_narrowed=is_narrowed)
+            return talk.NoTimers(kinds=sorted(naming.kinds), day=day_asked, is_narrowed=is_narrowed)
         self._last_said = [timer.id for timer in found]
-        return TimerList(timers=found, seconds_left=list(map(self.timers.seconds_left, found)))
+        return talk.TimerList(timers=found, seconds_left=list(map(self.timers.seconds_left, found)))
 
     @built_in(
         is_typed=True,
@@ -149,7 +130,7 @@ class TimerSkills(SkillGroup):
             which: optional: timers, alarms, reminders, or one's name
             day: optional, such as today or Friday
         """
-        return Naming.of(which, day, datetime.now())
+        return Naming.of(which, day)
 
     def _knows_a_ring(self, wording: Wording) -> float:
         """While it rings, "turn it off" is about that."""
@@ -165,7 +146,7 @@ class TimerSkills(SkillGroup):
             if not (naming.means_all and found):
                 return Sentence(words=reply("all_right"))
         if not found:
-            return NoTimers(kinds=sorted(naming.kinds), is_narrowed=True)
+            return talk.NoTimers(kinds=sorted(naming.kinds), is_narrowed=True)
         asked = Call("cancel_timer", {"day": naming.day})
         if naming.means_all and not naming.kinds:
             question = result_words("cancel_them_all", names=some_of(talk.told_apart(found)))
@@ -177,7 +158,7 @@ class TimerSkills(SkillGroup):
         kept = [e for timer in repeating for e in changes.without_days(timer, days, naming.now)]
         self._store(found, kept)
         gone = [timer for timer in found if timer.id not in {each.id for each in kept}]
-        return TimersCancelled(names=talk.told_apart(gone), skipping=kept, days=days)
+        return talk.TimersCancelled(names=talk.told_apart(gone), skipping=kept, days=days)
 
     @built_in(
         is_typed=True,
@@ -195,7 +176,7 @@ class TimerSkills(SkillGroup):
             which: optional, its name, length or time, or all
             day: optional, to skip one that repeats on that day only
         """
-        return Naming.of(which, day, datetime.now())
+        return Naming.of(which, day)
 
     def _change(self, wanted: Changing) -> Result:
         change, naming, new_time = wanted.change, wanted.naming, wanted.when
@@ -209,11 +190,11 @@ class TimerSkills(SkillGroup):
         if wanted.names_none:  # "add five minutes" does not mean tomorrow's alarm
             found = [timer for timer in found if timer.seconds or change == "move"]
         if not (able := [timer for timer in found if changes.can_take(timer, change)]):
-            return self._as_they_are(found) if found else NoTimers(kinds=[], is_narrowed=True)
+            return self._as_they_are(found) if found else talk.NoTimers(kinds=[], is_narrowed=True)
         if able[1:] and not (naming.means_all or naming.ids):
             return _which_of(able, asked)
         try:
-            new = [e for timer in able for e in self._changed(timer, change, new_time, naming)]
+            new = [e for timer in able for e in wanted.made_of(timer, self.timers)]
         except Unclear as question:
             return Question(ask=Ask(str(question), _for(asked, able), "when"))
         self._store(able, new)
@@ -242,23 +223,7 @@ class TimerSkills(SkillGroup):
         require_short(MOST_WORDS_CHARS, when=when)
         if not (new_time := time_words(when)) and when.strip():
             raise UnknownTime(when)
-        return Changing(change, Naming.of(which, day, datetime.now()), new_time, not which.strip())
-
-    def _changed(
-        self, timer: Timer, change: Change, when: TimeWords | None, naming: Naming
-    ) -> list[Timer]:
-        now, left = datetime.now(), self.timers.seconds_left(timer)
-        if change in ("pause", "resume", "restart"):
-            left = (timer.seconds or 0) if change == "restart" else max(left, 0)
-            return [changes.with_seconds_left(timer, left, now, is_paused=change == "pause")]
-        if timer.repeat and (ring := next(filter(None, map(timer.rings_on, naming.dates)), None)):
-            own = self._changed(changes.one_ring(timer, ring.timestamp()), change, when, naming)
-            return [*changes.without_days(timer, [ring.date()], now), *own]
-        if change == "move" and when:
-            return [changes.moved(timer, when, now)]
-        if change == "move" or not (when and when.seconds):
-            raise Unclear(result_words("to_when" if change == "move" else "by_how_much"))
-        return [changes.shifted(timer, left, when.seconds * (1 if change == "add" else -1), now)]
+        return Changing(change, Naming.of(which, day), new_time, not which.strip())
 
     def _ring_again(self, rung: Sequence[Timer], change: Change, when: TimeWords | None) -> Result:
         if not rung:
@@ -274,9 +239,8 @@ class TimerSkills(SkillGroup):
         return self._as_they_are(new)
 
     def _as_they_are(self, timers: list[Timer]) -> Result:
-        return TimersChanged(
-            timers=timers, seconds_left=list(map(self.timers.seconds_left, timers))
-        )
+        left = list(map(self.timers.seconds_left, timers))
+        return talk.TimersChanged(timers=timers, seconds_left=left)
 
     def _found(self, naming: Naming) -> list[Timer]:
         as_set = {timer.id: timer for timer in self.timers.as_set()}
@@ -295,30 +259,5 @@ def _for(call: Call, timers: Sequence[Timer]) -> Call:
 
 def _which_of(timers: Sequence[Timer], call: Call) -> Result:
     named = zip(talk.told_apart(timers), timers, strict=True)
-    return Question.which(
-        [Option(name, _for(call, [each])) for name, each in named], _for(call, timers)
-    )
-
-
-def _with_a_lead(reminder: str) -> str:
-    """So that it can follow "I'll remind you"."""
-    words, reminder = plain_words(reminder), reminder.strip()
-    if not words or (
-        words_for("reminder_leads").opens(words) and words[0] != result_words("reminder_for")
-    ):
-        return reminder
-    if words[0] == result_words("reminder_for"):
-        return result_words("reminder_about", words=reminder.partition(" ")[2])
-    lead = "reminder_that" if phrases("subjects").opens(words) else "reminder_about"
-    return result_words("reminder_to" if phrases("verbs").opens(words) else lead, words=reminder)
-
-
-@dataclass(eq=False)
-class StopwatchSkills(SkillGroup):
-    table = "timers"
-    watch: Stopwatch
-
-    @built_in(effect="changes", comes_with="set_timer", repeatable=False, takes={"action": "way"})
-    def stopwatch(self, action: Action) -> Result:
-        """Work the stopwatch, or tell what it shows."""
-        return self.watch.press(action)
+    options = [Option(name, _for(call, [each])) for name, each in named]
+    return Question.which(options, _for(call, timers))

@@ -1,5 +1,6 @@
 """One stopwatch. It is kept in a file, so that it runs on while the assistant does not."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -7,6 +8,7 @@ from pydantic import BaseModel, FiniteFloat
 
 from hey_reachy.abilities.timers.timer import Clock
 from hey_reachy.core.storage import Document
+from hey_reachy.skills.built_in import SkillGroup, built_in
 from hey_reachy.skills.result import Result
 from hey_reachy.words.lengths import spoken_length
 from hey_reachy.words.locale import result_words
@@ -58,3 +60,14 @@ class Stopwatch:
         clock = self._clock
         since = clock.steady() - kept.steady if kept.era == clock.era else clock.wall() - kept.wall
         return kept.seconds + max(since, 0) * (kept.state == "running")
+
+
+@dataclass(eq=False)
+class StopwatchSkills(SkillGroup):
+    table = "timers"
+    watch: Stopwatch
+
+    @built_in(effect="changes", comes_with="set_timer", repeatable=False, takes={"action": "way"})
+    def stopwatch(self, action: Action) -> Result:
+        """Work the stopwatch, or tell what it shows."""
+        return self.watch.press(action)

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from hey_reachy.abilities.timers.timer import WEEKEND, WORKING_DAYS, Repeat, Timer
+from hey_reachy.abilities.timers.timer import WEEKEND, WORKING_DAYS, Repeat, Timer, words_for
 from hey_reachy.skills.result import Result
 from hey_reachy.words.days import WEEKDAYS
 from hey_reachy.words.lengths import spoken_length
-from hey_reachy.words.locale import result_words
+from hey_reachy.words.locale import phrases, result_words
 from hey_reachy.words.moments import spoken_clock, spoken_day, spoken_moment
 from hey_reachy.words.number_words import ordinal
-from hey_reachy.words.wording import listed, some_of, to_you
+from hey_reachy.words.wording import listed, plain_words, some_of, to_you
 
 MOST_READ_OUT = 8
 
@@ -81,6 +81,19 @@ def ringing(timer: Timer, *, missed: bool) -> str:
     return f"This is your {name_of(timer)}."
 
 
+def with_a_lead(reminder: str) -> str:
+    """So that it can follow "I'll remind you"."""
+    words, reminder = plain_words(reminder), reminder.strip()
+    if not words or (
+        words_for("reminder_leads").opens(words) and words[0] != result_words("reminder_for")
+    ):
+        return reminder
+    if words[0] == result_words("reminder_for"):
+        return result_words("reminder_about", words=reminder.partition(" ")[2])
+    lead = "reminder_that" if phrases("subjects").opens(words) else "reminder_about"
+    return result_words("reminder_to" if phrases("verbs").opens(words) else lead, words=reminder)
+
+
 def _plain_name(timer: Timer) -> str:
     """For a sentence that also tells its time."""
     return name_of(timer) if timer.reminder or timer.label else timer.kind
@@ -88,16 +101,14 @@ def _plain_name(timer: Timer) -> str:
 
 def _how_often(repeat: Repeat) -> str:
     if repeat.unit == "second":
-        return (
-            f"every {spoken_length(repeat.count).removeprefix('1 ' * (repeat.count in (60, 3600)))}"
-        )
+        length = spoken_length(repeat.count)
+        return f"every {length.removeprefix('1 ') if repeat.count in (60, 3600) else length}"
     unit = repeat.unit if repeat.count == 1 else f"{repeat.count} {repeat.unit}s"
     if not repeat.weekdays:
         return f"every {unit}"
     named = {(*WORKING_DAYS,): "weekday", (*WORKING_DAYS, *WEEKEND): "day"}
-    days = named.get((*repeat.weekdays,)) or listed(
-        [WEEKDAYS.split()[n].title() for n in repeat.weekdays]
-    )
+    each = [WEEKDAYS.split()[n].title() for n in repeat.weekdays]
+    days = named.get((*repeat.weekdays,)) or listed(each)
     return f"every {days}" if repeat.count == 1 else f"every {unit} on {days}"
 
 

@@ -70,14 +70,16 @@ class Repeat(BaseModel):
         number = re.search(r"\d+", words)
         count = 2 if " other " in words else max(1, int(number[0])) if number else 1
         if weekdays := weekdays_in(words):
-            return cls.model_validate(
-                {"unit": "week", "count": count, "weekdays": weekdays, "first": first}
-            )
+            weekly = {"unit": "week", "count": count, "weekdays": weekdays, "first": first}
+            return cls.model_validate(weekly)
         if unit := next((unit for unit, form in _UNITS.items() if re.search(form, words)), None):
             return cls(unit=unit, count=count, first=first)
         length = re.sub(r"^(every|each) (other )?|ly$", "", words)
         seconds = length_in(length) or length_in(f"{count} {length}") or 1
         return cls(unit="second", count=round(seconds), first=first)
+
+    def changed(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
 
     def after(self, moment: datetime) -> float | None:
         """None once it has run out."""
@@ -91,10 +93,8 @@ class Repeat(BaseModel):
 
     def _all(self, near: float) -> Iterator[datetime]:
         if self.unit == "second":  # a length, which summer time does not stretch
-            first, near = (
-                self.first.timestamp(),
-                min(near, self.last.timestamp() if self.last else near),
-            )
+            first = self.first.timestamp()
+            near = min(near, self.last.timestamp()) if self.last else near
             numbers = count(max(0, int((near - first) // self.count)))
             return (datetime.fromtimestamp(first + n * self.count) for n in numbers)
         frequency = {"day": rrule.DAILY, "week": rrule.WEEKLY}.get(self.unit, rrule.MONTHLY)
@@ -169,7 +169,7 @@ class Timer(BaseModel):
         if not self.repeat:
             return iter([self.due])
         if self.repeat.unit == "second":
-            return self.repeat.model_copy(update={"first": self.at}).rings(near)
+            return self.repeat.changed(first=self.at).rings(near)
         return (at for at in self.repeat.rings(near) if at >= (self.first_due or 0))
 
     def rings_on(self, day: date) -> datetime | None:
@@ -179,13 +179,10 @@ class Timer(BaseModel):
 
     def changed(self, **changes: Any) -> "Timer":
         """By its owner. With a new `due`, what was noted of its earlier rings no longer holds."""
-        afresh: dict[str, Any] = {
-            "steady": None,
-            "first_due": changes.get("due"),
-            "rung": [],
-            "missed": None,
-        }
-        return self.model_copy(update=afresh | changes if "due" in changes else changes)
+        if "due" in changes:
+            afresh: dict[str, Any] = {"steady": None, "rung": [], "missed": None}
+            changes = afresh | {"first_due": changes["due"]} | changes
+        return self.model_copy(update=changes)
 
     def following(self, moment: datetime) -> list["Timer"]:
         """Itself at its next ring, if it has one."""
@@ -207,7 +204,7 @@ class Timer(BaseModel):
         repeat = self.repeat
         if repeat and repeat.last:
             last = datetime.fromtimestamp(max(0, repeat.last.timestamp() + shift))
-            repeat = repeat.model_copy(update={"last": last})
+            repeat = repeat.changed(last=last)
         shifted = self.model_copy(update={"due": max(0, self.due + shift), "repeat": repeat})
         return shifted.held_steady(clock)
 
