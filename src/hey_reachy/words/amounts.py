@@ -98,10 +98,6 @@ def is_angle(text: str) -> bool:
     return number_of(number) is not None or text in phrases("slightly", "fully")
 
 
-def has_angle(words: Sequence[str]) -> bool:
-    return degrees_in(words) is not None or phrases("slightly", "fully").found_in(words)
-
-
 def angle_in(words: Sequence[str], usual: float) -> float:
     """In the direction of `usual`, unless it is a negative number. Tools clamp what is too far."""
     if (degrees := degrees_in(words)) is not None:

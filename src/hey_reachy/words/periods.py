@@ -113,9 +113,8 @@ def _clock_at(text: str, part: str = "") -> Found | None:
     """At the start of the text. A bare number may be a reading, as in "was it at 20 today"."""
 
     def fits(words: str, when: TimeWords) -> object:
-        is_bare = re.fullmatch(r"[\d.]+", words) and not (
-            part and words.isdigit() and int(words) < 13
-        )
+        is_an_hour = part and words.isdigit() and int(words) < 13
+        is_bare = re.fullmatch(r"[\d.]+", words) and not is_an_hour
         is_a_clock = when == TimeWords(clock=when.clock, half=when.half) and when.minutes_of_day()
         return f"{text} ".startswith(f"{words} ") and is_a_clock and not is_bare
 

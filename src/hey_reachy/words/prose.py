@@ -39,10 +39,8 @@ def sentences_of(prose: str) -> list[str]:
 def first_statement(prose: str) -> str:
     """Up to its first full stop, which keeps a greeting's answer and a joke's punchline."""
     sentences = sentences_of(prose)
-    last = next(
-        (n for n, each in enumerate(sentences) if each.endswith(".") and len(each.split()) > 2), 1
-    )
-    return " ".join(sentences[: min(last, 2) + 1])
+    stops = (n for n, each in enumerate(sentences) if each.endswith(".") and len(each.split()) > 2)
+    return " ".join(sentences[: min(next(stops, 1), 2) + 1])
 
 
 def without_reasoning(text: str) -> str:
@@ -51,7 +49,12 @@ def without_reasoning(text: str) -> str:
 
 def clean_reply(text: str, most_chars: int = LONGEST_REPLY_CHARS) -> str:
     """A model's text as short, plain prose, with numbers left as digits. It may be empty."""
-    return _shortened(plain_prose(text), most_chars)
+    if len(prose := plain_prose(text)) <= most_chars:
+        return prose
+    # Whole sentences only where possible: the answer is often in the second.
+    start = prose[: most_chars + 1]
+    sentences = re.match(r".*[.!?](?= )", start)
+    return sentences[0] if sentences else start.rsplit(" ", 1)[0].rstrip(",;:") + "."
 
 
 def plain_prose(text: str) -> str:
@@ -70,12 +73,3 @@ def without_symbols(text: str) -> str:
     kept = "".join(c if c.isalnum() or c in _SPOKEN_SYMBOLS else " " for c in text)
     tidy = re.sub(r" (?=[.,;:!?](?!\d))", "", " ".join(kept.split()))
     return tidy.lstrip(",;: ") if any(c.isalnum() for c in tidy) else ""
-
-
-def _shortened(prose: str, most_chars: int) -> str:
-    """Whole sentences only where possible: the answer is often in the second."""
-    if len(prose) <= most_chars:
-        return prose
-    start = prose[: most_chars + 1]
-    sentences = re.match(r".*[.!?](?= )", start)
-    return sentences[0] if sentences else start.rsplit(" ", 1)[0].rstrip(",;:") + "."

@@ -134,6 +134,10 @@ class Clause:
     def skill(self) -> str:
         return next(iter(self.skills))
 
+    @property
+    def way(self) -> str:
+        return next(iter(self.ways))
+
 
 class Reader:
     """Any thread may use it."""
@@ -163,7 +167,8 @@ class Reader:
             odds = (self._odds(name, own[name].mean(axis=0)) for name in ("act", "skill", "way"))
             acts, skills, ways = odds
             values = _values(text, words, start, own["role"], self._labels["role"])
-            said = text[words[start].start if start else 0 : _start_of(words, end)].strip(" ,;")
+            stop = words[end].start if end < len(words) else None
+            said = text[words[start].start if start else 0 : stop].strip(" ,;")
             clause = Clause(said, acts, skills, ways, tuple(values))
             clauses.insert(len(clauses) - (cuts[start] == "earlier"), clause)
         return clauses
@@ -232,7 +237,3 @@ def _shares(scores: Scores) -> Scores:
     odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
     shares: Scores = odds / odds.sum(axis=-1, keepdims=True)
     return shares
-
-
-def _start_of(words: Sequence[Word], place: int) -> int | None:
-    return words[place].start if place < len(words) else None

@@ -48,20 +48,15 @@ class SentenceEncoder:
     def _vector(self, text: str) -> Vector:
         if self._model is None:
             return np.zeros(SIZE, np.float32)
-        mean: Vector = self._token_vectors(self._tokenizer.encode(text).ids).mean(axis=0)
+        ids = np.array([self._tokenizer.encode(text).ids])
+        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        mean: Vector = self._model.run(None, inputs)[0][0].mean(axis=0)
         return mean / np.float32(np.linalg.norm(mean))
 
     def likeness(self, text: str, others: Sequence[str]) -> list[float]:
         """From about 0, for unrelated sentences, to 1."""
         vector = self.vector(text if others else "")
         return [float(vector @ self.vector(other.replace("_", " "))) for other in others]
-
-    def _token_vectors(self, tokens: list[int]) -> Vector:
-        assert self._model
-        ids = np.array([tokens])
-        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        vectors: Vector = self._model.run(None, inputs)[0][0]
-        return vectors
 
 
 def word_features(text: str) -> set[int]:

@@ -1,11 +1,10 @@
 """Binds a clause's values for the home: a device's words, an action and a level."""
 
 import difflib
-from collections.abc import Callable
 from itertools import combinations
 from typing import get_args
 
-from hey_reachy.abilities.home.layout import Layout, key_at, kind_terms, terms_of, words_for
+from hey_reachy.abilities.home.layout import Layout, kind_terms, opening_key, terms_of, words_for
 from hey_reachy.abilities.home.orders import Orders, refers_back
 from hey_reachy.abilities.home.services import Action, Value
 from hey_reachy.skills.plan import Arguments
@@ -24,29 +23,8 @@ FEWEST_LETTERS_TO_VARY = 5
 def order_in(wording: Wording, orders: Orders) -> Arguments:
     layout = orders.home.layout
     known, target = wording.known, _target(wording, layout)
-
-    def can(action: str) -> bool:
-        return bool(target) and not orders.able_to(action, target, Value(), {}).missing
-
-    action = _action(wording, can, names_a_device=bool(target))
-    value = known.get("value", "") if action == known.get("action") else ""
-    for each in [each for each in wording.unused if each.role in ("amount", "state")]:
-        words = words_for("before_a_value").after_leading(plain_words(each.text))
-        found = Value.of(said := " ".join(words_for("small").removed_from(words)))
-        if found is None and each.role == "amount" and action in ("up", "down"):
-            # "A couple of degrees" is 2, and "a touch" is the usual step.
-            said = " ".join(f"{e.value:g} {e.unit}".strip() for e in amounts_in(words)[:1])
-            found = Value.of(said)
-        is_for_none = action in ("off", "stop") or (value and not known)
-        if found is None or (found != Value() and is_for_none):
-            continue  # it is named, as is a second value
-        wording.unused.remove(each)
-        is_a_step = action in ("up", "down") and not words_for("to").opens(plain_words(each.text))
-        if said:
-            value, action = said, action if is_a_step and found.number else "set"
-            wording.certainty = 1 if action == "set" else wording.certainty
-        if found.colour or found.unit == "kelvin":
-            target = " ".join(words_for("colour_words").removed_from(target.split())) or "lights"
+    action = _action(wording, orders, target)
+    action, target, value = _with_value(wording, action, target)
     usual = "music" if action in words_for("need_no_target") else ""
     usual = "it" if words_for("it").found_in(plain_words(wording.text)) else usual
     if usual == "it" and not known and layout.terms_of(target) in layout.place_names:
@@ -59,7 +37,7 @@ def order_in(wording: Wording, orders: Orders) -> Arguments:
 
 def question_in(wording: Wording, layout: Layout) -> Arguments:
     target, said = _target(wording, layout), terms_of(wording.words("state"))
-    state, length = key_at("states", said, 0)
+    state, length = opening_key("states", said)
     given = {"state": "", "form": "is"} | wording.known
     if length:
         forms = ("is",) if "all" in target.split() else ("is", "which", "count", "any")
@@ -71,14 +49,38 @@ def question_in(wording: Wording, layout: Layout) -> Arguments:
     return given | {"target": target} if target else given
 
 
-def _action(wording: Wording, can: Callable[[str], bool], *, names_a_device: bool) -> str:
-    action = wording.way(*get_args(Action), *[""] * bool(wording.known))
+def _with_value(wording: Wording, action: str, target: str) -> tuple[str, str, str]:
+    """The action, the target and the value. "Up to half" sets, and a colour is for lights."""
+    value = wording.known.get("value", "") if action == wording.known.get("action") else ""
+    for each in [each for each in wording.unused if each.role in ("amount", "state")]:
+        words = words_for("before_a_value").after_leading(plain_words(each.text))
+        found = Value.of(said := " ".join(words_for("small").removed_from(words)))
+        if found is None and each.role == "amount" and action in ("up", "down"):
+            # "A couple of degrees" is 2, and "a touch" is the usual step.
+            said = " ".join(f"{e.value:g} {e.unit}".strip() for e in amounts_in(words)[:1])
+            found = Value.of(said)
+        is_for_none = action in ("off", "stop") or (value and not wording.known)
+        if found is None or (found != Value() and is_for_none):
+            continue  # it is named, as is a second value
+        wording.unused.remove(each)
+        is_a_step = action in ("up", "down") and not words_for("to").opens(plain_words(each.text))
+        value = said or value
+        if said and not (is_a_step and found.number):
+            action, wording.certainty = "set", 1
+        if found.colour or found.unit == "kelvin":
+            target = " ".join(words_for("colour_words").removed_from(target.split())) or "lights"
+    return action, target, value
+
+
+def _action(wording: Wording, orders: Orders, target: str) -> str:
+    action = wording.way(*get_args(Action), *([""] if wording.known else []))
     likely = [e for e in get_args(Action) if wording.clause.ways[e] >= WORTH_TRYING]
-    if likely[1:] and len(able := [each for each in likely if can(each)]) == 1:
-        action = wording.way(*able)  # a switch that is named "alarm" goes off, and is not disarmed
+    if likely[1:] and target:  # a switch that is named "alarm" goes off, and is not disarmed
+        able = [each for each in likely if not orders.able_to(each, target, Value(), {}).missing]
+        action = wording.way(*able) if len(able) == 1 else action
     is_unsure = wording.certainty < SURE_OF_THE_ACTION
     verb = next((word for word in plain_words(wording.text)[:2] if word in get_args(Action)), "")
-    if wording.known and (not action or wording.asked_for or (is_unsure and names_a_device)):
+    if wording.known and (not action or wording.asked_for or (is_unsure and target)):
         action, wording.certainty = wording.known["action"], 1  # "and the hall" names none
     elif is_unsure and verb and wording.clause.ways[verb] >= 1 - SURE_OF_THE_ACTION:
         action, wording.certainty = verb, 1
@@ -91,20 +93,17 @@ def _device_words(wording: Wording, layout: Layout) -> list[str]:
     wording.take("name", "place", answers="target")
     places = {at for each in before if each not in wording.unused for at in each.places}
     retracted = {at for each in before if each.role == RETRACTED for at in each.places}
-    names = layout.names
     for start, end in combinations(range(len(words) + 1), 2):
         run = range(start, end)
         is_near = not places or not places.isdisjoint(run)
         if len(run) <= MOST_NAME_WORDS and is_near and retracted.isdisjoint(run):
             terms = layout.terms_of(" ".join(words[start:end]))
-            places |= {*run} if terms in names or terms in layout.pairs else set()
+            places |= {*run} if terms in layout.names or terms in layout.pairs else set()
     if places and not any(each.role == "name" for each in before):  # "water the front yard"
         places |= {0} if {*terms_of(words[0])} <= kind_terms() else set()
     between = range(min(places, default=0), max(places, default=0))
     places |= {at for at in between if words[at] in phrases("bare_joins")}
-    wording.unused = [
-        each for each in wording.unused if not {*each.places} <= places or not each.places
-    ]
+    wording.unused = [e for e in wording.unused if not {*e.places} <= places or not e.places]
     return [words[at] for at in sorted(places)]
 
 
@@ -120,11 +119,8 @@ def _target(wording: Wording, layout: Layout) -> str:
             words += [_respelled(each, layout) for each in said[:length]]
         said = said[length:]
     words = [skill_table("home")["implied"].get(each, each) for each in words]
-    if (
-        words
-        and not refers_back(" ".join(words))
-        and kind_terms().isdisjoint(terms_of(" ".join(words)))
-    ):
+    target = " ".join(words)
+    if words and not refers_back(target) and kind_terms().isdisjoint(terms_of(target)):
         before = wording.known.get("target", "").split()
         words += [each for each in before if {*terms_of(each)} <= kind_terms()]
     return " ".join(words)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from hey_reachy.abilities.home.client import HomeRefused, Socket, States
-from hey_reachy.abilities.home.layout import Entity
+from hey_reachy.abilities.home.layout import RUN_BY_NAME, Entity
 from hey_reachy.abilities.home.results import UNKNOWN, HomeChanged, Status
 from hey_reachy.abilities.home.services import Service
 
@@ -46,11 +46,8 @@ def carry_out(socket: Socket, services: Mapping[Entity, Service], before: States
             log.warning("%s", error)
             refused.add(entity)
             reasons.append(error.reason)
-    sent = [
-        e
-        for e in services
-        if e not in refused and (socket.dry_run or _shows_nothing(e, services[e]))
-    ]
+    done = [each for each in services if each not in refused]
+    sent = [each for each in done if socket.dry_run or _shows_nothing(each, services[each])]
     watched = [each for each in services if each not in sent]
     awaited = [e for e in watched if e not in refused and not _is_there(services[e], before[e.id])]
     ids = [each.id for each in watched]
@@ -74,22 +71,20 @@ def carry_out(socket: Socket, services: Mapping[Entity, Service], before: States
 
 
 def _shows_nothing(entity: Entity, service: Service) -> bool:
-    return entity.domain in ("scene", "script") or service.name in SHOWS_NOTHING
+    return entity.domain in RUN_BY_NAME or service.name in SHOWS_NOTHING
 
 
 def _is_there(service: Service, now: Mapping[str, Any]) -> bool:
     attributes = now["attributes"]
     if service.data:
-        level = {"brightness_pct": round((attributes.get("brightness") or 0) / 2.55)}
-        known = (
-            attributes
-            | level
-            | {"position": attributes.get("current_position"), "hvac_mode": now["state"]}
-        )
+        known = attributes | {
+            "brightness_pct": round((attributes.get("brightness") or 0) / 2.55),
+            "position": attributes.get("current_position"),
+            "hvac_mode": now["state"],
+        }
         return all(known.get(key) == value for key, value in service.data.items())
     if service.name == "turn_on":
         return now["state"] not in ("off", "standby", *UNKNOWN)
-    is_half_open = (
-        service.name.startswith("open_") and attributes.get("current_position", 100) != 100
-    )
-    return now["state"] in ARRIVED.get(service.name, "").split() and not is_half_open
+    if service.name.startswith("open_") and attributes.get("current_position", 100) != 100:
+        return False
+    return now["state"] in ARRIVED.get(service.name, "").split()

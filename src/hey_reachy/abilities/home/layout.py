@@ -13,6 +13,7 @@ from hey_reachy.words.locale import Phrases, skill_table
 from hey_reachy.words.wording import plain_words
 
 Terms = tuple[str, ...]
+RUN_BY_NAME = ("scene", "script")
 
 
 def singular(word: str) -> str:
@@ -74,11 +75,9 @@ def words_for(key: str) -> Phrases:
     return listed_as("phrases", key)
 
 
-def key_at(table: str, terms: Terms, index: int) -> tuple[str, int]:
-    """The list of that table whose phrase starts there, and its length. 0 if there is none."""
-    lengths = (
-        (key, listed_as(table, key).length_at(terms, index)) for key in skill_table("home")[table]
-    )
+def opening_key(table: str, terms: Terms) -> tuple[str, int]:
+    """The list of that table whose phrase opens them, and its length. 0 if there is none."""
+    lengths = ((key, listed_as(table, key).length_at(terms)) for key in skill_table("home")[table])
     return max(lengths, key=lambda each: each[1])
 
 
@@ -150,6 +149,16 @@ class Layout:
     def terms_of(self, text: str) -> Terms:
         return terms_of(text, self.kept_synonyms)
 
+    def scenes_named(self, name: Terms) -> list[Entity]:
+        """Scripts count too."""
+        return [each for each in self.entities if each.domain in RUN_BY_NAME and name in each.names]
+
+    @property
+    def written_names(self) -> list[str]:
+        """Places come first, and then what is in the robot's room."""
+        nearest = sorted(self.entities, key=lambda e: (e.area != self.room, "sensor" in e.domain))
+        return [*(each.name for each in self.places), *(each.name for each in nearest)]
+
     @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(term for name in self.names for term in name)
@@ -193,11 +202,8 @@ def read_layout(socket: Socket, room: str, robot_name: str) -> Layout:
     kept = told_apart_by(name for each in named for name in _written(each))
 
     def names(entry: dict[str, Any]) -> tuple[Terms, ...]:
-        return tuple(
-            dict.fromkeys(
-                filter(None, (without_articles(terms_of(n, kept)) for n in _written(entry)))
-            )
-        )
+        said = (without_articles(terms_of(name, kept)) for name in _written(entry))
+        return tuple(dict.fromkeys(filter(None, said)))
 
     floor_places = {id: Place(each["name"], names(each)) for id, each in floors.items()}
     places = {id: Place(each["name"], names(each)) for id, each in areas.items()}
@@ -209,12 +215,9 @@ def read_layout(socket: Socket, room: str, robot_name: str) -> Layout:
         aliases = _written(entry)[1:]
         return Entity(id, entry["name"], names(entry), every[id], places.get(area), floor, aliases)
 
-    own = (
-        e["area_id"] for e in devices.values() if terms_of(e["name"] or "") == terms_of(robot_name)
-    )
-    called_so = (
-        area for area in places.values() if without_articles(terms_of(room, kept)) in area.names
-    )
+    robot, room_terms = terms_of(robot_name), without_articles(terms_of(room, kept))
+    own = (each["area_id"] for each in devices.values() if terms_of(each["name"] or "") == robot)
+    called_so = (area for area in places.values() if room_terms in area.names)
     return Layout(
         tuple(entity(*each) for each in entries.items()),
         (*places.values(), *floor_places.values()),
@@ -226,12 +229,10 @@ def read_layout(socket: Socket, room: str, robot_name: str) -> Layout:
 
 
 def _devices_of(socket: Socket, every: dict[str, Any], listed: dict[str, Any]) -> dict[str, Device]:
-    devices = {
-        id: Device(
-            tuple(e.get("name_by_user") or e["name"] or "" for e in _with_parent(listed, id))
-        )
-        for id in listed
-    }
+    devices = {}
+    for id in listed:
+        names = (e.get("name_by_user") or e["name"] or "" for e in _with_parent(listed, id))
+        devices[id] = Device(tuple(names))
     found = dict.fromkeys(every, Device())
     for each in socket.ask("config/entity_registry/list_for_display")["entities"]:
         if (id := each["ei"]) in every and (device := devices.get(each.get("di"))):

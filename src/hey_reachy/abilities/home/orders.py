@@ -25,7 +25,6 @@ from hey_reachy.words.wording import plain_words
 MOST_TARGET_CHARS = 200
 IT_SECONDS = 120.0  # for how long "it" means the device that was last spoken of
 BY_ID = "#"
-RUN_BY_NAME = ("scene", "script")
 MAY_BE_BUSY = ("media_player", "vacuum")
 
 
@@ -109,7 +108,7 @@ class Orders:
             services = {e: each for e in now if (each := service_for(e, now[e], action, amount))}
             return Deed(
                 self.reach.things(socket, {e.id: services[e].name for e in services}),
-                deed_in_words(given, names_of([each.name for each in services])),
+                _in_words(given, names_of([each.name for each in services])),
                 _for(given, list(services)).arguments,
                 carry_out=partial(self._carry_out, services, states, found.entities),
             )
@@ -128,9 +127,8 @@ class Orders:
             states = socket.states([each.id for each in found.every_one])
         self._last = (time.monotonic(), [] if found.missing else found.every_one)
         if found.missing:
-            return _which(Call("check_home", {"state": state}), target, found) or NoSuchDevice(
-                words=found.missing
-            )
+            question = _which(Call("check_home", {"state": state}), target, found)
+            return question or NoSuchDevice(words=found.missing)
         return results.answer(found.every_one, states, state, form)
 
     def able_to(self, action: str, target: str, value: Value | None, states: States) -> Found:
@@ -143,41 +141,35 @@ class Orders:
         def is_busy(entity: Entity) -> bool:
             return states.get(entity.id, {}).get("state") in busy
 
-        finder = Finder(layout, able, frozenset({usual}), is_busy)
         if action in ("up", "down") and words_for("it").found_in(plain_words(target)):
             blinds = SHADES - {"cover.shutter"}  # any other cover may be a door
-            finder = replace(
-                finder, able=[e for e in able if e.domain != "cover" or e.kinds & blinds]
-            )
+            able = [each for each in able if each.domain != "cover" or each.kinds & blinds]
+        finder = Finder(layout, able, frozenset({usual}), is_busy)
         found = self._meant_by_it(finder, target) or finder.find(target)
         return Found(own) if found.missing and (own := self._named_for(action, target)) else found
 
     def _named_for(self, action: str, target: str) -> list[Entity]:
         """The script or scene whose name is the whole order, as "Open the gate" is."""
         whole = without_articles(self.home.layout.terms_of(f"{action} {target}"))
-        runs = (each for each in self.home.layout.entities if each.domain in RUN_BY_NAME)
-        return [each for each in runs if whole in each.names][:1]
+        return self.home.layout.scenes_named(whole)[:1]
 
     def able_to_be(self, target: str, state: str, form: Form) -> Found:
         able = [each for each in self.home.layout.entities if results.can_be(each, state)]
         usual = frozenset({skill_table("home")["usual_kinds"].get(state, "")})
         finder = Finder(self.home.layout, able, usual)
-        return self._meant_by_it(finder, target) or finder.find(
-            target if form == "is" else f"all {target}"
-        )
+        sought = target if form == "is" else f"all {target}"
+        return self._meant_by_it(finder, target) or finder.find(sought)
 
     def _meant_by_it(self, finder: Finder, target: str) -> Found | None:
         """A place that is named wins over what was last spoken of."""
-        words = plain_words(target)
         if not refers_back(target):
             return None
         at, last = self._last
         last = last if time.monotonic() < at + IT_SECONDS else ()
         spoken_of = [each for each in finder.able if each.id in {e.id for e in last}]
-        rest = words_for("all").removed_from(words_for("it").removed_from(words))
-        finder = replace(
-            finder, usual_kinds=frozenset(e.domain.replace("_", " ") for e in finder.able)
-        )
+        rest = words_for("all").removed_from(words_for("it").removed_from(plain_words(target)))
+        kinds = frozenset(each.domain.replace("_", " ") for each in finder.able)
+        finder = replace(finder, usual_kinds=kinds)
         if not rest or words_for("excepting").opens(rest):
             if spoken_of:
                 return replace(finder, able=spoken_of).find(" ".join(["all", *rest]))
@@ -208,7 +200,7 @@ class Orders:
             return carry_out(socket, services, before)
 
 
-def deed_in_words(given: Arguments, names: str) -> str:
+def _in_words(given: Arguments, names: str) -> str:
     deed: str = skill_table("home")["deeds"].get(given["action"], f"{given['action']} {{names}}")
     return deed.format(names=names, value=given.get("value", ""))
 

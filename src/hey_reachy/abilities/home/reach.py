@@ -116,8 +116,7 @@ class HomeReach:
 
     def things(self, socket: Socket, members: Mapping[str, str]) -> tuple[Thing, ...]:
         walk = _Walk(self.home, self.guards, socket)
-        found = [thing for member in members.items() for thing in walk.things(*member)]
-        return _strictest(found)
+        return _strictest(thing for member in members.items() for thing in walk.things(*member))
 
     def all_things(self) -> tuple[Thing, ...]:
         if not (ids := [each.id for each in self.home.layout.entities if each.domain in SERVICES]):
@@ -142,11 +141,8 @@ class _Walk:
 
     def things(self, id: str, deed: str) -> list[Thing]:
         domain = id.partition(".")[0]
-        if (
-            domain in HARMLESS_DOMAINS
-            or _secures(id, deed)
-            or (domain, deed) == ("script", "turn_off")
-        ):
+        stops_a_script = domain == "script" and deed == "turn_off"
+        if domain in HARMLESS_DOMAINS or _secures(id, deed) or stops_a_script:
             return []
         if len(self._seen) >= MOST_FOLLOWED:
             return [Thing(id, id, Guard.HAND)]
@@ -168,9 +164,8 @@ class _Walk:
             # A name may tell what a bare relay or a message is for. It then counts, unless
             # the members plainly do something else.
             domains = {each.partition(".")[0] for each, _ in contents.members}
-            is_plain = domains <= {"light", *APPLIANCES} or any(
-                _secures(*e) for e in contents.members
-            )
+            secures = any(_secures(*each) for each in contents.members)
+            is_plain = secures or domains <= {"light", *APPLIANCES}
             if own.guard != Guard.HAND or (is_plain and not any(each.guard for each in inner)):
                 own = replace(own, guard=Guard.NOTHING)
         return list(dict.fromkeys([own, *inner]))
@@ -225,10 +220,8 @@ class _Walk:
             found = given and self.socket.ask("extract_from_target", target=given, **all_of_them)
         except HomeRefused:  # as an older Home Assistant does
             return of_domain
-        return [
-            *named,
-            *(e for e in (found or {}).get("referenced_entities", ()) if e in of_domain),
-        ]
+        referenced = (found or {}).get("referenced_entities", ())
+        return named + [each for each in referenced if each in of_domain]
 
 
 def _secures(id: str, deed: str) -> bool:

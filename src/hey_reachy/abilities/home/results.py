@@ -31,9 +31,7 @@ class Status(BaseModel):
     def of(cls, entity: Entity, now: Mapping[str, Any] | None, *, in_detail: bool) -> Self:
         state, attributes = (now["state"], now["attributes"]) if now else (UNKNOWN[0], {})
         said = skill_table("home")["said"]
-        forms: dict[str, str] = next(
-            (said[key] for key in said if entity.kinds & {*key.split()}), {}
-        )
+        forms = next((said[key] for key in said if entity.kinds & {*key.split()}), None) or {}
         state = forms.get(state, state).replace("_", " ")
         if (number := number_of(state)) is not None:
             state = f"{round(number, 2):.12g} {attributes.get('unit_of_measurement') or ''}".strip()
@@ -46,9 +44,7 @@ def _detail(entity: Entity, state: str, attributes: Mapping[str, Any]) -> str:
         known = ("temperature", "target_temp_low", "target_temp_high", "current_temperature")
         names = [name for name in known if attributes.get(name) is not None]
         names = names[:1] if entity.domain == "water_heater" else names
-        return ", ".join(
-            result_words(f"with_{name}", degrees=f"{attributes[name]:g}") for name in names
-        )
+        return ", ".join(result_words(f"with_{e}", degrees=f"{attributes[e]:g}") for e in names)
     if attributes.get("is_volume_muted"):
         return result_words("with_no_sound")
     attribute, full, *_ = LEVELS.get(entity.domain, ("", 1))
@@ -59,9 +55,7 @@ def _detail(entity: Entity, state: str, attributes: Mapping[str, Any]) -> str:
 
 
 def names_of(names: Sequence[str]) -> str:
-    return some_of(
-        [result_words("the_device", name=name) for name in dict.fromkeys(names)], MOST_NAMED
-    )
+    return some_of([result_words("the_device", name=e) for e in dict.fromkeys(names)], MOST_NAMED)
 
 
 def told(statuses: Sequence[Status]) -> str:
@@ -148,5 +142,5 @@ def answer(entities: Sequence[Entity], states: States, state: str, form: Form) -
         statuses=[*fitting, *unknown],
         answer=bool(fitting) if form == "any" and (fitting or not unknown) else None,
         count=len(fitting) if form == "count" and fitting else None,
-        state=state * bool(others and not fitting),
+        state=state if others and not fitting else "",
     )

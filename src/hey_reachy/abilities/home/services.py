@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
-from hey_reachy.abilities.home.layout import Entity, key_at, terms_of, words_for
+from hey_reachy.abilities.home.layout import Entity, opening_key, terms_of, words_for
 from hey_reachy.words.wording import number_of
 
 Action = Literal[
@@ -15,10 +15,8 @@ Action = Literal[
 _SWITCHED = {"on": "turn_on", "start": "turn_on", "off": "turn_off", "stop": "turn_off"}
 _RUN = {"on": "turn_on", "start": "turn_on", "play": "turn_on"}
 SERVICES: dict[str, dict[str, str]] = {
-    **dict.fromkeys(
-        ("light", "switch", "fan", "input_boolean", "climate", "humidifier"), _SWITCHED
-    ),
-    **dict.fromkeys(("water_heater", "group"), _SWITCHED),
+    **dict.fromkeys(("light", "switch", "fan", "input_boolean", "climate"), _SWITCHED),
+    **dict.fromkeys(("humidifier", "water_heater", "group"), _SWITCHED),
     **dict.fromkeys(("button", "input_button"), dict.fromkeys(("press", "on", "start"), "press")),
     "lawn_mower": {
         **dict.fromkeys(("start", "on", "play"), "start_mowing"),
@@ -108,10 +106,10 @@ class Value:
                 return cls(number, "degree", is_fahrenheit=scale == "fahrenheit")
             return cls(number, unit)
         for table in ("levels", "colours", "modes"):
-            key, length = key_at(table, terms, 0)
-            if length and length == len(terms) and key.isdigit():
-                return cls(int(key), "percent" if table == "levels" else "kelvin")
+            key, length = opening_key(table, terms)
             if length and length == len(terms):
+                if key.isdigit():
+                    return cls(int(key), "percent" if table == "levels" else "kelvin")
                 return cls(colour=key) if table == "colours" else cls(mode=key)
         return None if terms else cls()
 
@@ -167,11 +165,9 @@ def _service_for(
         percent = 100 * (now.get(attribute) or 0) / full + (percent if action == "up" else -percent)
         least = domain == "light" and bool(now.get(attribute))  # dimming leaves a light on
         percent = min(max(percent, least), 100)
-    return (
-        Service(name, {key: percent / 100 if full == 1 else round(percent)})
-        if 0 <= percent <= 100
-        else None
-    )
+    if not 0 <= percent <= 100:
+        return None
+    return Service(name, {key: percent / 100 if full == 1 else round(percent)})
 
 
 def _for_climate(now: Mapping[str, Any], action: str, value: Value) -> Service | None:
@@ -179,19 +175,13 @@ def _for_climate(now: Mapping[str, Any], action: str, value: Value) -> Service |
         modes = (each for each in value.mode.split() if each in now.get("hvac_modes", ()))
         return next((Service("set_hvac_mode", {"hvac_mode": each}) for each in modes), None)
     degrees = STEP_DEGREES if value.number is None else value.number
-    ends = {key: now.get(key) for key in ("target_temp_low", "target_temp_high")}
-    has_two = now.get("temperature") is None and None not in ends.values()
-    present = (
-        (now["target_temp_low"] + now["target_temp_high"]) / 2
-        if has_two
-        else now.get("temperature")
-    )
+    ends = ("target_temp_low", "target_temp_high")
+    has_two = now.get("temperature") is None and all(now.get(key) is not None for key in ends)
+    present = sum(now[key] for key in ends) / 2 if has_two else now.get("temperature")
     if value.unit == "percent" or (action != "set" and present is None):
         return None
     if action != "set":
         degrees = (present or 0) + (degrees if action == "up" else -degrees)
     if has_two:  # it heats below one and cools above the other, so both move, by as much
-        return Service(
-            "set_temperature", {key: now[key] + degrees - (present or 0) for key in ends}
-        )
+        return Service("set_temperature", {e: now[e] + degrees - (present or 0) for e in ends})
     return Service("set_temperature", {"temperature": degrees})

@@ -1,28 +1,20 @@
 """The two tools for the home."""
 
 from dataclasses import dataclass
-from typing import get_args
 
 from hey_reachy.abilities.home.binding import order_in, question_in
+from hey_reachy.abilities.home.claims import odds_of_a_question, odds_of_an_order
 from hey_reachy.abilities.home.home import Home
 from hey_reachy.abilities.home.layout import words_for
-from hey_reachy.abilities.home.orders import BY_ID, RUN_BY_NAME, Enquiry, Order, Orders, refers_back
+from hey_reachy.abilities.home.orders import BY_ID, Enquiry, Order, Orders
 from hey_reachy.abilities.home.results import Form
-from hey_reachy.abilities.home.services import Action, Value
+from hey_reachy.abilities.home.services import Action
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.skills.built_in import SkillGroup, built_in, doing
-from hey_reachy.skills.deed import Deed
 from hey_reachy.skills.plan import Call, Steps
 from hey_reachy.skills.result import Result
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.wording import Wording
-from hey_reachy.words.reader import OTHER, Act
-
-# The reader's labels that a request for a device of this home may have.
-ORDERS = ("control_home", "control_media", "volume_control", "switch_profile", OTHER)
-QUESTIONS = ("check_home", "query_iot_data", "get_weather", "recall", OTHER)
-ENOUGH_TO_ASK = 0.6
-ABOUT_THE_PRESENT = 0.1  # from this probability of check_home
 
 
 @dataclass(eq=False)
@@ -35,27 +27,15 @@ class HomeSkills(SkillGroup):
         return self.home.is_set_up
 
     def slots(self) -> dict[str, SlotReader]:
-        return {
-            "playing": self._playing,
-            "scene": self._scene,
-            "level": lambda text: (
-                text if text[:1].isdigit() and text.split()[1:] in ([], ["percent"]) else None
-            ),
-        }
+        return {"playing": self._playing, "scene": self._scene, "level": _level}
 
     def names(self) -> list[str]:
-        """For the recogniser. What is in the robot's room comes first."""
-        layout = self.home.layout
-        nearest = sorted(
-            layout.entities, key=lambda e: (e.area != layout.room, "sensor" in e.domain)
-        )
-        return [*(each.name for each in layout.places), *(each.name for each in nearest)]
+        return self.home.layout.written_names
 
     def _scene(self, text: str) -> str | None:
         """A scene or a script may have any word as its name."""
         layout = self.home.layout
-        runs = (each for each in layout.entities if each.domain in RUN_BY_NAME)
-        return text if any(layout.terms_of(text) in each.names for each in runs) else None
+        return text if layout.scenes_named(layout.terms_of(text)) else None
 
     def _playing(self, text: str) -> str | None:
         """ "The volume" is the robot's own, unless music plays where it may be."""
@@ -69,35 +49,8 @@ class HomeSkills(SkillGroup):
             return BY_ID + playing[0] if len(playing) == 1 else None
         return None
 
-    def _knows_order(self, wording: Wording) -> float:
-        odds = wording.clause.skills
-        pool = sum(odds[each] for each in ORDERS)
-        # The robot's own body can do none of the home's actions, so it is about a device.
-        pool += odds["spin_body"] * (next(iter(wording.clause.ways)) in get_args(Action))
-        if wording.clause.act == Act.QUESTION or pool < ABOUT_THE_PRESENT:
-            return 0.0
-        given = order_in(wording, self.orders)
-        target, value = given.get("target", ""), Value.of(given.get("value", ""))
-        if wording.clause.skill == "volume_control" and not wording.clause.values[1:]:
-            pool *= any(e.role == "place" or e.text in self.names() for e in wording.clause.values)
-        if refers_back(target):
-            return odds["control_home"] + odds["control_media"]
-        is_there = target and not self.orders.able_to(given["action"], target, value, {}).missing
-        # "Descale the kettle" names a device, and nothing that the home can do with it.
-        is_vague = wording.clause.skill == OTHER and given["action"] in (
-            "on",
-            "off",
-            "start",
-            "set",
-        )
-        return (min(pool, ENOUGH_TO_ASK) if is_vague else pool) * bool(is_there)
-
-    def _knows_question(self, wording: Wording) -> float:
-        odds, given = wording.clause.skills, question_in(wording, self.home.layout)
-        is_now = odds["check_home"] >= ABOUT_THE_PRESENT and not wording.take("time")
-        if not (is_now and "target" in given) or self.orders.able_to_be(**given).missing:
-            return 0.0
-        return sum(odds[each] for each in QUESTIONS)
+    def _answer(self, asked: Enquiry) -> Result:
+        return self.orders.answer(asked)
 
     def _bind_order(self, wording: Wording) -> Steps:
         return (Call("control_home", order_in(wording, self.orders)),)
@@ -105,20 +58,14 @@ class HomeSkills(SkillGroup):
     def _bind_question(self, wording: Wording) -> Steps:
         return (Call("check_home", question_in(wording, self.home.layout)),)
 
-    def _deed(self, order: Order) -> Deed:
-        return self.orders.deed(order)
-
-    def _answer(self, asked: Enquiry) -> Result:
-        return self.orders.answer(asked)
-
     @built_in(
         is_typed=True,
-        reach=_deed,
+        reach=lambda self, order: self.orders.deed(order),
         is_on="unless switched off",
         effect="changes",
         repeatable=False,
         bind=_bind_order,
-        knows=_knows_order,
+        knows=lambda self, wording: odds_of_an_order(wording, self.orders),
     )
     def control_home(self, action: Action, target: str, value: str = "") -> Order:
         """Switch or set something in the home, such as a light, lock, blind, speaker or scene.
@@ -136,7 +83,7 @@ class HomeSkills(SkillGroup):
         is_on="unless switched off",
         effect="reads",
         bind=_bind_question,
-        knows=_knows_question,
+        knows=lambda self, wording: odds_of_a_question(wording, self.orders),
         things=lambda self: self.home.layout.terms,
     )
     def check_home(self, target: str, state: str = "", form: Form = "is") -> Enquiry:
@@ -148,3 +95,7 @@ class HomeSkills(SkillGroup):
             form: optional
         """
         return self.orders.enquiry(target, state, form)
+
+
+def _level(text: str) -> str | None:
+    return text if text[:1].isdigit() and text.split()[1:] in ([], ["percent"]) else None

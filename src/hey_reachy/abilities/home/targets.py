@@ -47,10 +47,8 @@ class Finder:
     def find(self, target: str) -> Found:
         words = plain_words(target)
         cut = words_for("excepting").index_in(words)
-        found, left_out = (
-            self._all_in(words[:cut]),
-            self._all_in(words[cut + 1 :]) if words[cut + 1 :] else Found(),
-        )
+        found = self._all_in(words[:cut])
+        left_out = self._all_in(words[cut + 1 :]) if words[cut + 1 :] else Found()
         spared = left_out.every_one
         found.entities = [each for each in dict.fromkeys(found.entities) if each not in spared]
         found.missing += left_out.missing
@@ -58,9 +56,8 @@ class Finder:
 
     def _all_in(self, words: list[str]) -> Found:
         """The parts of "the kitchen and hall lights" share their kind."""
-        is_one_name = any(
-            ("and", term) in self.layout.pairs for term in self.layout.terms_of(" ".join(words))
-        )
+        said = self.layout.terms_of(" ".join(words))
+        is_one_name = any(("and", term) in self.layout.pairs for term in said)
         parts = [[*part] for is_a_join, part in groupby(words, "and".__eq__) if not is_a_join]
         kinds = [word for word in words if singular(word) in kind_terms()][-1:]
         whole = Found()
@@ -95,11 +92,9 @@ class Finder:
         is_unplaced = is_here or (is_only_a_kind and not place and not means_all)
         if not (means_all or is_unplaced):
             fits = _named_whole(fits, terms, words, is_plural=is_plural) or fits
-        is_in_several = len({each.area for each in fits}) > 1
         is_a_vague_area = not place and any({*terms} & e.place_terms - kind_terms() for e in fits)
-        if is_in_several and (
-            is_unplaced or (not means_all and (is_a_vague_area or not is_plural))
-        ):
+        needs_an_area = is_unplaced or (not means_all and (is_a_vague_area or not is_plural))
+        if needs_an_area and len({each.area for each in fits}) > 1:
             fits = list(filter(self.is_busy, fits)) or fits
             here = [each for each in fits if each.area and each.area == self.layout.room]
             is_a_floor = place and is_only_a_kind and fits[0].floor == place
@@ -107,9 +102,8 @@ class Finder:
             if len({each.area for each in fits}) > 1 and not is_a_floor:
                 return Found(choices=_by_area(fits))
         is_a_group = is_only_a_kind and all(each.domain in ("light", "switch") for each in fits)
-        if fits[1:] and not (
-            means_all or is_plural or is_a_group or (not {*terms} & kind_terms() and is_only_a_kind)
-        ):
+        is_only_a_place = is_only_a_kind and not {*terms} & kind_terms()
+        if fits[1:] and not (means_all or is_plural or is_a_group or is_only_a_place):
             fits = list(filter(self.is_busy, fits)) or fits
             if fits[1:]:
                 return Found(choices=by_name(fits))
@@ -117,9 +111,7 @@ class Finder:
 
     def _place_in(self, terms: Terms) -> Place | None:
         """The one that is named most fully, so "guest bedroom" is not the bedroom."""
-        named = [
-            (len(n), each) for each in self.layout.places for n in each.names if {*n} <= {*terms}
-        ]
+        named = [(len(n), e) for e in self.layout.places for n in e.names if {*n} <= {*terms}]
         return max(named, key=lambda each: each[0])[1] if named else None
 
     def _fitting(self, terms: Terms, place: Place | None, *, is_everything: bool) -> list[Entity]:
@@ -131,19 +123,15 @@ class Finder:
         ]
         is_named = [each for each in fits if any({*name} == wanted for name in each.names)]
         if place:  # one in another area counts only by its whole name
-            fits = [
-                e for e in fits if place in (e.area, e.floor) or not e.area or e in is_named
-            ] or [e for e in fits if any(wanted <= {*name} for name in e.names)]
+            there = [e for e in fits if place in (e.area, e.floor) or not e.area or e in is_named]
+            fits = there or [e for e in fits if any(wanted <= {*name} for name in e.names)]
         rest = [term for term in terms if term not in _terms_of(place, terms)]
         heads = [term for term in rest or terms if term in kind_terms()]
         if heads:  # "the fan" is no fan light, and "the lamp" is the one that is called so
-            of_kind = [
-                e
-                for e in fits
-                if any(n[-1] == heads[-1] for n in e.names) or heads[-1] in e.kind_terms
-            ]
-            called_so = [e for e in of_kind if any(heads[-1] in name for name in e.names)]
-            is_special = heads[-1] in words_for("narrow_kinds")
+            head = heads[-1]
+            of_kind = [e for e in fits if head in e.kind_terms | {name[-1] for name in e.names}]
+            called_so = [e for e in of_kind if any(head in name for name in e.names)]
+            is_special = head in words_for("narrow_kinds")
             if of_kind or (rest and {*rest} <= kind_terms()):
                 return called_so if is_special and called_so else of_kind
         if rest or is_named:

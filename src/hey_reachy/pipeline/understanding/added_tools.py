@@ -46,14 +46,12 @@ class AddedTools:
     def fits(self, text: str, skills: Collection[Skill]) -> list[Fit]:
         nearest = self.nearest(text, skills)
         first, second = [*(likeness for _, likeness in nearest), USUAL_LIKENESS, USUAL_LIKENESS][:2]
-        return [
-            replace(
-                self.fit(text, skill),
-                lead=likeness - (first if place else max(second, USUAL_LIKENESS)),
-            )
-            for place, (skill, likeness) in enumerate(nearest[:MOST_COMPARED])
-            if likeness >= first - MOST_BEHIND_THE_NEAREST
-        ]
+        fits = []
+        for place, (skill, likeness) in enumerate(nearest[:MOST_COMPARED]):
+            if likeness >= first - MOST_BEHIND_THE_NEAREST:
+                rival = first if place else max(second, USUAL_LIKENESS)
+                fits.append(replace(self.fit(text, skill), lead=likeness - rival))
+        return fits
 
     def standing_for(self, label: str, skills: Collection[Skill]) -> Skill | None:
         """The tool that does what one of the reader's skills would, such as `get_weather`."""
@@ -63,9 +61,8 @@ class AddedTools:
             each: max(self._likeness(job, each)[0], name - NAMES_ARE_NEARER)
             for each, name in zip(skills, by_name, strict=True)
         }
-        return max(
-            (e for e in skills if scores[e] >= SAME_JOB), key=scores.__getitem__, default=None
-        )
+        alike = (each for each in skills if scores[each] >= SAME_JOB)
+        return max(alike, key=scores.__getitem__, default=None)
 
     def nearest(self, text: str, skills: Collection[Skill]) -> list[tuple[Skill, float]]:
         scored = [(each, self._likeness(text, each)[0]) for each in skills]
@@ -80,7 +77,7 @@ class AddedTools:
     def is_opposed(self, clause: Clause, skill: Skill) -> bool:
         """ "Unlock the door" is very like `lock_door`, but has the opposite way."""
         is_a_switch = any(each.kind == "boolean" for each in skill.parameters.values())
-        if is_a_switch or content_words(next(iter(clause.ways))) & content_words(skill.about):
+        if is_a_switch or content_words(clause.way) & content_words(skill.about):
             return False
         if skill not in self._ways:
             self._ways[skill] = next(iter(self.reader.clauses(skill.summary)), clause).ways

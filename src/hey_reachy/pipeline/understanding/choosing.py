@@ -5,7 +5,7 @@ A large model decides by itself, and code then says only what the words rule out
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hey_reachy.pipeline.understanding.added_tools import Fit
 from hey_reachy.pipeline.understanding.steps import ACTS_FROM, ASKS_FROM, StepMaker
@@ -43,7 +43,7 @@ def choice_for(clause: Clause, maker: StepMaker) -> Choice:
     if clause.act not in (*ASKING, *FOLLOWING):
         return Choice(clause, clause.skill)
     own = _built_in(clause, maker)
-    added = [each for each in maker.situation.skills.values() if each.origin != BUILT_IN]
+    added = maker.situation.added_skills
     # A skill with live data that does not know the words has no claim on them.
     is_served = own.skill and (own.certainty >= KNOWN_FROM or not own.skill.workings.knows)
     against = BY_TALK * clause.skills[TALK] + BY_BUILT_IN * own.certainty * bool(is_served)
@@ -54,16 +54,13 @@ def choice_for(clause: Clause, maker: StepMaker) -> Choice:
     found = maker.added.fits(clause.text, added)
     if stand_in and stand_in not in [each.skill for each in found]:
         found.append(maker.added.fit(clause.text, stand_in))
-    fits = {
-        fit.skill: _certainty(
-            fit, clause, against + BY_ITS_JOB * own.certainty * (fit.skill is stand_in)
-        )
-        for fit in found
-        if fit.skill.effect == "reads" or not maker.added.is_opposed(clause, fit.skill)
-    }
-    if fits and max(fits.values()) >= (
-        KNOWN_FROM if is_served or clause.skill == TALK else ASKS_FROM
-    ):
+    fits = {}
+    for fit in found:
+        if fit.skill.effect == "reads" or not maker.added.is_opposed(clause, fit.skill):
+            for_its_job = BY_ITS_JOB * own.certainty if fit.skill is stand_in else 0
+            fits[fit.skill] = _certainty(fit, clause, against + for_its_job)
+    least = KNOWN_FROM if is_served or clause.skill == TALK else ASKS_FROM
+    if fits and max(fits.values()) >= least:
         best = max(fits, key=fits.__getitem__)
         return _meant(Choice(clause, best.name, best, fits[best]))
     if own.skill and not is_served:
@@ -73,9 +70,8 @@ def choice_for(clause: Clause, maker: StepMaker) -> Choice:
 
 def _certainty(fit: Fit, clause: Clause, against: float) -> float:
     is_wrong_act = (clause.act == Act.QUESTION) != (fit.skill.effect == "reads")
-    log_odds = (
-        BY_FIT * fit.log_odds + BY_LIKENESS * fit.likeness + BY_LEAD * min(fit.lead, MOST_LEAD)
-    )
+    lead = min(fit.lead, MOST_LEAD)
+    log_odds = BY_FIT * fit.log_odds + BY_LIKENESS * fit.likeness + BY_LEAD * lead
     certainty = 1 / (1 + math.exp(-(log_odds + BIAS + against + BY_WRONG_ACT * is_wrong_act)))
     return certainty if fit.log_odds > 0 else min(certainty, LIKENESS_ALONE)
 
@@ -104,26 +100,24 @@ def _meant(choice: Choice) -> Choice:
         return choice
     acts = choice.clause.acts
     # Some of our tools also tell, and "can you nod?" asks for a nod.
-    may_be_asked = choice.skill.origin == BUILT_IN and (
-        choice.skill.effect != "changes" or next(iter(choice.clause.ways)) == "tell"
-    )
+    is_built_in = choice.skill.origin == BUILT_IN
+    may_be_asked = is_built_in and (choice.skill.effect != "changes" or choice.clause.way == "tell")
     meant = acts[Act.ORDER] + acts[Act.SEQUEL] + acts[Act.QUESTION] * may_be_asked
     meant = max(0, meant - acts[Act.BAN])  # to do what was forbidden is the worst miss
     # The reader has never met this tool's words, and nothing can undo it.
-    meant **= 1 if choice.skill.origin == BUILT_IN else STRICTNESS_FOR_ADDED
-    return Choice(choice.clause, choice.label, choice.skill, min(choice.certainty, meant))
+    meant **= 1 if is_built_in else STRICTNESS_FOR_ADDED
+    return replace(choice, certainty=min(choice.certainty, meant))
 
 
 def length_of(clause: Clause) -> Length:
-    way = next(iter(clause.ways)) if clause.act != Act.STATEMENT else ""
-    return LENGTHS.get(way, "sentence")
+    return "sentence" if clause.act == Act.STATEMENT else LENGTHS.get(clause.way, "sentence")
 
 
 def handed_over(
     words: str, prompt: str, choices: Sequence[Choice], refusal: str, maker: StepMaker
 ) -> Converse:
     skills, clauses = maker.situation.skills, [each.clause for each in choices]
-    added = [each for each in skills.values() if each.origin != BUILT_IN]
+    added = maker.situation.added_skills
     orders = [each for each in clauses if each.act in (Act.ORDER, *FOLLOWING)]
     is_for_now = any(
         each.acts[each.act] >= ACTS_FROM
@@ -145,23 +139,17 @@ def handed_over(
     is_sure = len(chosen) == len(choices) and all(e.certainty >= ACTS_FROM for e in choices)
     # A large model knows more than the reader, so it may answer what might be talk.
     may_be_talk = any(each.skills[TALK] >= ASKS_FROM for each in clauses)
+    nearest = (each.name for each, _ in maker.added.nearest(words, added))
+    acting = frozenset(name for name, each in skills.items() if each.effect != "reads")
+    changing = frozenset(name for name, each in skills.items() if each.effect == "changes")
     return Converse(
         prompt,
-        likely=(
-            *(e.name for e, _ in maker.added.nearest(words, added)),
-            *(e for e in (*chosen, *likely) if e != "recall"),
-        ),
-        forbidden=frozenset(n for n in forbidden - {*chosen} if _acts(n, maker)),
-        doubtful=frozenset(
-            n for n, e in skills.items() if e.effect == "changes" and not is_for_now
-        ),
+        likely=(*nearest, *(e for e in (*chosen, *likely) if e != "recall")),
+        forbidden=acting & (forbidden - {*chosen}),
+        doubtful=frozenset() if is_for_now else changing,
         is_order=bool(orders) or not clauses,
         expected=tuple(chosen) if is_sure else (),
         clauses=max(1, len(clauses)),
         unless_a_tool_ran="" if may_be_talk or maker.situation.facts_on(words) else refusal,
         length=length_of(clauses[-1]) if clauses else "sentence",
     )
-
-
-def _acts(name: str, maker: StepMaker) -> bool:
-    return name in maker.situation.skills and maker.situation.skills[name].effect != "reads"

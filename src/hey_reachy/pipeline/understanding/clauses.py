@@ -41,27 +41,23 @@ def health_told(clause: Clause, situation: Situation, reader: Reader) -> Steps:
     near = situation.facts_on(clause.text)
     facts = [fact for score, fact in near if is_on_health or score >= TOUCHES_FROM]
     facts += situation.facts_touching(clause.text) if is_on_health else []
-    return _told(
-        [
-            fact
-            for fact in dict.fromkeys(facts)
-            if any(each.ways[HEALTH] >= SURELY_HEALTH for each in reader.clauses(fact))
-        ]
-    )
+
+    def is_about_health(fact: str) -> bool:
+        return any(each.ways[HEALTH] >= SURELY_HEALTH for each in reader.clauses(fact))
+
+    return _told(list(filter(is_about_health, dict.fromkeys(facts))))
 
 
 def facts_told(clause: Clause, situation: Situation) -> Steps:
     if clause.skills[TALK] >= SURELY_GENERAL:
         return ()
     asked = content_words(clause.text)
-    return _told(
-        [
-            fact
-            for place, (score, fact) in enumerate(situation.facts_on(clause.text))
-            if (score >= ANSWERS_FROM and not place)
-            or (clause.skill != TALK and asked and asked <= content_words(fact))
-        ]
-    )
+    facts = []
+    for place, (score, fact) in enumerate(situation.facts_on(clause.text)):
+        has_every_word = clause.skill != TALK and asked and asked <= content_words(fact)
+        if has_every_word or (score >= ANSWERS_FROM and not place):
+            facts.append(fact)
+    return _told(facts)
 
 
 def _told(facts: list[str]) -> Steps:
@@ -109,12 +105,10 @@ class ClausePlanner:
 
     def _steps(self, choice: Choice, words: str) -> Steps:
         clause, skill, situation = choice.clause, choice.skill, self.maker.situation
-        is_plain = choice.certainty >= ACTS_FROM and not any(
-            each.role in BINDING_ROLES for each in clause.values
-        )
-        if (own := PLANS_WITHOUT_A_TOOL.get(choice.label)) and (
-            is_plain or choice.label != "again"
-        ):
+        is_qualified = any(each.role in BINDING_ROLES for each in clause.values)
+        is_plain = choice.certainty >= ACTS_FROM and not is_qualified
+        own = PLANS_WITHOUT_A_TOOL.get(choice.label)
+        if own and (is_plain or choice.label != "again"):
             return own(self.maker)
         if skill and self._is_for_a_tool(choice):
             if self.always_asks_model:
@@ -129,7 +123,7 @@ class ClausePlanner:
 
     def _is_for_a_tool(self, choice: Choice) -> bool:
         if choice.label == RECALL:
-            return next(iter(choice.clause.ways)) == "all"
+            return choice.clause.way == "all"
         if not (skill := choice.skill):
             return False
         if skill.effect == "reads":
@@ -194,11 +188,8 @@ def _as_one(first: Step, second: Step) -> Step | None:
     if isinstance(first, Ask):
         is_its_answer = first.missing in second.arguments and not differing
         return Call(call.tool, call.arguments | second.arguments) if is_its_answer else None
-    if (
-        call.tool != HOME
-        or differing != {"target"}
-        or call.arguments.keys() != second.arguments.keys()
-    ):
+    has_same_names = call.arguments.keys() == second.arguments.keys()
+    if not (call.tool == HOME and has_same_names and differing == {"target"}):
         return None
     targets = listed([call.arguments["target"], second.arguments["target"]])
     return Call(call.tool, call.arguments | {"target": targets})
@@ -211,5 +202,7 @@ def _not_called_off(clauses: Sequence[Clause]) -> list[Clause]:
             # In "all off, but don't touch the fish tank", the ban is a part of the order.
             exception = Value(EXTRA, clause.text, range(0))
             kept[-1] = replace(kept[-1], values=(*kept[-1].values, exception))
-        kept[len(kept) - (clause.act == Act.CALL_OFF and bool(kept)) :] = [clause]
+        if kept and clause.act == Act.CALL_OFF:
+            kept.pop()
+        kept.append(clause)
     return kept

@@ -21,14 +21,10 @@ MOST_ADDED_NAMED = 4
 def yes_or_no(text: str) -> bool | None:
     """None unless the whole text is one of them. A yes that the gate takes is never learned."""
     words = plain_words(text)
-    if phrases("no", "call_offs").found_in(words):
-        return (
-            None if phrases("no", "call_offs", "politeness", "sure").removed_from(words) else False
-        )
-    is_yes = phrases("yes").found_in(words) and not phrases(
-        "yes", "politeness", "sure"
-    ).removed_from(words)
-    return is_yes or None
+    for answer, names in ((False, ("no", "call_offs")), (True, ("yes",))):
+        if phrases(*names).found_in(words):
+            return None if phrases(*names, "politeness", "sure").removed_from(words) else answer
+    return None
 
 
 def chosen_from(ask: Ask, answer: str) -> Steps:
@@ -39,9 +35,8 @@ def chosen_from(ask: Ask, answer: str) -> Steps:
     if " ".join(said) in phrases("none_of_them"):
         return (Say(reply("all_right")),)
     # The "one" of "the pasta one" is no number.
-    named = _naming(
-        [w for n, w in enumerate(said) if w != "1" or not {"the", "that"} & {*said[:n]}]
-    )
+    kept = [w for n, w in enumerate(said) if w != "1" or not {"the", "that"} & {*said[:n]}]
+    named = _naming(kept)
     found = [each for each in ask.options if named and named <= _naming(plain_words(each.words))]
     if not found and (place := table("words")["places"].get(" ".join(named))) is not None:
         found = list(ask.options[place:][:1])
@@ -67,8 +62,7 @@ def earlier_wordings(past: Sequence[Turn], skill: Skill, reader: Reader) -> list
 
 
 def said_again(maker: StepMaker) -> Steps:
-    situation = maker.situation
-    replies = [turn.reply for turn in situation.past if turn.reply]
+    replies = [turn.reply for turn in maker.situation.past if turn.reply]
     return (Say(replies[-1] if replies else reply("nothing_said")),)
 
 

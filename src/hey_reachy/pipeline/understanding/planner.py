@@ -39,8 +39,8 @@ class Planner:
             return Plan("follow-up", steps, "order" if is_exact else manner_of(read(asked.request)))
         if not self.always_asks_model and (matches := self._matches(words)):
             own = PLANS_WITHOUT_A_TOOL.get(matches[0].reflex.does or "")
-            if matches[0].reflex.does == "again":
-                return Plan("follow-up", PLANS_WITHOUT_A_TOOL["again"](maker))
+            if own and matches[0].reflex.does == "again":
+                return Plan("follow-up", own(maker))
             return Plan("sentences", own(maker) if own else maker.of_matches(matches))
         clauses = read(words, situation.last_turn, situation.things)
         if not clauses and self._opens_with_an_order(words):
@@ -74,15 +74,14 @@ class Planner:
     def _answer(self, words: str, asked: OpenQuestion, maker: StepMaker) -> Steps:
         """Empty where the words are a new request, which leaves the question unanswered."""
         ask, agrees = asked.ask, follow_ups.yes_or_no(words)
-        if not (skill := maker.situation.skills.get(ask.call.tool)):
+        situation = maker.situation
+        if not (skill := situation.skills.get(ask.call.tool)):
             return ()
         known, parameter = ask.call.arguments, skill.parameters.get(ask.missing)
         matches = self.sentences.matches(words)
         if matches and matches[0].reflex.does in ("again", "say_again"):
             return (ask,)
-        clauses = self.added.reader.clauses(
-            words, maker.situation.last_turn, maker.situation.things
-        )
+        clauses = self.added.reader.clauses(words, situation.last_turn, situation.things)
         clause = next(iter(clauses), None)
         if ask.takes_any_answer:
             is_new = matches or (clause and clause.acts[Act.ORDER] > SURELY and clause.values)
@@ -119,16 +118,13 @@ class Planner:
             return ()
         if more := [each for each in clauses[1:] if each.act in ASKING]:
             rest = " ".join(each.text for each in more)
-            return (
-                *steps,
-                *ClausePlanner(maker, self.always_asks_model).plan(rest, more, rest).steps,
-            )
+            steps += ClausePlanner(maker, self.always_asks_model).plan(rest, more, rest).steps
         return steps
 
     def _amendment(self, words: str, clauses: Sequence[Clause], maker: StepMaker) -> Steps:
         """Empty unless the words correct the last call, or go on from it."""
         situation = maker.situation
-        uses = [e for turn in situation.past[-1:] for e in turn.tools if e.kind != "question"]
+        uses = [each for each in situation.last_uses if each.kind != "question"]
         if not (uses and (skill := situation.skills.get(uses[-1].name))):
             return ()
         last = uses[-1]
@@ -151,12 +147,8 @@ class Planner:
         if Call(last.name, last.input) in calls and (undo or clause.act != Act.SEQUEL):
             return ()  # but "a bit more" is the same step again
         is_replaced = clause.act != Act.SEQUEL and clause.acts[Act.SEQUEL] < 1 - ACTS_FROM
-        if (
-            undo
-            and is_replaced
-            and certainty >= ACTS_FROM
-            and any(isinstance(e, Call) for e in calls)
-        ):
+        has_a_call = any(isinstance(each, Call) for each in calls)
+        if undo and is_replaced and has_a_call and certainty >= ACTS_FROM:
             return (*maker.bound([undo]), *steps)
         return steps
 

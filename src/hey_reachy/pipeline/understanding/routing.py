@@ -34,9 +34,8 @@ class Router:
 
     def lacks_a_value(self, text: str) -> bool:
         """As "set a timer" does, which would get a question back."""
-        return any(
-            match.reflex.ask for match in (self.planner().sentences.matches(text) or [])[-1:]
-        )
+        matches = self.planner().sentences.matches(text)
+        return bool(matches and matches[-1].reflex.ask)
 
     def typed(self, text: str, profile: str | None = None) -> Request:
         """As if it were spoken. `profile` is for this request alone."""
@@ -71,18 +70,14 @@ class Router:
 def plan_for(task: Task, situation: Situation, planner: Planner) -> Plan:
     if task.only and not situation.name_for(task.only):
         return Plan("given", (Say(reply("switched_off")),))
+    maker = planner.maker(situation)
     if task.only and planner.always_asks_model:
-        choice = Choose(
-            (task.only,), task.words, lambda _: planner.maker(situation).bound(task.steps)
-        )
-        return Plan(
-            "model",
-            (Converse(task.prompt, only=task.only) if situation.model_is_large else choice,),
-        )
+        if situation.model_is_large:
+            return Plan("model", (Converse(task.prompt, only=task.only),))
+        return Plan("model", (Choose((task.only,), task.words, lambda _: maker.bound(task.steps)),))
     if task.steps:
-        return Plan("given", planner.maker(situation).bound(task.steps, quietly=task.is_unasked))
+        return Plan("given", maker.bound(task.steps, quietly=task.is_unasked))
     if task.words:
         return planner.plan(task.words, situation, task.prompt)
-    return Plan(
-        "model", (Converse(task.prompt) if situation.model_is_large else Talk(task.prompt),)
-    )
+    step = Converse(task.prompt) if situation.model_is_large else Talk(task.prompt)
+    return Plan("model", (step,))

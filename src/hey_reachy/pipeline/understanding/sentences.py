@@ -1,6 +1,6 @@
 """The first stage. It takes a request only if sentence templates account for every word of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -54,19 +54,16 @@ class SentenceMatcher:
         words = words[: len(phrases("sign_offs").before_trailing([w.plain for w in words]))]
         search = _Search(self, text, words)
         if len(words) > MOST_WORDS:  # only free text is so long, and its tool will refuse it
-            lead = len(words) - len(
-                phrases("politeness", "asking").after_leading([w.plain for w in words])
-            )
+            said = [word.plain for word in words]
+            lead = len(said) - len(phrases("politeness", "asking").after_leading(said))
             return [whole] if (whole := search.step(lead, len(words), "")) else None
 
         @cache
         def rest(start: int, kind: str) -> list[Match] | None:
             if start == len(words):
                 return []
-            for end in (
-                len(words),
-                *range(min(len(words) - 1, start + MOST_WORDS_A_STEP), start, -1),
-            ):
+            shorter = range(min(len(words) - 1, start + MOST_WORDS_A_STEP), start, -1)
+            for end in (len(words), *shorter):
                 match = search.step(start, end, kind)
                 # "Again" is a step only alone. Beside a step it is a filler.
                 if match and not (match.reflex.does and kind):
@@ -80,20 +77,15 @@ class SentenceMatcher:
         return rest(0, after)
 
     @cached_property
-    def _stop_templates(self) -> list[Template]:
+    def _stops(self) -> list[Template]:
         return [each for each in self.templates.all if each.reflex.does == "stop"]
 
     def stop_in(self, request: str) -> Match | None:
         words = [word.plain for word in words_in(tidied(request))]
         # Every request comes here on its trigger's thread, even in a flood.
-        if not any(each.may_fit(words) for each in self._stop_templates):
+        if len(words) > MOST_WORDS_TO_STOP or not any(e.may_fit(words) for e in self._stops):
             return None
-        # "Stop, stop!" is as good as "stop".
-        found = (
-            self.matches(" ".join(dict.fromkeys(words)))
-            if len(words) <= MOST_WORDS_TO_STOP
-            else None
-        )
+        found = self.matches(" ".join(dict.fromkeys(words)))  # "Stop, stop!" is as good as "stop"
         return found[0] if found and found[0].reflex.does == "stop" else None
 
 
@@ -117,7 +109,7 @@ class _Search:
             kind = kind_of(template.reflex.tool, template.reflex.arguments)
             if template.is_short_form and kind != kind_before:
                 continue
-            if found := [each for each in self._readings(template, start, end) if each]:
+            if found := self._readings(template, start, end):
                 return min(found, key=lambda each: each[0])[1]  # with the least free text
         return None
 
@@ -130,15 +122,14 @@ class _Search:
         values = (value for slot in template.slots for value in self._values(slot))
         return template.words.union(*map(str.split, values)).issuperset(part)
 
-    def _readings(
-        self, template: Template, start: int, end: int
-    ) -> Iterator[tuple[int, Match] | None]:
+    def _readings(self, template: Template, start: int, end: int) -> list[tuple[int, Match]]:
         lists = {name: self._list(name) for name in template.slots}
         intents = hassil.Intents(
             LANGUAGE, {"": hassil.intents.Intent("", [template.data])}, lists, self._templates.rules
         )
-        for result in hassil.recognize_all(" ".join(self._said[start:end]), intents):
-            yield self._match(template.reflex, result.entities_list, start)
+        results = hassil.recognize_all(" ".join(self._said[start:end]), intents)
+        found = (self._match(template.reflex, each.entities_list, start) for each in results)
+        return [each for each in found if each]
 
     def _list(self, slot: str) -> hassil.SlotList:
         if slot in FREE_TEXT:

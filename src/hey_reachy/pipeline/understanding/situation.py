@@ -7,7 +7,7 @@ from threading import Event
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.events import ToolUse
 from hey_reachy.skills.plan import Ask, Call
-from hey_reachy.skills.skill import Skill
+from hey_reachy.skills.skill import BUILT_IN, Skill
 from hey_reachy.words.reader import TALK, TELLERS
 
 
@@ -50,18 +50,27 @@ class Situation:
     cancel: Event = field(default_factory=Event)
 
     @property
+    def added_skills(self) -> list[Skill]:
+        return [each for each in self.skills.values() if each.origin != BUILT_IN]
+
+    @property
+    def last_uses(self) -> tuple[ToolUse, ...]:
+        return self.past[-1].tools if self.past else ()
+
+    @property
     def last_turn(self) -> str:
         """As the reader takes it."""
         if self.question:
             return f"{self._spoken(self.question.ask.call.tool)} {self.question.ask.question}"
-        uses = self.past[-1].tools if self.past else ()
-        return self._spoken(uses[-1].name) if uses else TALK * bool(self.past)
+        if self.last_uses:
+            return self._spoken(self.last_uses[-1].name)
+        return TALK if self.past else ""
 
     @property
     def things(self) -> list[str]:
         """As the reader takes them. A guest's words are read without them, as they are private."""
         things = [""] * len(TELLERS)
-        for place, name in enumerate(TELLERS * (not self.is_guest)):
+        for place, name in enumerate(() if self.is_guest else TELLERS):
             if name in self.skills and (names := self.skills[name].workings.things):
                 with carrying_on():
                     things[place] = " ".join(names())

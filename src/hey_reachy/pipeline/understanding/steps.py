@@ -54,7 +54,7 @@ class StepMaker:
     ) -> Wording:
         now = self.situation
         last_reply = now.past[-1].reply if now.past else ""
-        last_tool = next((e.name for turn in now.past[-1:] for e in reversed(turn.tools)), "")
+        last_tool = now.last_uses[-1].name if now.last_uses else ""
         about = (last_reply, last_tool, now.facts_on, now.cancel, now.is_guest)
         return Wording(clause, dict(known or {}), tuple(earlier), asked_for, *about)
 
@@ -123,7 +123,7 @@ class StepMaker:
             steps = (Call(skill.name, taken_by(skill, wording)),)
         else:
             values = self.added.fit(wording.text, skill).values
-            arguments = ValueBinder(self.added.encoder).bound(skill, wording, values)
+            arguments = ValueBinder(self.added.encoder, skill, wording).bound(values)
             steps = (Call(skill.name, arguments),)
         return tuple(
             call_or_question(skill, each.arguments)

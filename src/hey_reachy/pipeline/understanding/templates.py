@@ -133,9 +133,8 @@ class Templates:
             raise UsageError(f"{origin}, {first_problem(error)}.") from error
         except ValueError as error:
             raise UsageError(f"{origin}: {error}.") from error
-        samples = hassil.sample_expression(
-            self._parsed("<polite>|<join>").expression, expansion_rules=self.rules
-        )
+        filler = self._parsed("<polite>|<join>").expression
+        samples = hassil.sample_expression(filler, expansion_rules=self.rules)
         self.fillers = frozenset(" ".join(each.split()) for each in islice(samples, MOST_FILLERS))
 
     def _add(self, *files: _File) -> None:
@@ -191,12 +190,8 @@ class Templates:
             if not found["slot"]:
                 return found[0] if found[0][0] == "<" else f" {plain(found[0])} "
             slot, name = found["slot"], found["name"] or ""
-            if (
-                skill
-                and not name
-                and (parameter := skill.parameters.get(slot))
-                and slot not in self._slots
-            ):
+            parameter = skill.parameters.get(slot) if skill else None
+            if parameter and not name and slot not in self._slots:
                 slot, name = "number" if parameter.is_number else "text", slot
             return f"{{{slot}:{slot}/{name}}}"
 

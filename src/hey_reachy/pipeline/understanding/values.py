@@ -1,8 +1,8 @@
 """Binds a clause's values to a tool's parameters, by their types. It makes none up."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hey_reachy.skills.plan import Arguments
@@ -38,71 +38,87 @@ def taken_by(skill: Skill, wording: Wording) -> Arguments:
     return wording.known | {name: each for name, each in found.items() if each is not None}
 
 
-@dataclass(frozen=True)
+@dataclass
 class ValueBinder:
-    """For an added tool."""
+    """For one clause and an added tool."""
 
     encoder: SentenceEncoder
+    skill: Skill
+    wording: Wording
+    _found: Arguments = field(default_factory=dict)
+    _used: set[int] = field(default_factory=set)
+    """The places of the words that are accounted for."""
+    _left: list[Value] = field(default_factory=list)
 
-    def bound(self, skill: Skill, wording: Wording, values: tuple[Value, ...]) -> Arguments:
+    def bound(self, values: tuple[Value, ...]) -> Arguments:
         """`values` have the parameters' names as their roles. Those that fit none stay unused."""
-        words, found = plain_words(wording.text), Arguments()
-        values = _joined(values, wording)
+        skill, wording, found = self.skill, self.wording, self._found
+        words, values = plain_words(wording.text), _joined(values, wording)
         retracted = (each for each in (*values, *wording.unused) if each.role == RETRACTED)
-        used, left = {place for each in retracted for place in each.places}, list[Value]()
-        for parameter, choice, places in _choices_named(skill, words, values):
-            if used.isdisjoint(places) and (parameter.is_list or parameter.name not in found):
-                _put(found, parameter, choice)
-                used |= {*places}
-            elif used.isdisjoint(places) and choice not in found.values() and choice != words[0]:
-                left.append(Value(EXTRA, " ".join(words[places.start : places.stop]), places))
-        for value in (each for each in values if used.isdisjoint(each.places)):
-            own_words = skill.spoken_name if value.role != EXTRA else skill.about
-            is_a_time = any(
-                e.role == "time" and e.places.start in value.places for e in wording.unused
-            )
-            if content_words(value.text) <= content_words(own_words) and not is_a_time:
-                continue  # the "blinds" of "close the blinds" are no value
-            own = skill.parameters.get(value.role) or skill.parameters.get(wording.asked_for)
-            after = phrases("relative").all & {*words[value.places.stop :][:1]}  # "ten grams more"
-            said = " ".join([value.text, *after]) if own and own.is_number else value.text
-            typed = self._typed(own, said) if own else None
-            if own and typed is not None and (own.is_list or own.name not in found):
-                _put(found, own, typed)
-                used |= {*value.places}
-            elif own and (own.kind == "boolean" or (own.is_required and own.name not in found)):
-                used |= {*value.places} if own.is_number else set()  # it is asked for
-            elif own or is_a_time or value.certainty >= SURELY_UNPLACED:
-                left.append(value)
-        for value in (each for each in wording.unused if used.isdisjoint(each.places)):
-            is_a_step = phrases("relative").found_in(words[value.places.stop :][:1])
-            if is_a_step or content_words(value.text) <= content_words(
-                f"{skill.spoken_name} {skill.summary}"
-            ):
-                continue
-            # Where the comparison has missed a value, its role may still tell its only place.
-            lacking = [
-                each
-                for each in skill.parameters.values()
-                if each.is_required and each.name not in found | wording.known
-                if value.role in ROLES_BY_KIND.get(each.kind, ())
-            ]
-            if len(lacking) == 1 and (typed := self._typed(lacking[0], value.text)) is not None:
-                _put(found, lacking[0], typed)
-                used |= {*value.places}
-        wording.unused = [
-            *(replace(each, role=EXTRA) for each in left if used.isdisjoint(each.places)),
-            *(
-                each
-                for each in wording.unused
-                if (each.role in BINDING_ROLES or (each.role == "amount" and _is_a_figure(each)))
-                and {*used, *(at for e in left for at in e.places)}.isdisjoint(each.places)
-            ),
-        ]
+        self._used = {place for each in retracted for place in each.places}
+        self._take_choices(words, values)
+        for value in filter(self._is_free, values):
+            self._take_by_name(value, words[value.places.stop :][:1])
+        for value in filter(self._is_free, wording.unused):
+            self._take_by_role(value, words[value.places.stop :][:1])
+        left = [replace(each, role=EXTRA) for each in filter(self._is_free, self._left)]
+        self._used.update(place for each in self._left for place in each.places)
+        wording.unused = left + [e for e in wording.unused if _matters(e) and self._is_free(e)]
         asked = skill.parameters.get(wording.asked_for)
         if asked and not found and (typed := self._typed(asked, wording.take_all())) is not None:
-            _put(found, asked, typed)
+            self._put(asked, typed, ())
         return wording.known | _switched(skill, wording, found) | found
+
+    def _is_free(self, value: Value) -> bool:
+        return self._used.isdisjoint(value.places)
+
+    def _take_choices(self, words: list[str], values: tuple[Value, ...]) -> None:
+        for parameter, choice, places in _choices_named(self.skill, words, values):
+            if not self._used.isdisjoint(places):
+                continue
+            if parameter.is_list or parameter.name not in self._found:
+                self._put(parameter, choice, places)
+            elif choice not in self._found.values() and choice != words[0]:
+                self._left.append(Value(EXTRA, " ".join(words[places.start : places.stop]), places))
+
+    def _take_by_name(self, value: Value, next_word: list[str]) -> None:
+        skill, unused, found = self.skill, self.wording.unused, self._found
+        own_words = skill.spoken_name if value.role != EXTRA else skill.about
+        is_a_time = any(e.role == "time" and e.places.start in value.places for e in unused)
+        if content_words(value.text) <= content_words(own_words) and not is_a_time:
+            return  # the "blinds" of "close the blinds" are no value
+        own = skill.parameters.get(value.role) or skill.parameters.get(self.wording.asked_for)
+        after = phrases("relative").all & {*next_word}  # "ten grams more"
+        said = " ".join([value.text, *after]) if own and own.is_number else value.text
+        typed = self._typed(own, said) if own else None
+        if own and typed is not None and (own.is_list or own.name not in found):
+            self._put(own, typed, value.places)
+        elif own and (own.kind == "boolean" or (own.is_required and own.name not in found)):
+            self._used.update(value.places if own.is_number else ())  # it is asked for
+        elif own or is_a_time or value.certainty >= SURELY_UNPLACED:
+            self._left.append(value)
+
+    def _take_by_role(self, value: Value, next_word: list[str]) -> None:
+        """Where the comparison has missed a value, its role may still tell its only place."""
+        own_words = content_words(f"{self.skill.spoken_name} {self.skill.summary}")
+        if phrases("relative").found_in(next_word) or content_words(value.text) <= own_words:
+            return
+        lacking = [
+            each
+            for each in self.skill.parameters.values()
+            if each.is_required and each.name not in self._found | self.wording.known
+            if value.role in ROLES_BY_KIND.get(each.kind, ())
+        ]
+        if len(lacking) == 1 and (typed := self._typed(lacking[0], value.text)) is not None:
+            self._put(lacking[0], typed, value.places)
+
+    def _put(self, parameter: Parameter, value: Any, places: Iterable[int]) -> None:
+        if parameter.is_list:
+            is_prose = isinstance(value, str) and not parameter.choices
+            items = re.split(r",? and |, ", value) if is_prose else [value]
+            value = [*self._found.get(parameter.name, ()), *items]
+        self._found[parameter.name] = value
+        self._used.update(places)
 
     def _typed(self, parameter: Parameter, said: str) -> Any:
         if parameter.choices:
@@ -121,8 +137,11 @@ class ValueBinder:
         return number_for(parameter, said) if is_a_number else said.rstrip(".?!")
 
 
-def _is_a_figure(value: Value) -> bool:
-    return value.certainty >= SURELY_UNPLACED and any(map(str.isdigit, plain_words(value.text)))
+def _matters(value: Value) -> bool:
+    """Whether the speaker must be told that no parameter took it."""
+    is_sure = value.role == "amount" and value.certainty >= SURELY_UNPLACED
+    is_a_figure = is_sure and any(map(str.isdigit, plain_words(value.text)))
+    return is_a_figure or value.role in BINDING_ROLES
 
 
 def _joined(values: tuple[Value, ...], wording: Wording) -> tuple[Value, ...]:
@@ -132,12 +151,8 @@ def _joined(values: tuple[Value, ...], wording: Wording) -> tuple[Value, ...]:
     for value in values:
         last = joined[-1] if joined else None
         goes_on = last and last.places.stop == value.places.start and last.role != RETRACTED
-        if (
-            last
-            and goes_on
-            and value.role == EXTRA
-            and (last.role == EXTRA or apart.isdisjoint(value.places))
-        ):
+        may_join = last and (last.role == EXTRA or apart.isdisjoint(value.places))
+        if last and goes_on and may_join and value.role == EXTRA:
             places = range(last.places.start, value.places.stop)
             joined[-1] = replace(last, text=f"{last.text} {value.text}", places=places)
         else:
@@ -214,11 +229,10 @@ def _stems(words: list[str]) -> list[str]:
 
 def _switched(skill: Skill, wording: Wording, found: Arguments) -> Arguments:
     """A switch's value is the clause's way. "The other one" is the choice that was not taken."""
-    way = next(iter(wording.clause.ways))
     for name, each in skill.parameters.items():
         choices = (True, False) if each.kind == "boolean" else each.choices
         others = [choice for choice in choices if choice != wording.known.get(name)]
-        if way == "opposite" and name in wording.known and len(others) == 1:
+        if wording.clause.way == "opposite" and name in wording.known and len(others) == 1:
             wording.unused = []
             return {name: others[0]}
         is_the_switch = each.is_required or each.spoken_name in phrases("switch_names")
@@ -226,10 +240,3 @@ def _switched(skill: Skill, wording: Wording, found: Arguments) -> Arguments:
         if each.kind == "boolean" and is_the_switch and is_open:
             return {name: wording.way("on", "off") == "on"}
     return {}
-
-
-def _put(found: Arguments, parameter: Parameter, value: Any) -> None:
-    if parameter.is_list:
-        items = re.split(r",? and |, ", value) if isinstance(value, str) else [value]
-        value = [*found.get(parameter.name, ()), *([value] if parameter.choices else items)]
-    found[parameter.name] = value
