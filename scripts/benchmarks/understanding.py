@@ -14,6 +14,7 @@ from unittest.mock import Mock
 from hey_reachy.core.events import Outcome, ToolUse
 from hey_reachy.evaluation.added_tools import held_out_tools
 from hey_reachy.pipeline.models.encoder import ENCODER_NAME
+from hey_reachy.pipeline.understanding import choosing, clauses, planner
 from hey_reachy.pipeline.understanding import steps as thresholds
 from hey_reachy.skills.built_in import defaults_of
 from hey_reachy.skills.plan import Ask, Call, Lookup, Say, Talk
@@ -200,8 +201,10 @@ def orders(chosen, folder):
 
 def threshold(chosen, folder):
     planning, rows = Planning(folder, test_models() / ENCODER_NAME), list(top_rows(chosen))
-    for thresholds.ACTS_FROM in (0.3, 0.5, 0.7, 0.8, 0.9, 0.97):
-        print(f"acting from {thresholds.ACTS_FROM}:", tally(planning, rows, chosen))
+    for least in (0.3, 0.5, 0.7, 0.8, 0.9, 0.97):
+        for module in (choosing, clauses, planner, thresholds):
+            module.ACTS_FROM = least
+        print(f"acting from {least}:", tally(planning, rows, chosen))
 
 
 def main():

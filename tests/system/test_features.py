@@ -1,4 +1,4 @@
-"""A feature comes or goes by its folder and the lists that name it. Each test changes a copy of the source."""
+"""A feature comes or goes by its folder and the lists. Each test changes a copy of the source."""
 
 import re
 import shutil

@@ -1,5 +1,7 @@
 import os
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -50,3 +52,11 @@ def test_usb_rights_are_named(tmp_path):
 )
 def test_a_microphones_level_is_judged(peak, status):
     assert level_of("It", iter([peak] * 200))[0] == status
+
+
+def test_a_command_starts_without_the_large_libraries():
+    script = "import sys, hey_reachy.cli; print(*sys.modules)"
+
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+
+    assert {"strands", "numpy", "fastapi", "duckdb"}.isdisjoint(loaded)

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from hey_reachy.words.reader import Clause
 
@@ -31,7 +33,7 @@ class Call:
     arguments: Arguments = field(default_factory=dict)
     """As they were said. Events show them, and a model writes them."""
     consent: Consent | None = None
-    values: Any = field(default=None, compare=False)
+    values: Annotated[Any, Field(exclude=True)] = field(default=None, compare=False)
     """The same in the skill's own types, such as moments and ids. The deed is done from these."""
 
 

@@ -47,7 +47,7 @@ def elsewhere(wording: Wording) -> Steps:
     when = time_words(at)
     if when and when.clock:
         given["at"] = at
-    if next(iter(wording.clause.ways)) == "difference":
+    if wording.clause.way == "difference":
         given["is_difference"] = True
     return (Call("time_in", given),)
 

@@ -135,7 +135,7 @@ class ListSkills(SkillGroup):
         if "name" not in given and (last := self._last_named(wording)):
             given["name"] = last
         if tool == "read_list":
-            if next(iter(wording.clause.ways)) == "names":
+            if wording.clause.way == "names":
                 return (Call(tool, {"only_names": True}),)
             return (Call(tool, given | ({"item": items} if items else {})),)
         if tool == "clear_list":

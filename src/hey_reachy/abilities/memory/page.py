@@ -54,7 +54,7 @@ def add_list_routes(api: APIRouter, lists: Lists, keeping: ListKeeping) -> None:
     @api.post("/lists")
     def add(name: Name, text: Name) -> None:
         if not (known := name if name in lists.names() else lists.name_for(name)):
-            raise WrongField("name", "Give the list a name of up to three words, such as camping.")
+            raise WrongField("name", "Give the list a name of up to four words, such as camping.")
         if not (texts := items_in(text, known)):
             raise WrongField("text", "Name something to add.")
         keeping.add(known, texts)

@@ -60,7 +60,7 @@ def listing(wording: Wording) -> Steps:
 
 
 def cancelling(wording: Wording) -> Steps:
-    day = {"day": result_words("next_ring")} if next(iter(wording.clause.ways)) == "skip" else {}
+    day = {"day": result_words("next_ring")} if wording.clause.way == "skip" else {}
     values, words = wording.unused, plain_words(wording.text)
     are_several = len(values) > 1 and all(
         one.role == other.role and "and" in words[one.places.stop : other.places.start]

@@ -135,7 +135,7 @@ class TimerSkills(SkillGroup):
     def _knows_a_ring(self, wording: Wording) -> float:
         """While it rings, "turn it off" is about that."""
         clause = wording.clause
-        is_off = clause.act == Act.ORDER and next(iter(clause.ways)) in ("off", "stop")
+        is_off = clause.act == Act.ORDER and clause.way in ("off", "stop")
         is_bare = all(each.text.lower() in words_for("it") for each in clause.values)
         return 1.0 if self.ringing.now and is_off and is_bare else clause.skills["cancel_timer"]
 
