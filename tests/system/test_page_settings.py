@@ -137,6 +137,14 @@ def test_a_wrong_value_is_named_at_its_field_and_changes_nothing(product, change
     assert product.stored("settings.v1.json")["values"] == {}
 
 
+def test_a_stored_key_that_is_not_in_force_goes_to_no_new_address(product, change):
+    chosen = {"HA_TOKEN": "a-token-of-some-length"}
+    product.start()
+    product.write("data/settings.v1.json", json.dumps({"version": 1, "values": chosen}))
+
+    assert change(HA_URL="127.0.0.1:9")["field"] == "HA_TOKEN"
+
+
 def test_a_setting_that_cannot_be_stored_does_not_come_into_force(product, change):
     running = product.start()
     (product.folder / "data/.settings.v1.json.part").mkdir(parents=True)  # so that the write fails

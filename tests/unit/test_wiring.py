@@ -1,11 +1,14 @@
 """How parts start, close, and are built again."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from hey_reachy.abilities.timers.feature import the_timers
 from hey_reachy.core.errors import Unavailable, UsageError
-from hey_reachy.core.events import Ready
+from hey_reachy.core.events import Ready, SleepChanged
 from hey_reachy.devices.ears.settings import EarSettings
+from hey_reachy.devices.eyes.feature import the_camera, the_face_tracker
 from hey_reachy.devices.voice.settings import VoiceSettings
 from hey_reachy.wiring.app import Feature, Part
 from tests.support.planning import assistant_in, default_settings
@@ -106,3 +109,28 @@ def test_a_part_is_built_alone(tmp_path):
         assert the_timers(whole.app).all() == []
 
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_part_that_is_built_again_learns_that_the_robot_is_ready_and_awake(of, having):
+    seen = []
+    link = Part(lambda app: app.settings(EarSettings).wake_chime and app.subscribe(seen.append))
+
+    with of(link) as whole:
+        whole.start()
+        whole.announce_ready()
+        whole.app.publish(SleepChanged(asleep=False))
+        whole.change(having(wake_chime=True))
+
+    assert [each.name for each in seen] == ["ready", "sleep_changed"]
+
+
+def test_a_spoken_end_of_face_tracking_outlasts_other_settings(tmp_path, having):
+    stand_ins = {the_camera: Mock()}
+    with assistant_in(tmp_path, [Feature([the_face_tracker])], stand_ins=stand_ins) as whole:
+        the_face_tracker(whole.app).enabled = False
+
+        whole.change(having(look_seconds=5))
+        assert not the_face_tracker(whole.app).enabled
+        whole.change(having(face_track=False))
+        whole.change(having())
+        assert the_face_tracker(whole.app).enabled

@@ -179,6 +179,8 @@ class EventBus:
 
     def __init__(self) -> None:
         self._mailboxes: list[_Mailbox] = []
+        self._standing: dict[type[Event], Event] = {}
+        """The latest of those that still hold, for a subscriber that comes later."""
 
     def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
         """Returns the way to deliver what is waiting, and end the subscription."""
@@ -187,10 +189,15 @@ class EventBus:
             self._mailboxes.remove(mailbox)
             mailbox.close()
 
-        self._mailboxes.append(mailbox := _Mailbox(subscriber))
+        mailbox = _Mailbox(subscriber)
+        for event in tuple(self._standing.values()):
+            mailbox.post(event)
+        self._mailboxes.append(mailbox)
         return end
 
     def publish(self, event: Event) -> None:
+        if isinstance(event, Ready | SleepChanged):
+            self._standing[type(event)] = event
         for mailbox in tuple(self._mailboxes):
             mailbox.post(event)
 

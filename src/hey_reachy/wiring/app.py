@@ -210,12 +210,12 @@ class Assistant:
             wait_until_warm()
             self.events.publish(Ready())
 
-    def change(self, settings: AllSettings, *, has_new_assets: bool = False) -> None:
+    def change(self, settings: AllSettings | None = None, *, has_new_assets: bool = False) -> None:
         """Builds again what depends on the change. After a failure, all is as it was."""
         with self._building:
             if self.app.closing.is_set():
                 raise Unavailable("The assistant is stopping.")
-            before = self.settings
+            before, settings = self.settings, settings or self.settings
             changed: set[object] = {*before.kinds_unlike(settings), *[Assets] * has_new_assets}
             try:
                 self._rebuild(settings, changed)
@@ -247,7 +247,7 @@ class Assistant:
         try:
             built = part.build(app), app
         except BaseException as error:
-            self.was_interrupted = isinstance(error, KeyboardInterrupt)
+            self.was_interrupted |= isinstance(error, KeyboardInterrupt)
             _close([app])
             raise
         app.builder = None

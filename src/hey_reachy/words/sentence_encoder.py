@@ -50,7 +50,8 @@ class SentenceEncoder:
             return np.zeros(SIZE, np.float32)
         ids = np.array([self._tokenizer.encode(text).ids])
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        mean: Vector = self._model.run(None, inputs)[0][0].mean(axis=0)
+        [of_tokens] = self._model.run(None, inputs)[0]
+        mean: Vector = of_tokens.mean(axis=0)
         return mean / np.float32(np.linalg.norm(mean))
 
     def likeness(self, text: str, others: Sequence[str]) -> list[float]:

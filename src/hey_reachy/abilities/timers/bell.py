@@ -37,7 +37,9 @@ PATIENCE_SECONDS = 3.0  # for a reply to end. A longer one is cut off
 
 
 class Bell:
-    def __init__(self, ringing: Ringing, queue: Queue, voice: Voice, body: Mover) -> None:
+    def __init__(
+        self, ringing: Ringing, queue: Queue, voice: Callable[[], Voice], body: Mover
+    ) -> None:
         self._ringing = ringing
         self._queue = queue
         self._voice = voice
@@ -58,7 +60,7 @@ class Bell:
             return IDLE_SECONDS
         if self._began_at is None:
             self._began_at, self._next_at = now, now + FIRST_SECONDS
-        is_talking = self._queue.is_held or self._voice.saying
+        is_talking = self._queue.is_held or self._voice().saying
         if now >= self._next_at + LONGEST_PAUSE_SECONDS * bool(is_talking):
             self._ring(now - self._began_at)
             is_tired = now > self._began_at + TIRED_SECONDS
@@ -73,7 +75,7 @@ class Bell:
             return
         self._cut_off = cut_off = threading.Event()
         risen = min(1.0, seconds / RISING_SECONDS)
-        self._peal = self._voice.ring(FIRST_SHARE + (1 - FIRST_SHARE) * risen, cut_off)
+        self._peal = self._voice().ring(FIRST_SHARE + (1 - FIRST_SHARE) * risen, cut_off)
         if self._body.is_thinking() or not self._queue.is_wanted:
             unattended(self._move, cut_off)
 
@@ -92,7 +94,7 @@ class Ringer:
     clockwork: Clockwork
     ringing: Ringing
     queue: Queue
-    voice: Voice
+    voice: Callable[[], Voice]
     start_the_bell: Callable[[], None]
     _telling: tuple[Ring, Request] | None = field(default=None, init=False)
 
@@ -103,7 +105,7 @@ class Ringer:
         if self._telling:
             ring, request = self._telling
             is_kept_waiting = time.monotonic() > request.arrived_at + PATIENCE_SECONDS
-            if is_kept_waiting and self.voice.saying and not ring.is_missed:
+            if is_kept_waiting and self.voice().saying and not ring.is_missed:
                 self.queue.interrupt(sparing=request)
         elif untold := self.ringing.untold:
             self._tell(untold[0])
@@ -120,7 +122,7 @@ class Ringer:
     def _tell(self, ring: Ring) -> None:
         timer, least = ring.timer, LEAST_RING_PERCENT * (not ring.is_missed)
         words = talk.ringing(timer, missed=ring.is_missed)
-        say = Say(words, partial(self.voice.play, chime(), least_percent=least), least)
+        say = Say(words, partial(self.voice().play, chime(), least_percent=least), least)
         is_wanted = partial(self.ringing.begin_telling, ring)
         request = Request("timer", timer.reminder or words, say, timer.id, is_wanted=is_wanted)
         self._telling = (ring, request)

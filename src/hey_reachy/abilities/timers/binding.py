@@ -47,7 +47,7 @@ def setting(wording: Wording) -> Steps:
     if when:
         attempts = [before, *wording.take(RETRACTED), *earlier, when]
         when = _time(attempts, is_a_length=way == "timer")
-        given["when"] = picking.waking(when) or "" if way == "wake" else when
+        given["when"] = (picking.waking(when) or "") if way == "wake" else when
     if times_in(given.get("when", "")):
         return (Call("set_timer", given),)
     given.pop("when", None)

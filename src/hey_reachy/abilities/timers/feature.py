@@ -1,6 +1,7 @@
 """Keeps the timers, and rings them while the assistant runs."""
 
 import logging
+from functools import partial
 
 from hey_reachy.abilities.memory.feature import the_last_change
 from hey_reachy.abilities.timers.bell import Bell, Ringer
@@ -39,7 +40,7 @@ def _the_clockwork(app: App) -> Clockwork:
 @Part
 def _the_bell(app: App) -> None:
     if app.mode.is_live:
-        ringing, queue, voice = the_ringing(app), the_queue(app), the_voice(app)
+        ringing, queue, voice = the_ringing(app), the_queue(app), partial(the_voice, app)
         bell = app.repeat("The bell", app.keep(Bell(ringing, queue, voice, the_body(app))).step)
         ringer = Ringer(_the_clockwork(app), ringing, queue, voice, bell.nudge)
         app.closers.enter_context(queue.also_stopping(ringing.dismiss, lambda: bool(ringing.now)))

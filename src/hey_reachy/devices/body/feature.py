@@ -62,7 +62,7 @@ def _idling(app: App) -> None:
     idle = IdleBehaviour(body, settings, queue, app.publish, app.is_quiet_now, is_lively=is_lively)
     app.subscribe(idle.notice)
     app.repeat("The idle body", idle.step)
-    if tracker.can_see:
+    if not the_camera(app).is_off:
         app.repeat("Face tracking", follow_faces, retry_seconds=CAMERA_RETRY_SECONDS)
 
 

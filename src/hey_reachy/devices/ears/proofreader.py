@@ -144,9 +144,9 @@ class Proofreader:
             for count in range(1, len(edits) + 1):
                 for chosen in combinations(edits, count):
                     odd[chosen] = oddness(proposal := _edited(written, chosen))
-                    is_usual = odd[chosen] <= MOST_ODD_SHARE * (len(proposal.split()) + 1)
-                    with_one_less = min(odd[each] for each in combinations(chosen, count - 1))
-                    if is_usual and odd[chosen] < with_one_less:
+                    if odd[chosen] > MOST_ODD_SHARE * (len(proposal.split()) + 1):
+                        continue
+                    if odd[chosen] < min(odd[each] for each in combinations(chosen, count - 1)):
                         found.setdefault(proposal, (odd[chosen], count))
         return sorted(found, key=found.__getitem__)[:MOST_PROPOSALS]
 

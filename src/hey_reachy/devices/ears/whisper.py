@@ -74,7 +74,7 @@ class Whisper:
         call, frames = phrase.written, len(candidate.samples) // FRAME_SAMPLES
         tokens = self._tokens(call)
         talk = f"{call}, nod. {call}! {call}, what is that?"
-        # Each of these has one entry for each token of the phrase.
+        # For each token of the phrase: after talk that was full of it, and after none.
         prompted = self._log_probabilities(sound, frames, tokens, talk)
         unprompted = self._log_probabilities(sound, frames, tokens)
         in_key = np.arange(len(tokens)) >= len(tokens) - len(self._tokens(phrase.key.written))

@@ -35,8 +35,18 @@ def the_camera(app: App) -> Camera:
 
 
 @Part
+def _the_last_tracking(app: App) -> dict[bool, bool]:
+    """By FACE_TRACK, so that "stop following me" holds through a change of any other setting."""
+    return {}
+
+
+@Part
 def the_face_tracker(app: App) -> FaceTracker:
-    return FaceTracker(the_camera(app), enabled=app.settings(EyeSettings).face_track)
+    usual, last = app.settings(EyeSettings).face_track, _the_last_tracking(app)
+    tracker = FaceTracker(the_camera(app), enabled=last.get(usual, usual))
+    last.clear()
+    app.on_close(lambda: last.update({usual: tracker.enabled}))
+    return tracker
 
 
 @Part

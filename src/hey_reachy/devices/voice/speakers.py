@@ -161,7 +161,7 @@ class RobotSpeaker:
 
     def play(self, sounds: Iterable[Sound], stop: threading.Event) -> None:
         for sound in sounds:
-            with self._turn() as (media, rate, channels):  # bounded by the sound's length
+            with self._turn() as (media, rate, channels):
                 media.push_audio_sample(sound.frames(rate, channels))
                 if stop.wait(sound.seconds + LAG_SECONDS):
                     media.audio.clear_player()  # `stop_playing` would stop the microphone too
@@ -176,7 +176,7 @@ class RobotSpeaker:
     def _turn(self) -> Iterator[tuple[Any, int, int]]:
         if (media := self._media()) is None:
             raise Unavailable("The robot's speaker is out of reach. Check the robot's network.")
-        with self._one_at_a_time:
+        with self._one_at_a_time:  # bounded by the sound's length
             rate, channels = media.get_output_audio_samplerate(), media.get_output_channels()
             media.start_playing()
             yield media, rate, channels

@@ -55,7 +55,8 @@ def _the_link(app: App) -> None:
         app.subscribe(HomeAssistantOutput(settings, broker, runtime, watches=watches))
     elif settings.mqtt_url:  # what an earlier start left there may hold a reply
         broker.when_online(partial(broker.publish, settings.status_topic, b"", retain=True))
-    trigger = MqttTrigger(the_router(app), queue, mute, settings.mqtt_max_age_seconds, is_trusted)
+    router = partial(the_router, app)
+    trigger = MqttTrigger(router, queue, mute, settings.mqtt_max_age_seconds, is_trusted)
     for topic in (settings.action_topic, *settings.iot_group_topics):
         broker.subscribe(topic, trigger.receive)
     broker.when_online(lambda: app.publish(BrokerConnected()))

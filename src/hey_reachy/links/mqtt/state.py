@@ -87,6 +87,7 @@ class MqttStateOutput:
                 log.warning("MQTT: the last state message was lost. %s", error)
 
     def _is_brokers(self, event: Event) -> bool:
+        """Whether a broker that is not trusted may have its words and pictures."""
         if isinstance(event, WakeFinished):  # which may be that of a request that never started
             return event.source == "mqtt"
         return self._wake_is_brokers and not isinstance(event, PresenceChanged)

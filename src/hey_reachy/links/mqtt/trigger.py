@@ -8,7 +8,7 @@ import logging
 import math
 import time
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from threading import Event
@@ -179,7 +179,7 @@ class _Seen:
 class MqttTrigger:
     """It runs on the MQTT client's I/O thread, so it never waits."""
 
-    router: Router
+    router: Callable[[], Router]
     queue: Queue
     mute: MuteSwitch
     max_age_seconds: float
@@ -189,7 +189,7 @@ class MqttTrigger:
 
     def receive(self, topic: str, payload: bytes, expiry_seconds: int | None) -> bool:
         try:
-            message = read_payload(payload, self.router, self.max_age_seconds)
+            message = read_payload(payload, self.router(), self.max_age_seconds)
         except RefusedPayload as reason:
             log.warning("MQTT: refused a payload, as %s. Send short UTF-8 text or JSON.", reason)
             return True

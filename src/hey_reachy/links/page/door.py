@@ -1,4 +1,4 @@
-"""The page's server. It stays open while its routes are built again, and requests then wait."""
+"""The page's server. It opens before the assistant is ready, and requests wait until then."""
 
 import asyncio
 import hashlib

@@ -15,7 +15,7 @@ from hey_reachy.core.errors import AssistantError, Unavailable
 from hey_reachy.core.redaction import without_secrets
 from hey_reachy.links.page import first_run, health, login, preferences
 from hey_reachy.links.page.door import Door, Guard
-from hey_reachy.links.page.live import Live
+from hey_reachy.links.page.live import the_live_feed
 from hey_reachy.links.page.settings import PageSettings
 from hey_reachy.pipeline.queue.feature import the_queue
 from hey_reachy.pipeline.queue.request import Request, Say
@@ -57,7 +57,7 @@ def _web_app(app: App, guard: Guard) -> FastAPI:
         add_routes(app, added := APIRouter())
         api.include_router(added, prefix="/api")
     login.add_routes(app, api.router, guard)
-    api.websocket("/api/live")(Live(app).stream)
+    api.websocket("/api/live")(the_live_feed(app).stream)
 
     @api.get("/sections.js")
     def sections() -> Response:
@@ -90,6 +90,7 @@ def _web_app(app: App, guard: Guard) -> FastAPI:
 def _the_door(app: App) -> Door:
     settings, is_an_app = app.settings(PageSettings), bool(app.mode.lent_robot)
     door = app.keep(Door(settings, is_an_app=is_an_app))
+    app.on_stop(partial(door.lead_to, None))
     host = "127.0.0.1" if settings.ui_host in ("0.0.0.0", "::") else settings.ui_host
     link = Address("http", host, settings.ui_port).url
     if not (settings.ui_token or is_an_app):  # anyone on the network can read an app's log
@@ -100,10 +101,10 @@ def _the_door(app: App) -> Door:
 
 @Part
 def _the_page(app: App) -> None:
+    """After a change, the old routes serve until the new are ready, so Stop and Mute work."""
     if app.mode.is_live and app.settings(PageSettings).ui:
         door = _the_door(app)
         app.when_ready(partial(door.lead_to, _web_app(app, door.guard)))
-        app.on_stop(partial(door.lead_to, None))
 
 
 PAGE = Feature(

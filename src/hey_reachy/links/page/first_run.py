@@ -59,7 +59,7 @@ class Downloads:
             _take(each, app, may_fetch=True)
         if any(each.state == "here" for each in wanted):
             with carrying_on():
-                app.whole.change(app.whole.settings, has_new_assets=True)
+                app.whole.change(has_new_assets=True)
 
 
 def _take(download: Download, app: App, *, may_fetch: bool) -> None:

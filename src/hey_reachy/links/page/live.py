@@ -123,3 +123,8 @@ class Live:
             "asleep": self.conversation.is_asleep,
         }
         return next((name for name, holds in states.items() if holds), "ready")
+
+
+@Part
+def the_live_feed(app: App) -> Live:
+    return Live(app)

@@ -4,7 +4,7 @@ import logging
 import os
 import re
 import threading
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, get_args, get_origin
 
@@ -96,7 +96,7 @@ def change(given: Mapping[str, str], app: App) -> None:
         return
     shown = listing(in_force)
     for name in changed:
-        _check(name, values, shown)
+        _check(name, values, shown, stored=before)
     chosen = {name: value for name, value in (before | values).items() if value}
     lend_keys(chosen)
     try:
@@ -127,7 +127,9 @@ def _free_the_old_parts() -> None:
     settle_memory()
 
 
-def _check(name: str, values: Mapping[str, str], shown: Mapping[str, Shown]) -> None:
+def _check(
+    name: str, values: Mapping[str, str], shown: Mapping[str, Shown], stored: Container[str]
+) -> None:
     if name not in shown or shown[name].lock:
         raise WrongField(name, "This can be changed only in .env or the environment.")
     if len(values[name]) > MOST_CHARS or not values[name].isprintable():
@@ -137,7 +139,7 @@ def _check(name: str, values: Mapping[str, str], shown: Mapping[str, Shown]) -> 
     if name.endswith("_URL") and values[name]:
         family = f"{name.partition('_')[0]}_"
         for other, each in shown.items():  # or anyone with the page could have a key sent to them
-            if each.is_secret and each.in_force and other.startswith(family):
+            if each.is_secret and (each.in_force or other in stored) and other.startswith(family):
                 if each.lock:
                     raise WrongField(name, f"Set this where {other} is set, as that is sent here.")
                 if other not in values:

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 TOOLSETS_FILE = "profile_toolsets.json"
 # Our name for an ability, then Pollen's. One switch governs both.
-TWINS = ("look_and_describe", "camera")
+POLLENS_LOOK = "camera"
+TWINS = ("look_and_describe", POLLENS_LOOK)
 
 
 def twins_of(tool: str) -> tuple[str, ...]:
@@ -97,7 +98,7 @@ class ToolAccess:
         now = self.of(profile, replace(defaults, default_offered=(), always_offered=()))
         quiet = {*(defaults.default_reflexes if name == DEFAULT else ()), *now.reflex_only}
         add, remove = ([name for each in some for name in twins_of(each)] for some in (add, remove))
-        quiet = (quiet | {TWINS[1]}) - set(now.offered)
+        quiet = (quiet | {POLLENS_LOOK}) - set(now.offered)
         added = [each for each in add if each not in unlisted]
         kept = [each for each in dict.fromkeys([*now.permitted, *added]) if each not in remove]
         with self._document.editing() as stored:

@@ -68,9 +68,10 @@ class ProfileChoice:
         self.require_unlocked()
         return self.shelf.read(name)
 
-    def switch_to(self, name: str) -> Profile:
+    def switch_to(self, name: str, *, is_news: bool = True) -> Profile:
         self._profile = profile = self.find(name)
-        self._publish(ProfileChanged(profile=profile.name))
+        if is_news:
+            self._publish(ProfileChanged(profile=profile.name))
         return profile
 
     def require_unlocked(self) -> None:

@@ -25,7 +25,7 @@ def the_profile_choice(app: App) -> ProfileChoice:
     choice = ProfileChoice(app.settings(ProfileSettings), app.mode.profile, app.publish)
     if (last := _the_last_in_use(app)) and (name := last.pop()) != choice.current().name:
         with suppress(BadProfile):  # it has been deleted, or another is locked in
-            choice.switch_to(name)
+            choice.switch_to(name, is_news=False)
     app.on_close(lambda: last.append(choice.current().name))
     for problem in choice.shelf.read_all()[1]:
         log.warning("A profile cannot be used. %s", problem)

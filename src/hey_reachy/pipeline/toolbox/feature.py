@@ -1,8 +1,11 @@
 """Gathers every feature's skills and the owner's tools, and opens the gate's choices."""
 
+import json
 import logging
+import os
 from contextlib import closing
 from functools import partial
+from typing import Any
 
 from fastapi import APIRouter
 
@@ -35,7 +38,19 @@ log = logging.getLogger(__name__)
 @Part
 def _the_mcp_servers(app: App) -> list[McpServer]:
     configs = read_servers(app.assets, app.settings(McpSettings)).items()
-    return [app.keep(McpServer(name, config)) for name, config in configs]
+    return [app.keep(McpServer(name, _filled_in(config, app))) for name, config in configs]
+
+
+def _filled_in(config: dict[str, Any], app: App) -> dict[str, Any]:
+    """A `${NAME}` may be a setting from the page, and the server starts again when that changes."""
+    text = json.dumps(config)
+    for kind in app.whole.settings.by_kind:
+        for name in map(str.upper, kind.model_fields):
+            if f"${{{name}}}" in text:
+                app.note_need(kind)
+            if name not in os.environ and (value := app.whole.settings.chosen.get(name)):
+                text = text.replace(f"${{{name}}}", json.dumps(value)[1:-1])
+    return dict(json.loads(text))
 
 
 @Part
@@ -102,7 +117,7 @@ def _add_routes(app: App, api: APIRouter) -> None:
 
 def mcp(app: App) -> Verdict:
     servers = read_servers(app.assets, app.settings(McpSettings)).items()
-    connections = [McpConnection(name, partial(dict, config)) for name, config in servers]
+    connections = [McpConnection(name, partial(_filled_in, each, app)) for name, each in servers]
     connections += [space.connection() for space in Spaces(app.data_folder).all()]
     found, is_whole = [], True
     for connection in connections:

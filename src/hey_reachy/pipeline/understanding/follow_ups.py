@@ -21,10 +21,11 @@ MOST_ADDED_NAMED = 4
 def yes_or_no(text: str) -> bool | None:
     """None unless the whole text is one of them. A yes that the gate takes is never learned."""
     words = plain_words(text)
-    for answer, names in ((False, ("no", "call_offs")), (True, ("yes",))):
-        if phrases(*names).found_in(words):
-            return None if phrases(*names, "politeness", "sure").removed_from(words) else answer
-    return None
+    if phrases("no", "call_offs").found_in(words):
+        rest = phrases("no", "call_offs", "politeness", "sure").removed_from(words)
+        return None if rest else False
+    rest = phrases("yes", "politeness", "sure").removed_from(words)
+    return True if phrases("yes").found_in(words) and not rest else None
 
 
 def chosen_from(ask: Ask, answer: str) -> Steps:

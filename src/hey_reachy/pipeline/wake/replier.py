@@ -46,9 +46,10 @@ class Replier:
         schema = {"type": "object", "properties": properties, "required": ["tool"]}
         self._agent.messages[:] = [said_by("user", question)]
         result = await self._session.invoke({SCHEMA: schema | {"additionalProperties": False}})
-        text = "{}" if self._session.budget.exceeded else without_reasoning(str(result))
+        if self._session.budget.exceeded:
+            raise NoAnswer("The budget was spent before the model chose a tool.")
         try:
-            chosen = dict(json.loads(text)).get("tool")
+            chosen = dict(json.loads(without_reasoning(str(result)))).get("tool")
         except (ValueError, TypeError) as error:
             raise NoAnswer("The model's server did not keep it to the schema.") from error
         if chosen not in tools:
@@ -82,8 +83,8 @@ class Replier:
             return
         reasoned = any("reasoningContent" in block for block in content)
         if prose:
-            honest = self._trimmed(prose) or self._owes_a_tool() or reply("cannot")
-            self._session.say(self._early.rest_of(honest))
+            in_place_of_a_lie = self._owes_a_tool() or reply("cannot")
+            self._session.say(self._early.rest_of(self._trimmed(prose) or in_place_of_a_lie))
         elif not self._only_tool() and (reasoned or any(map(str.isalnum, text))):
             raise NoAnswer("The model wrote only reasoning, data or markup, which is never spoken.")
 

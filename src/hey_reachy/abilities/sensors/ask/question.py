@@ -82,7 +82,7 @@ class Vocabulary:
         return not self.measures.isdisjoint(map(self._term, words))
 
     def _unwrapped(self, word: str) -> str:
-        """Shelly's `apower` is the power."""
+        """One letter may stand before a measure of five or more: Shelly's `apower` is the power."""
         return word[1:] if len(word) > 5 and word[1:] in self.measures else word
 
     def _implied(self, name: str) -> list[str]:
