@@ -39,6 +39,8 @@ Unlock the door / The front door|
 Open the garage|
 Open the garage / Yes please|cover.garage=open
 Open the curtains|cover.living=open
+The vacuum's idle, start it|rosie=cleaning
+Set it to 21 / Turn off the hall light|hall=off
 Close the bedroom blinds halfway|cover.bed=open
 Water the front yard / Yes|yard=open
 Start the vacuum|rosie=cleaning

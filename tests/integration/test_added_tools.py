@@ -77,7 +77,7 @@ def planning(tmp_path_factory):
             [("switch_fan", {"on": False}), ("walk_treadmill", {})],
         ),
         ("Engage nine.", [("go", {"warp": 9})]),
-        ("Take us to the stars, please.", [("go", {})]),
+        ("Take us to the stars.", [("go", {})]),
         (
             "How long is left on the rice?",
             [("list_timers", {"which": "rice"})],

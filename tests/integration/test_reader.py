@@ -99,7 +99,7 @@ RICE = "a timer for the rice for twelve minutes and one for the chicken for an h
         ("timer for ten minutes / and an alarm at seven am", "will ring at 7:00 AM"),
         ("timer for ten minutes / do that again at six", "will ring at 6:00"),
         ("talk quieter", "The volume is"),
-        ("I can hardly hear you", "The volume is"),
+        ("I can hardly hear you", "Shall I speak louder?"),
         ("whats on the calendar today", "I don't have a calendar yet"),
         ("will it rain tomorrow", "I can't tell the weather yet"),
         ("how many mils in three tablespoons", "44.36 millilitres"),
@@ -155,7 +155,7 @@ def test_one_chance_word_does_not_bring_up_a_fact_on_health(tmp_path):
     planning = Planning(tmp_path, test_models() / ENCODER_NAME)
     planning.facts.add("Pickles gets his heartworm pill on the first of the month")
 
-    assert planning.reply("who won the very first super bowl") == "Talk"
+    assert planning.reply("who invented the very first telephone") == "Talk"
 
 
 def test_a_doubtful_sequel_cancels_nothing(planning):

@@ -35,6 +35,7 @@ from hey_reachy.pipeline.toolbox.gate import Asker, Gate
 from hey_reachy.pipeline.understanding.feature import the_planner, the_reader
 from hey_reachy.pipeline.understanding.situation import OpenQuestion, Situation, Turn
 from hey_reachy.pipeline.wake.agent import AgentSession
+from hey_reachy.pipeline.wake.brain import end_undo_after
 from hey_reachy.pipeline.wake.executor import Executor
 from hey_reachy.pipeline.wake.hooks import ModelCallBudget, Pacing, ThinkingMotion
 from hey_reachy.settings import load_settings
@@ -130,7 +131,7 @@ class Planning:
                 ThinkingMotion(Mover()),
                 Pacing(Request("text", words, None)),
                 say=len,
-                on_use=id,
+                on_use=lambda use: end_undo_after(use, self.skills, self.last_change),
                 gate=Gate(self.choices, asker),
                 show_picture=None,
             )

@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 import pytest
 
+from hey_reachy.abilities.home.services import Value
 from hey_reachy.skills.plan import Call, Plan
 from tests.support.planning import Planning
 
@@ -57,3 +58,29 @@ def test_words_that_are_no_values_fail_as_that_call(planning, arguments):
 
     assert [(each.name, each.ok) for each in planning.uses] == [("set_timer", False)]
     assert not planning.timers.all()
+
+
+def test_a_share_is_a_level():
+    assert Value.of("3 quarters") == Value(75, "percent")
+
+
+def test_that_day_is_the_one_just_told(planning):
+    asked = ("How many days until the third of May?", "What day of the week is that?")
+
+    assert "May 3" in planning.reply(*asked)
+
+
+def test_a_corrected_amount_keeps_its_item(planning):
+    planning.reply("Add two pounds of ground beef to the list", "Make that three pounds")
+
+    assert [each.text for each in planning.lists.items("shopping")] == [
+        "three pounds of ground beef"
+    ]
+
+
+def test_a_weekday_whose_ring_is_over_is_next_weeks(planning):
+    today = f"{date.today():%A}"
+
+    said = planning.reply("Set an alarm for 12 am every day", f"Skip my alarm on {today}")
+
+    assert said.startswith("I'll skip")

@@ -55,7 +55,9 @@ def elsewhere(wording: Wording) -> Steps:
 def day(wording: Wording) -> Steps:
     way = wording.way("date", "clock", "until", "since", "past", usual="date")
     said, name = wording.words("time"), wording.words("name")
-    if not said and (name or way not in ("date", "clock")):
+    refers_back = phrases("referring_back").found_in(plain_words(wording.text))
+    is_that_day = way == "date" and wording.last_tool == "find_day" and refers_back
+    if not said and (name or is_that_day or way not in ("date", "clock")):
         # "Mia's birthday" is in a fact, and "until it" in the last reply.
         facts = [fact for score, fact in wording.facts_on(name) if score >= FACT_NAMES_THE_DAY]
         source = facts[0] if name and facts else name or wording.last_reply

@@ -11,7 +11,7 @@ from hey_reachy.skills.plan import Arguments
 from hey_reachy.skills.wording import Wording
 from hey_reachy.words.amounts import amounts_in
 from hey_reachy.words.locale import phrases, skill_table
-from hey_reachy.words.reader import RETRACTED
+from hey_reachy.words.reader import RETRACTED, Act
 from hey_reachy.words.wording import plain_words
 
 SURE_OF_THE_ACTION, WORTH_TRYING = 0.8, 0.25
@@ -21,7 +21,10 @@ FEWEST_LETTERS_TO_VARY = 5
 
 
 def order_in(wording: Wording, orders: Orders) -> Arguments:
-    layout = orders.home.layout
+    layout, clause = orders.home.layout, wording.clause
+    is_another = clause.way != wording.known.get("action") and clause.act == Act.ORDER
+    if wording.asked_for and is_another and clause.ways[clause.way] >= SURE_OF_THE_ACTION:
+        wording.known, wording.asked_for = {}, ""  # a new order is no answer to "which device?"
     known, target = wording.known, _target(wording, layout)
     action = _action(wording, orders, target)
     action, target, value = _with_value(wording, action, target)
@@ -99,6 +102,9 @@ def _device_words(wording: Wording, layout: Layout) -> list[str]:
         if len(run) <= MOST_NAME_WORDS and is_near and retracted.isdisjoint(run):
             terms = layout.terms_of(" ".join(words[start:end]))
             places |= {*run} if terms in layout.names or terms in layout.pairs else set()
+    if not (places or wording.known or words_for("it").found_in(words)):
+        kinds = (at for at, word in enumerate(words) if kind_terms().intersection(terms_of(word)))
+        places = {*kinds} - retracted - {at for each in wording.unused for at in each.places}
     if places and not any(each.role == "name" for each in before):  # "water the front yard"
         places |= {0} if {*terms_of(words[0])} <= kind_terms() else set()
     between = range(min(places, default=0), max(places, default=0))
@@ -128,6 +134,8 @@ def _target(wording: Wording, layout: Layout) -> str:
 
 def _respelled(word: str, layout: Layout) -> str:
     """The recogniser spells a name its own way. A word that means something is left alone."""
+    if word.endswith("'s") and {*terms_of(word[:-2])} <= kind_terms():
+        return word[:-2]  # "the hoover's stuck"
     [term, *_] = terms_of(word) or [word]
     if term in layout.terms or term in kind_terms() or len(term) < FEWEST_LETTERS_TO_VARY:
         return word

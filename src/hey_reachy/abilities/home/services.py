@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from hey_reachy.abilities.home.layout import Entity, opening_key, terms_of, words_for
+from hey_reachy.words.amounts import fraction_of
 from hey_reachy.words.wording import number_of
 
 Action = Literal[
@@ -99,6 +100,8 @@ class Value:
     def of(cls, text: str) -> Self | None:
         """None for words that are no value. No words are the empty value."""
         terms = terms_of(text)
+        if 0 < (share := fraction_of(text) or 0) < 1:
+            return cls(round(100 * share), "percent")
         if terms and (number := number_of(terms[0])) is not None:
             unit = "kelvin" if number >= LEAST_KELVIN else " ".join(terms[1:2])
             scales = (e for e in ("celsius", "fahrenheit") if words_for(e).found_in(terms[1:]))

@@ -105,7 +105,11 @@ def _corrected(old: list[str], new: list[str], retracted: str) -> list[str]:
     """After "milk and eggs", "no, oat milk" replaces the milk. An unlike one replaces the last."""
     said = content_words(retracted or " ".join(new))
     kept = [each for each in old if said.isdisjoint(content_words(each))]
-    return [*(kept if kept != old else old[: -len(new)]), *new]
+    replaced = [each for each in old if each not in kept]
+    measure, of, thing = "".join(replaced[:1]).partition(" of ")
+    if of and not new[1:] and plain_words(new[0])[-1:] == plain_words(measure)[-1:]:
+        new = [f"{new[0]} of {thing}"]  # "make that three pounds"
+    return [*(kept if replaced else old[: -len(new)]), *new]
 
 
 @dataclass(eq=False)

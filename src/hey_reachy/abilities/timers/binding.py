@@ -1,6 +1,7 @@
 """Binds a clause's values for the timers' tools."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import get_args
 
@@ -18,6 +19,8 @@ SURE_OF_ANOTHER_CHANGE = 0.9
 
 
 def setting(wording: Wording) -> Steps:
+    if wording.clause.way == "reminder" and all(each.role != "text" for each in wording.unused):
+        _keep_the_task(wording)
     given = {"kind": "timer"} | wording.known if wording.known else {}
     way = wording.way("timer", "alarm", "wake", "reminder", usual="timer")
     if given and not (wording.is_a_sequel and _kinds(wording.text)):
@@ -35,7 +38,12 @@ def setting(wording: Wording) -> Steps:
     is_joined = f" and {''.join(times[-1:])}" in wording.text  # as in "at six and seven"
     *earlier, when = _attempts(times, is_joined=is_joined)
     is_a_task = way == "reminder" and not wording.known
-    if is_a_task and when and not _is_a_time(when):  # "on the way home" is a part of the task
+    # "On the way home" is a part of the task, and a bare "on" has lost the rest of its time.
+    is_cut = any(
+        one.role == "time" and other.role == "text" and one.text in phrases("time_openers")
+        for one, other in pairwise(wording.clause.values)
+    )
+    if is_a_task and when and (is_cut or not _is_a_time(when)):
         when, wording.unused = "", list(wording.clause.values)
     label = " ".join(each for each in wording.take("name") if content_words(each))
     text = wording.passage("text", *["time", "condition", "extra", "place"] * is_a_task)
@@ -53,6 +61,15 @@ def setting(wording: Wording) -> Steps:
     given.pop("when", None)
     question = result_words("how_long" if way == "timer" else "when")
     return (Ask(question, Call("set_timer", given), "when"),)
+
+
+def _keep_the_task(wording: Wording) -> None:
+    """Its words are not taken back unless others take their place."""
+    wording.unused = [
+        replace(each, role="text") if each.role == RETRACTED and not time_words(each.text) else each
+        for each in wording.unused
+    ]
+    wording.clause = replace(wording.clause, values=tuple(wording.unused))
 
 
 def listing(wording: Wording) -> Steps:

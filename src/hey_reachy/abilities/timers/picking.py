@@ -5,13 +5,14 @@ Each reader of a value takes a text in plain form.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Self
 
 from hey_reachy.abilities.timers.talk import name_of
 from hey_reachy.abilities.timers.timer import MOST_WORDS_CHARS, Timer, weekdays_in, words_for
 from hey_reachy.core.errors import require_short
+from hey_reachy.words.days import WEEKDAYS
 from hey_reachy.words.locale import phrases, result_words
 from hey_reachy.words.moments import TimeWords, times_in
 from hey_reachy.words.wording import content_words, number_of, plain_words, stems
@@ -118,6 +119,12 @@ class Naming:
             return []
         dates = when.dates(self.now) if when.day or when.span else [self.now.date()]
         return dates if when.span else dates[:1]
+
+    def from_tomorrow(self) -> Self:
+        """On a Friday whose rings are over, "Friday" is the next one."""
+        is_a_weekday = self.when.day in WEEKDAYS.split() and not self.when.span
+        tomorrow = datetime.combine(self.now + timedelta(days=1), datetime.min.time())
+        return replace(self, now=tomorrow) if is_a_weekday else self
 
     @property
     def day(self) -> str:

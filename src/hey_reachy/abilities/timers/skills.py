@@ -140,6 +140,7 @@ class TimerSkills(SkillGroup):
         return 1.0 if self.ringing.now and is_off and is_bare else clause.skills["cancel_timer"]
 
     def _cancel(self, naming: Naming) -> Result:
+        naming = naming if self._found(naming) else naming.from_tomorrow()
         found = self._found(naming)
         if not naming.ids and naming.among(rings := self.ringing.now, rings):
             self.ringing.dismiss()
@@ -181,6 +182,7 @@ class TimerSkills(SkillGroup):
     def _change(self, wanted: Changing) -> Result:
         change, naming, new_time = wanted.change, wanted.naming, wanted.when
         given = {"change": change, "when": str(new_time or ""), "day": naming.day}
+        naming = naming if self._found(naming) else naming.from_tomorrow()
         found, asked = self._found(naming), Call("change_timer", given)
         rung = [] if naming.ids else naming.among(self.ringing.lately, self.ringing.lately)
         if change == "snooze" or (

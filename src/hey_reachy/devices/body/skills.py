@@ -26,6 +26,7 @@ from hey_reachy.words.moments import time_words
 from hey_reachy.words.wording import plain_words
 
 # Each way's axis, and its usual degrees.
+MAY_NAME_NO_WAY = 0.3  # from this probability it asks which way
 HEAD = {
     "left": ("yaw", 45),
     "right": ("yaw", -45),
@@ -43,6 +44,8 @@ def pose_in(wording: Wording, ways: dict[str, tuple[str, int]]) -> Arguments | N
     """None where nothing says which way."""
     pairs = [f"{one}_{other}" for one in ways for other in ways if ways[one][0] != ways[other][0]]
     way = wording.way(*ways, *pairs, "front", "opposite", "")
+    if not wording.known and wording.clause.ways[""] >= MAY_NAME_NO_WAY:
+        way = ""
     amounts = [plain_words(each) for each in wording.take("amount")]
     before = {axis: wording.known[axis] for axis, _ in ways.values() if wording.known.get(axis)}
     if way == "opposite":

@@ -1,7 +1,7 @@
 """What outlives the wakes, and what each one takes from it."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -30,6 +30,7 @@ from hey_reachy.pipeline.wake.hooks import ModelCallBudget, Pacing, ThinkingMoti
 from hey_reachy.pipeline.wake.settings import WakeSettings
 from hey_reachy.pipeline.wake.small_models import ConstrainedModel, Examples
 from hey_reachy.skills.plan import Call, Plan
+from hey_reachy.skills.skill import Skill
 from hey_reachy.words.locale import result_words
 
 log = logging.getLogger(__name__)
@@ -37,6 +38,13 @@ log = logging.getLogger(__name__)
 
 def realtime_model(backend: Backend) -> RealtimeModel | None:
     return backend.model if isinstance(backend.model, RealtimeModel) else None
+
+
+def end_undo_after(use: ToolUse, skills: Mapping[str, Skill], last_change: LastChange) -> None:
+    """Where a change cannot be taken back, "undo" must not take back an earlier one."""
+    is_added = use.name in skills and skills[use.name].is_an_added_change
+    if use.ok and (is_added or use.kind == "home_changed"):
+        last_change.offer(lambda: result_words("cannot_undo"))
 
 
 @dataclass(frozen=True)
@@ -102,9 +110,7 @@ class Brain:
         asker: Asker,
     ) -> AgentSession:
         def note(use: ToolUse) -> None:
-            skill = persona.permitted.get(use.name)
-            if use.ok and ((skill and skill.is_an_added_change) or use.kind == "home_changed"):
-                self.last_change.offer(lambda: result_words("cannot_undo"))  # nor an earlier one
+            end_undo_after(use, persona.permitted, self.last_change)
             publish(ToolFinished(tool=use))
 
         limits, spending = self.limits, self.backends.spending
