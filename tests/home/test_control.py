@@ -25,6 +25,7 @@ Lounge lights on|ceiling=on lamp=on
 Set the kitchen light to 40%|kitchen=on
 Dim the hall light|hall=on
 Make the lamp red|lamp=on
+Put the lamp on white at sixty percent|lamp=on
 Turn on the lamp and dim it to 20 percent|lamp=on
 It's dark in here, could you put the lights on?|ceiling=on lamp=on
 Turn on the bedroom light, no, the guest bedroom|guest=on

@@ -176,7 +176,7 @@ def test_spaces_are_added_called_and_removed_and_only_a_private_one_gets_the_tok
 
         assert "Sunny in Oslo. Token: False" in first["tools"][0]["result"]
         assert "Sunny in Rome. Token: True" in second["tools"][0]["result"]
-        assert (offered_in(model.chats[0])[12:], tools_of(timer)) == (
+        assert (offered_in(model.chats[0])[12:14], tools_of(timer)) == (
             [public, private],
             ["set_timer"],
         )

@@ -101,7 +101,7 @@ def test_another_model_takes_over_and_nothing_piles_up(product, change, model):
 
 def test_a_change_stops_nothing_that_does_not_depend_on_it(product, change, model):
     running = product.start()
-    model.script(says(8, "Here I am at last."))
+    model.script(says(8.0, "Here I am at last."))
     running.type("Who is there?")
     running.wait_for("wake_started")
 

@@ -84,3 +84,13 @@ def test_a_weekday_whose_ring_is_over_is_next_weeks(planning):
     said = planning.reply("Set an alarm for 12 am every day", f"Skip my alarm on {today}")
 
     assert said.startswith("I'll skip")
+
+
+def test_an_equation_is_no_sum(planning):
+    assert planning.skills["calculate"].tool("3 x plus 7")["typed"].text.startswith("Sorry")
+
+
+def test_a_timer_is_not_named_for_a_verb(planning):
+    planning.reply("lasagna's going in give it fifty minutes")
+
+    assert [each.label for each in planning.timers.all()] == ["lasagna"]

@@ -6,7 +6,7 @@ scripts/training/reader fits it, and its README.md explains each label.
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 
@@ -133,6 +133,9 @@ class Clause:
     @property
     def skill(self) -> str:
         return next(iter(self.skills))
+
+    def surely_for(self, skill: str) -> "Clause":
+        return replace(self, skills={skill: 1.0} | {e: 0.0 for e in self.skills if e != skill})
 
     @property
     def way(self) -> str:

@@ -10,6 +10,7 @@ from hey_reachy.skills.wording import Wording
 from hey_reachy.words.locale import own_phrases, phrases, result_words
 from hey_reachy.words.moments import time_words
 from hey_reachy.words.periods import time_words_in
+from hey_reachy.words.reader import Act
 from hey_reachy.words.wording import plain, plain_words
 
 FACT_NAMES_THE_DAY = 0.6  # its score
@@ -55,6 +56,9 @@ def elsewhere(wording: Wording) -> Steps:
 def day(wording: Wording) -> Steps:
     way = wording.way("date", "clock", "until", "since", "past", usual="date")
     said, name = wording.words("time"), wording.words("name")
+    if not (said or name) and way == "date" and wording.clause.act != Act.SEQUEL:
+        found = time_words_in(plain_words(wording.text)) or ""  # the reader may miss it in a story
+        said = found if found and date_in(found, date.today()) else ""
     refers_back = phrases("referring_back").found_in(plain_words(wording.text))
     is_that_day = way == "date" and wording.last_tool == "find_day" and refers_back
     if not said and (name or is_that_day or way not in ("date", "clock")):

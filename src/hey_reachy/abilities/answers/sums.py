@@ -172,8 +172,6 @@ def _value(part: ast.expr) -> Number:
             return Fraction(number)
         case ast.UnaryOp(op=ast.USub()):
             return -_value(part.operand)
-        case ast.UnaryOp():
-            return _value(part.operand)
         case ast.BinOp(op=ast.Pow()):
             return _power(_value(part.left), _value(part.right))
         case ast.BinOp() if type(part.op) in _OPERATIONS:

@@ -30,12 +30,28 @@ def order_in(wording: Wording, orders: Orders) -> Arguments:
     action, target, value = _with_value(wording, action, target)
     usual = "music" if action in words_for("need_no_target") else ""
     usual = "it" if words_for("it").found_in(plain_words(wording.text)) else usual
-    if usual == "it" and not known and layout.terms_of(target) in layout.place_names:
+    is_no_device = layout.terms_of(target) in layout.place_names or words_for("excepting").opens(
+        target.split()
+    )
+    if usual == "it" and not known and is_no_device:
         target = f"it {target}"  # "turn it down in the kitchen" need not mean the lights
     if known.get("target") and refers_back(target):
         target = ""
     given = {"action": action, "target": target or known.get("target") or usual, "value": value}
     return {name: each for name, each in given.items() if each}
+
+
+def orders_in(wording: Wording, orders: Orders) -> list[Arguments]:
+    """A colour and a level, as in "white at 60 percent", are two orders."""
+    first, unused = order_in(wording, orders), list(wording.unused)
+    if first["action"] == "set" and "target" in first and not wording.known:
+        _, _, more = _with_value(wording, "set", first["target"])
+        both = [first, first | {"value": more}]
+        levels = [e for e in both if (Value.of(e.get("value", "")) or Value()).unit == "percent"]
+        if more and len(levels) == 1:
+            return [*levels, *(each for each in both if each not in levels)]
+    wording.unused = unused
+    return [first]
 
 
 def question_in(wording: Wording, layout: Layout) -> Arguments:
@@ -62,7 +78,9 @@ def _with_value(wording: Wording, action: str, target: str) -> tuple[str, str, s
             # "A couple of degrees" is 2, and "a touch" is the usual step.
             said = " ".join(f"{e.value:g} {e.unit}".strip() for e in amounts_in(words)[:1])
             found = Value.of(said)
-        is_for_none = action in ("off", "stop") or (value and not wording.known)
+        # In "low, say 15 percent", the number only makes the word exact.
+        is_exact = said[:1].isdigit() and value.isalpha() and (Value.of(value) or Value()).number
+        is_for_none = action in ("off", "stop") or (value and not (wording.known or is_exact))
         if found is None or (found != Value() and is_for_none):
             continue  # it is named, as is a second value
         wording.unused.remove(each)
@@ -78,11 +96,15 @@ def _with_value(wording: Wording, action: str, target: str) -> tuple[str, str, s
 def _action(wording: Wording, orders: Orders, target: str) -> str:
     action = wording.way(*get_args(Action), *([""] if wording.known else []))
     likely = [e for e in get_args(Action) if wording.clause.ways[e] >= WORTH_TRYING]
+    verb = next((word for word in plain_words(wording.text)[:2] if word in get_args(Action)), "")
+    likely += [verb] if verb and verb not in likely else []
     if likely[1:] and target:  # a switch that is named "alarm" goes off, and is not disarmed
         able = [each for each in likely if not orders.able_to(each, target, Value(), {}).missing]
-        action = wording.way(*able) if len(able) == 1 else action
+        if able == [verb] and action != "set":
+            action, wording.certainty = verb, 1
+        elif len(able) == 1 and wording.clause.ways[able[0]] >= WORTH_TRYING:
+            action = wording.way(*able)
     is_unsure = wording.certainty < SURE_OF_THE_ACTION
-    verb = next((word for word in plain_words(wording.text)[:2] if word in get_args(Action)), "")
     if wording.known and (not action or wording.asked_for or (is_unsure and target)):
         action, wording.certainty = wording.known["action"], 1  # "and the hall" names none
     elif is_unsure and verb and wording.clause.ways[verb] >= 1 - SURE_OF_THE_ACTION:

@@ -12,6 +12,7 @@ from hey_reachy.words.reader import OTHER, Act
 ORDERS = ("control_home", "control_media", "volume_control", "switch_profile", OTHER)
 QUESTIONS = ("check_home", "query_iot_data", "get_weather", "recall", OTHER)
 ENOUGH_TO_ASK = 0.6
+MAY_WELL_BE_AN_ORDER = 0.3  # from this probability of control_home
 ABOUT_THE_PRESENT = 0.1  # from this probability of check_home
 
 
@@ -34,7 +35,9 @@ def odds_of_an_order(wording: Wording, orders: Orders) -> float:
             return 0.0
     # "Descale the kettle" names a device, and nothing that the home can do with it.
     is_vague = clause.skill == OTHER and given["action"] in ("on", "off", "start", "set")
-    return min(pool, ENOUGH_TO_ASK) if is_vague else pool
+    if is_vague and clause.skills["control_home"] < MAY_WELL_BE_AN_ORDER:
+        return min(pool, ENOUGH_TO_ASK)
+    return pool
 
 
 def odds_of_a_question(wording: Wording, orders: Orders) -> float:

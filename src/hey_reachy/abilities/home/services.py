@@ -14,10 +14,11 @@ Action = Literal[
 ]  # fmt: skip
 
 _SWITCHED = {"on": "turn_on", "start": "turn_on", "off": "turn_off", "stop": "turn_off"}
+_ARMED = {"arm": "turn_on", "disarm": "turn_off"}  # a home-made alarm may be a plain switch
 _RUN = {"on": "turn_on", "start": "turn_on", "play": "turn_on"}
 SERVICES: dict[str, dict[str, str]] = {
-    **dict.fromkeys(("light", "switch", "fan", "input_boolean", "climate"), _SWITCHED),
-    **dict.fromkeys(("humidifier", "water_heater", "group"), _SWITCHED),
+    **dict.fromkeys(("light", "fan", "climate", "humidifier", "water_heater", "group"), _SWITCHED),
+    **dict.fromkeys(("switch", "input_boolean"), _SWITCHED | _ARMED),
     **dict.fromkeys(("button", "input_button"), dict.fromkeys(("press", "on", "start"), "press")),
     "lawn_mower": {
         **dict.fromkeys(("start", "on", "play"), "start_mowing"),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hey_reachy.abilities.home.binding import order_in, question_in
+from hey_reachy.abilities.home.binding import orders_in, question_in
 from hey_reachy.abilities.home.claims import odds_of_a_question, odds_of_an_order
 from hey_reachy.abilities.home.home import Home
 from hey_reachy.abilities.home.layout import words_for
@@ -53,7 +53,7 @@ class HomeSkills(SkillGroup):
         return self.orders.answer(asked)
 
     def _bind_order(self, wording: Wording) -> Steps:
-        return (Call("control_home", order_in(wording, self.orders)),)
+        return tuple(Call("control_home", each) for each in orders_in(wording, self.orders))
 
     def _bind_question(self, wording: Wording) -> Steps:
         return (Call("check_home", question_in(wording, self.home.layout)),)

@@ -46,6 +46,8 @@ def setting(wording: Wording) -> Steps:
     if is_a_task and when and (is_cut or not _is_a_time(when)):
         when, wording.unused = "", list(wording.clause.values)
     label = " ".join(each for each in wording.take("name") if content_words(each))
+    if f"{label} {way}" not in wording.text:  # "the lasagna's going in", but "Poppy's timer"
+        label = label.removesuffix("'s")
     text = wording.passage("text", *["time", "condition", "extra", "place"] * is_a_task)
     if wording.is_a_sequel and (label or text):  # another one, which shares only its kind
         given = {"kind": given["kind"]}

@@ -28,7 +28,7 @@ from hey_reachy.words.wording import content_words, listed, plain_words, tidied,
 HEALTH = "health"
 SURELY_HEALTH, PERHAPS_HEALTH = 0.5, 0.2
 ANSWERS_FROM = 0.8  # a fact's score
-TOUCHES_FROM = 0.5  # more than one shared word gives by chance
+TOUCHES_FROM, TOUCHES_TALK_FROM = 0.5, 0.6  # more than one shared word gives by chance
 SURELY_GENERAL = 0.8
 MOST_TOLD = 4
 MOST_CLAUSES = 12
@@ -39,7 +39,8 @@ def health_told(clause: Clause, situation: Situation, reader: Reader) -> Steps:
     """The facts on health or safety that a question touches. The robot judges nothing."""
     is_on_health = clause.ways[HEALTH] >= PERHAPS_HEALTH
     near = situation.facts_on(clause.text)
-    facts = [fact for score, fact in near if is_on_health or score >= TOUCHES_FROM]
+    least = TOUCHES_TALK_FROM if clause.skills[TALK] >= SURELY_GENERAL else TOUCHES_FROM
+    facts = [fact for score, fact in near if is_on_health or score >= least]
     facts += situation.facts_touching(clause.text) if is_on_health else []
 
     def is_about_health(fact: str) -> bool:

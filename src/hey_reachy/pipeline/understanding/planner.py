@@ -45,6 +45,8 @@ class Planner:
         clauses = read(words, situation.last_turn, situation.things)
         if not clauses and self._opens_with_an_order(words):
             raise TooLong(f"An order may have {MOST_WORDS} words.")
+        if follow_ups.yes_or_no(words):  # to nothing that was asked, so it asks for nothing
+            clauses = [each.surely_for("yes") for each in clauses]
         if not self.always_asks_model and (steps := self._amendment(words, clauses, maker)):
             return Plan("follow-up", steps, "unclear", tuple(clauses))
         plan = ClausePlanner(maker, self.always_asks_model).plan(words, clauses, prompt or words)
