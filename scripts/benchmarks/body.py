@@ -29,7 +29,7 @@ from hey_reachy.devices.eyes import camera
 from hey_reachy.devices.eyes.vision_model import TransformersModel
 from hey_reachy.devices.robot.motors import NAMES, TICK_SECONDS, Motors, Target
 from hey_reachy.devices.robot.moves import Pose, travel
-from hey_reachy.pipeline.wake.priming import Primer
+from hey_reachy.pipeline.wake.feature import the_primer
 from hey_reachy.wiring.mode import Mode
 from scripts.benchmarks.ears import blocks_of, installed
 from tests.support.pictures import scene, write_video
@@ -179,7 +179,7 @@ def ticks(chosen, folder):
         running, _ = stack.enter_context(
             in_this_process(folder, ollama.url, listens=True, cosmos_url=eyes.url, **settings)
         )
-        running[Primer].prime(120)
+        the_primer(running).prime(120)
 
         def transcribe():
             while not done.is_set():

@@ -1,4 +1,4 @@
-"""Plans for people's sentences, with no language model. It runs on an older checkout too."""
+"""Plans for people's sentences, with no language model."""
 
 import argparse
 import json

@@ -54,9 +54,13 @@ def test_a_microphones_level_is_judged(peak, status):
     assert level_of("It", iter([peak] * 200))[0] == status
 
 
-def test_a_command_starts_without_the_large_libraries():
-    script = "import sys, hey_reachy.cli; print(*sys.modules)"
+@pytest.mark.parametrize(
+    ("module", "spared"),
+    [("cli", "strands numpy fastapi duckdb"), ("features", "mcp torch aioesphomeapi pint")],
+)
+def test_large_libraries_are_loaded_only_when_they_are_needed(module, spared):
+    script = f"import sys, hey_reachy.{module}; print(*sys.modules)"
 
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
 
-    assert {"strands", "numpy", "fastapi", "duckdb"}.isdisjoint(loaded)
+    assert not {*spared.split()} & {*loaded}

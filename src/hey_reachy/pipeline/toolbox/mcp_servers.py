@@ -10,15 +10,10 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import tenacity
-from mcp import MCPError
-from mcp.types import INVALID_PARAMS, METHOD_NOT_FOUND, ResourceLink
 from pydantic import BaseModel, Field, ValidationError
-from strands.tools.mcp import MCPClient
-from strands.tools.mcp.mcp_types import MCPToolResult
-from strands.types.tools import ToolResultContent
 
 from hey_reachy.core.errors import Unavailable, UsageError, first_problem
 from hey_reachy.core.storage import parse_file
@@ -35,6 +30,9 @@ from hey_reachy.pipeline.toolbox.extension import (
 )
 from hey_reachy.pipeline.toolbox.settings import McpSettings
 from hey_reachy.skills.skill import Traits
+
+if TYPE_CHECKING:
+    from strands.tools.mcp import MCPClient
 
 log = logging.getLogger(__name__)
 
@@ -158,7 +156,7 @@ class McpConnection:
         self._drop()
         wait(self._stopping, CLOSE_SECONDS)
 
-    def _answering(self, *, may_be_busy: bool = False) -> tuple[MCPClient, list[Extension]]:
+    def _answering(self, *, may_be_busy: bool = False) -> tuple["MCPClient", list[Extension]]:
         with self._connecting:  # each holder is bounded by the client's start-up deadline
             if client := self._client:
                 listing = in_background(self._tools_of, client)
@@ -179,7 +177,10 @@ class McpConnection:
                 self._drop()
                 raise self._unavailable(_root_cause(error)) from error
 
-    def _connect(self) -> MCPClient:
+    def _connect(self) -> "MCPClient":
+        # It takes half a second and 25 MB.
+        from hey_reachy.pipeline.toolbox.mcp_client import WholeClient
+
         config = self._config() | {"prefix": "", "continue_on_error": False}
         [client] = WholeClient.load_servers({"mcpServers": {self.name: config}})
         client.__class__ = WholeClient  # `load_servers` builds only its own class
@@ -208,7 +209,7 @@ class McpConnection:
             "Check that it runs, and its address and credentials."
         )
 
-    def _tools_of(self, client: MCPClient) -> list[Extension]:
+    def _tools_of(self, client: "MCPClient") -> list[Extension]:
         page = client.list_tools_sync()
         listed = list(page)
         for _ in range(MOST_PAGES):  # a page may be empty, and still lead to another
@@ -246,17 +247,3 @@ def _root_cause(error: BaseException) -> str:
     while inner := (error.exceptions[0] if isinstance(error, ExceptionGroup) else error.__cause__):
         error = inner
     return str(error) or type(error).__name__
-
-
-class WholeClient(MCPClient):
-    def map_mcp_content_to_tool_result_content(self, content: Any) -> ToolResultContent | None:
-        if isinstance(content, ResourceLink):
-            return {"text": f"{content.description or content.name}: {content.uri}"}
-        return super().map_mcp_content_to_tool_result_content(content)
-
-    def _handle_tool_execution_error(self, tool_use_id: str, exception: Exception) -> MCPToolResult:
-        result = super()._handle_tool_execution_error(tool_use_id, exception)
-        refusals = (INVALID_PARAMS, METHOD_NOT_FOUND)
-        if isinstance(exception, MCPError) and exception.error.code in refusals:
-            result["metadata"] = {REFUSED: True}
-        return result
