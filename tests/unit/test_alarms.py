@@ -260,3 +260,39 @@ def test_a_reminder_that_nobody_has_heard_outlasts_a_stop(robot):
     robot.ringing.end_telling(ring, is_whole=False)
 
     assert robot.ringing.untold == [ring]
+
+
+@pytest.fixture
+def reminder_being_said(robot):
+    set_for(robot, "1 minute", "reminder")
+    robot.clock.now += MINUTE
+    robot.clockwork.tick()
+    [ring] = robot.ringing.untold
+    robot.ringing.begin_telling(ring)
+    return ring
+
+
+def test_a_page_that_looks_just_after_a_ring_is_ended_finds_it(
+    robot, reminder_being_said, monkeypatch
+):
+    note, found = robot.timers.note, []
+
+    def note_and_look(work):
+        note(work)
+        found.extend(robot.ringing.lately)
+
+    monkeypatch.setattr(robot.timers, "note", note_and_look)
+    robot.ringing.end_telling(reminder_being_said, is_whole=True)
+
+    assert found == [reminder_being_said.timer]
+
+
+def test_a_page_that_waits_while_a_ring_is_ended_finds_it(robot, reminder_being_said, monkeypatch):
+    def end_and_read():
+        monkeypatch.undo()
+        robot.ringing.end_telling(reminder_being_said, is_whole=True)
+        return robot.timers.stored()
+
+    monkeypatch.setattr(robot.timers, "stored", end_and_read)
+
+    assert robot.ringing.lately == [reminder_being_said.timer]

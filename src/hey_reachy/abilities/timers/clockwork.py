@@ -13,7 +13,7 @@ MOST_RUNG = 8
 
 
 class Clockwork:
-    """One thread ticks it. It outlasts a restart of the features."""
+    """One thread ticks it."""
 
     def __init__(self, timers: Timers) -> None:
         self._timers, self._clock = timers, timers.clock

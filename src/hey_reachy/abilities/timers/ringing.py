@@ -41,8 +41,8 @@ class Ringing:
     @property
     def lately(self) -> list[Timer]:
         """Those that can still be snoozed."""
-        at, timers = self._ended
         present = [each.timer for each in self._rings if not each.is_missed]
+        at, timers = self._ended  # read last, because another thread may be ending a ring
         return present or timers * (self._timers.clock.steady() < at + SNOOZABLE_SECONDS)
 
     @property
@@ -79,10 +79,11 @@ class Ringing:
             stored.ringing = [each for each in stored.ringing if each.id not in ids]
             stored.timers += later
 
-        if (ids := {each.id for each in rings}) or later:
-            self._timers.note(work)
+        # This comes first, so that `lately` finds the ring at every moment.
         if heard := [each.timer for each in rings if not each.is_missed]:
             self._ended = (self._timers.clock.steady(), heard)
+        if (ids := {each.id for each in rings}) or later:
+            self._timers.note(work)
 
 
 def _has_a_bell(ring: Ring) -> bool:
