@@ -1,6 +1,7 @@
 """What is said, seen and remembered in the room stays off a broker that is not trusted."""
 
 import json
+import re
 
 import pytest
 
@@ -45,7 +46,8 @@ def test_only_the_answer_to_its_own_request_goes_to_the_broker(product, mosquitt
 
     messages = published_until(next_message, asked[-1])
     assert ["4711" in reply for reply in replies] == [False] * 3
-    assert "4711" not in json.dumps([messages, list(model.chats)])
+    # As a whole word, because a pose or an id may have the same digits in it.
+    assert not re.search(r"\b4711\b", json.dumps([messages, list(model.chats)]))
     assert "grey wall" not in json.dumps(messages)
     assert "vision" in [each.get("trigger") for each in messages]
     assert (messages[-1]["request"], messages[-1]["reply"]) == (asked[-1], "I was never told.")
