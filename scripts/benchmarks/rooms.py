@@ -23,6 +23,7 @@ from hey_reachy.devices.ears.teaching import TaughtPhrases, learn_phrase
 from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from hey_reachy.pipeline.understanding.routing import Router
 from hey_reachy.skills.plan import Call
+from hey_reachy.wiring.openings import Feelings
 from scripts.benchmarks import acoustics, clips
 from scripts.benchmarks.ears import blocks_of, installed
 from scripts.benchmarks.word_errors import word_error_rate
@@ -168,7 +169,7 @@ class Benchmark:
     def deeds(self):
         """Right means the same calls as for the typed words. Both sides use today's planner."""
         planning = Planning(self._folder, test_models() / ENCODER_NAME)
-        router = Router("", (), str, lambda: planning.planner)
+        router = Router("", Feelings(), lambda: planning.planner)
 
         @cache
         def deed(text):

@@ -130,8 +130,8 @@ def slurp(chosen, folder):
 
 
 def _empty_home():
-    from hey_reachy.abilities.home.home import Home
-    from hey_reachy.abilities.home.settings import HomeSettings
+    from hey_reachy.links.home_assistant.home import Home
+    from hey_reachy.links.home_assistant.settings import HomeSettings
     from tests.support.planning import default_settings
 
     return Home(default_settings(ha_url="http://localhost:1", ha_token="none")[HomeSettings])

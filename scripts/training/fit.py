@@ -1,6 +1,8 @@
 """Fits the locale's weights. docs/understanding.md has the command and the credits."""
 
+import json
 import random
+import re
 import sys
 import tomllib
 from collections import Counter
@@ -12,13 +14,20 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from hey_reachy.abilities.home.reach import as_judged
+from hey_reachy.abilities.sensors.ask.question import LABELS, in_place, near_pairs, word_in_place
 from hey_reachy.pipeline.models.encoder import ENCODER_NAME
+from hey_reachy.skills.skill import description_features
 from hey_reachy.words.locale import locale_file
 from hey_reachy.words.sentence_encoder import SIZE, SentenceEncoder, letter_features, word_features
+from hey_reachy.words.wording import plain
 from scripts.training.examples import FOLDER, device_names, requests, sections
+from scripts.training.reader.corpora import rows_of
+from scripts.training.reader.labelled import drawn, own_lines, own_tools
+from scripts.training.written import Lines, made_up_word, sensor_questions
 from tests.support.product import test_models
 
-NAMES = ("feelings", "acting", "device_names")
+NAMES = ("feelings", "acting", "device_names", "effects", "questions")
+QUESTION_DRAWS, EFFECT_DRAWS = 20, 400  # from each line
 VECTOR_SCALE = 4.0  # against a word's 1, so that vectors are held back less
 WITHOUT_VECTOR = 0.1  # the share of examples that teach it to do without MiniLM
 
@@ -72,6 +81,56 @@ def name_examples(names=None):
     return [(as_judged(name), label, weight) for name, label, weight in examples]
 
 
+def effect_examples(data):
+    lines = Lines("effects.txt", ("thing", "deed"))
+    offered = {e["description"] for row in rows_of(data, "bfcl_live") for e in row["tools"]}
+    # The rest of a real description tells nothing of its effect, so both labels get such words.
+    rests = sorted(" ".join(each.partition(". ")[0].split()[4:]) for each in offered)
+    examples = []
+    for label, line in lines.labelled * EFFECT_DRAWS:
+        name, _, summary = lines.drawn(line).partition(":")
+        if summary and random.random() < 0.5:
+            lead = random.choice(["", "", "", "this function", "this tool", "use it to"])
+            summary = f"{lead} {summary} {random.choice(rests)}"
+        owner = random.choice(["", "", "", made_up_word(), f"{made_up_word()} api"])
+        examples.append((f"{owner} {name}: {summary}", label, 1))
+    for tool in own_tools():
+        acts = Counter(step.act for step in tool.requests)
+        if acts["question"] == 0 or acts["order"] == 0:
+            examples.append((tool.about, "reads" if acts["question"] else "changes", 3))
+    for service in json.loads((data / "corpora/sgd_train_schema.json").read_text()):
+        for intent in service["intents"]:
+            name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", intent["name"])
+            label = "changes" if intent["is_transactional"] else "reads"
+            examples.append((f"{name}: {intent['description']}", label, 3))
+    return examples
+
+
+def fit_questions(vector_of):
+    steps = (step for line in own_lines() for step in drawn(*line).steps)
+    chatter = [plain(e.text) for e in steps if e.act == "statement" and len(e.text) < 45]
+    questions = list(sensor_questions(QUESTION_DRAWS, chatter))
+    for name in LABELS:
+        examples = [
+            (" ".join(word for word, _ in words), labels.get(name, ""), 1)
+            for words, labels in questions
+            if name == "figure" or labels.get("figure") != "beyond"
+        ]
+        fit(f"question_{name}", examples, vector_of, 6.0, 12_000, near_pairs)
+    places = Counter(
+        (place, role)
+        for words, _ in questions
+        for place, (_, role) in zip(in_place([word for word, _ in words]), words, strict=True)
+        if role
+    )
+    examples = [(place, role, count**0.5) for (place, role), count in places.items()]
+    fit("question_words", examples, no_vector, 3.0, 5000, word_in_place)
+
+
+def no_vector(_):
+    return np.zeros(SIZE, np.float32)
+
+
 def fit(name, examples, vector_of, strength, most_words, features_of=word_features):
     sentences, labels, weights = zip(*examples, strict=True)
     vectors = np.array([vector_of(s) * (random.random() > WITHOUT_VECTOR) for s in sentences])
@@ -85,16 +144,20 @@ def fit(name, examples, vector_of, strength, most_words, features_of=word_featur
     has_word = sparse.csr_matrix(
         (np.ones(len(cells), np.float32), np.transpose(cells)), (len(labels), len(words))
     )
-    inputs = sparse.hstack([VECTOR_SCALE * vectors, has_word], "csr", dtype=np.float32)
-    model = LogisticRegression(C=strength, max_iter=150).fit(inputs, labels, weights)
-    fitted = model.coef_.T
+    inputs = sparse.hstack(
+        [sparse.csr_matrix(VECTOR_SCALE * vectors), has_word], "csr", dtype=np.float32
+    )
+    model = LogisticRegression(C=strength, max_iter=200).fit(inputs, labels, weights)
+    # For two labels it gives only the second one's weights.
+    missing = len(model.classes_) - len(model.coef_)
+    fitted = np.pad(model.coef_.T, ((0, 0), (missing, 0)))
     fitted[:SIZE] *= VECTOR_SCALE
     np.savez_compressed(
         locale_file(f"{name}.npz"),
         labels=model.classes_,
         words=np.array(words, np.uint32),
         weights=(np.round(fitted * 64) / 64).astype(np.float16),  # rounder numbers pack smaller
-        bias=model.intercept_,
+        bias=np.pad(model.intercept_, (missing, 0)),
     )
 
 
@@ -108,6 +171,10 @@ def main():
             fit(name, feeling_examples(text), vector_of, strength=0.25, most_words=14_000)
         elif name == "acting":
             fit(name, acting_examples(), vector_of, strength=2.0, most_words=2500)
+        elif name == "effects":
+            fit(name, effect_examples(text.parent), no_vector, 0.5, 1500, description_features)
+        elif name == "questions":
+            fit_questions(vector_of)
         else:
             fit(name, name_examples(), vector_of, 0.3, 25_000, letter_features)
 

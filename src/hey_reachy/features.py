@@ -1,17 +1,12 @@
 """The features, in the order in which they start. They close in reverse."""
 
-from hey_reachy.abilities.answers.feature import ANSWERS
-from hey_reachy.abilities.emotions.feature import EMOTIONS
-from hey_reachy.abilities.home.feature import HOME
-from hey_reachy.abilities.memory.feature import MEMORY
-from hey_reachy.abilities.presence.feature import PRESENCE
-from hey_reachy.abilities.sensors.feature import SENSORS
-from hey_reachy.abilities.timers.feature import TIMERS
+from hey_reachy.abilities import of_each_ability
 from hey_reachy.devices.body.feature import BODY
 from hey_reachy.devices.ears.feature import EARS
 from hey_reachy.devices.eyes.feature import EYES
 from hey_reachy.devices.robot.feature import ROBOT
 from hey_reachy.devices.voice.feature import VOICE
+from hey_reachy.links.home_assistant.feature import HOME_ASSISTANT
 from hey_reachy.links.mqtt.feature import MQTT
 from hey_reachy.links.page.feature import PAGE
 from hey_reachy.links.pollen.feature import POLLEN
@@ -21,6 +16,7 @@ from hey_reachy.pipeline.profiles.feature import PROFILES
 from hey_reachy.pipeline.queue.feature import QUEUE
 from hey_reachy.pipeline.toolbox.feature import TOOL_SERVERS, TOOLBOX
 from hey_reachy.pipeline.understanding.feature import UNDERSTANDING
+from hey_reachy.pipeline.undo.feature import UNDO
 from hey_reachy.pipeline.wake.feature import WAKE
 from hey_reachy.service.lifecycle.feature import LIFECYCLE
 from hey_reachy.service.telemetry.feature import TELEMETRY
@@ -35,15 +31,11 @@ FEATURES = (
     VOICE,
     EYES,
     BODY,
-    EMOTIONS,
-    TIMERS,
-    MEMORY,
-    HOME,
-    SENSORS,
-    ANSWERS,
+    HOME_ASSISTANT,
+    UNDO,
+    *(each.FEATURE for each in of_each_ability("feature")),
     TOOLBOX,
     UNDERSTANDING,
-    PRESENCE,
     MQTT,
     EARS,
     SATELLITE,

@@ -3,10 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from hey_reachy.abilities.emotions.settings import EmotionSettings
-from hey_reachy.abilities.home.settings import HomeSettings
-from hey_reachy.abilities.presence.settings import PresenceSettings
-from hey_reachy.abilities.sensors.settings import LakeSettings
+from hey_reachy.abilities import of_each_ability
 from hey_reachy.core.settings import (
     AllSettings,
     QuietSettings,
@@ -19,6 +16,7 @@ from hey_reachy.devices.ears.settings import EarSettings
 from hey_reachy.devices.eyes.settings import ClipSettings, EyeSettings
 from hey_reachy.devices.robot.settings import SoundSettings
 from hey_reachy.devices.voice.settings import VoiceSettings
+from hey_reachy.links.home_assistant.settings import HomeSettings
 from hey_reachy.links.mqtt.settings import MqttSettings
 from hey_reachy.links.page.settings import PageSettings
 from hey_reachy.links.satellite.settings import SatelliteSettings
@@ -29,13 +27,13 @@ from hey_reachy.pipeline.understanding.settings import UnderstandingSettings
 from hey_reachy.pipeline.wake.settings import WakeSettings
 from hey_reachy.service.telemetry.settings import MetricsSettings
 
-KINDS = (
+KINDS: tuple[type[Settings], ...] = (
     Settings, SourceSettings, QuietSettings,
     ProfileSettings, ModelSettings, RealtimeSettings, ToolSettings, McpSettings,
     UnderstandingSettings, WakeSettings,
     SoundSettings, BodySettings, EarSettings, VoiceSettings, EyeSettings, ClipSettings,
-    HomeSettings, LakeSettings, EmotionSettings, PresenceSettings,
-    MqttSettings, SatelliteSettings, PageSettings, MetricsSettings,
+    *(kind for each in of_each_ability("settings") for kind in each.KINDS),
+    HomeSettings, MqttSettings, SatelliteSettings, PageSettings, MetricsSettings,
 )  # fmt: skip
 
 

@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from hey_reachy.abilities.home.home import Home
-from hey_reachy.abilities.home.settings import HomeSettings
+from hey_reachy.links.home_assistant.home import Home
+from hey_reachy.links.home_assistant.settings import HomeSettings
 from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from tests.support.hass import HomeAssistant
 from tests.support.house import AREAS, ENTITIES

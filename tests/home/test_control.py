@@ -2,8 +2,8 @@
 
 import pytest
 
-from hey_reachy.abilities.home.client import Client, HomeUnavailable
-from hey_reachy.abilities.home.settings import HomeSettings
+from hey_reachy.links.home_assistant.client import Client, HomeUnavailable
+from hey_reachy.links.home_assistant.settings import HomeSettings
 from tests.support.house import AREAS, entity
 from tests.support.processes import wait_for
 

@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from hey_reachy.abilities.home.home import Home
-from hey_reachy.abilities.home.settings import HomeSettings
+from hey_reachy.links.home_assistant.home import Home
+from hey_reachy.links.home_assistant.settings import HomeSettings
 from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from tests.support.planning import Planning
 from tests.support.processes import wait_for

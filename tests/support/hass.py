@@ -8,8 +8,8 @@ from pathlib import Path
 
 import httpx
 
-from hey_reachy.abilities.home.client import Client
-from hey_reachy.abilities.home.settings import HomeSettings
+from hey_reachy.links.home_assistant.client import Client
+from hey_reachy.links.home_assistant.settings import HomeSettings
 from tests.support.processes import wait_for
 from tests.support.product import test_models
 from tests.support.services import Server

@@ -13,8 +13,8 @@ from strands.types.tools import AgentTool
 from hey_reachy.abilities.emotions.feature import the_emotion_picker, the_emotions
 from hey_reachy.abilities.emotions.library import load_emotions
 from hey_reachy.abilities.emotions.picker import EmotionPicker
-from hey_reachy.abilities.home.feature import the_home, the_home_orders
-from hey_reachy.abilities.memory.feature import the_facts, the_last_change, the_lists, the_recall
+from hey_reachy.abilities.home.feature import the_home_orders
+from hey_reachy.abilities.memory.feature import the_facts, the_lists, the_recall
 from hey_reachy.abilities.sensors.files.demo import load_demo
 from hey_reachy.abilities.sensors.settings import LakeSettings
 from hey_reachy.abilities.timers.feature import the_ringing, the_timers
@@ -27,6 +27,7 @@ from hey_reachy.devices.robot.feature import the_robot
 from hey_reachy.devices.voice.feature import the_voice
 from hey_reachy.features import FEATURES
 from hey_reachy.launcher.assets import Assets, Consent
+from hey_reachy.links.home_assistant.feature import the_home
 from hey_reachy.pipeline.models.feature import the_encoder
 from hey_reachy.pipeline.queue.request import Request
 from hey_reachy.pipeline.toolbox.drop_ins import from_strands
@@ -34,6 +35,7 @@ from hey_reachy.pipeline.toolbox.feature import the_gate_choices, the_tool_files
 from hey_reachy.pipeline.toolbox.gate import Asker, Gate
 from hey_reachy.pipeline.understanding.feature import the_planner, the_reader
 from hey_reachy.pipeline.understanding.situation import OpenQuestion, Situation, Turn
+from hey_reachy.pipeline.undo.feature import the_last_change
 from hey_reachy.pipeline.wake.agent import AgentSession
 from hey_reachy.pipeline.wake.brain import end_undo_after
 from hey_reachy.pipeline.wake.executor import Executor
@@ -42,6 +44,7 @@ from hey_reachy.settings import load_settings
 from hey_reachy.skills.plan import Ask, Call, Lookup
 from hey_reachy.wiring.app import Assistant
 from hey_reachy.wiring.mode import Mode
+from hey_reachy.wiring.openings import Feelings
 from hey_reachy.words.reader import Reader
 from hey_reachy.words.sentence_encoder import SentenceEncoder
 
@@ -133,6 +136,7 @@ class Planning:
                 say=len,
                 on_use=lambda use: end_undo_after(use, self.skills, self.last_change),
                 gate=Gate(self.choices, asker),
+                without_secrets=str,
                 show_picture=None,
             )
             executor = Executor(session, self.planner.maker(now), None, words, ends_early=True)
@@ -150,3 +154,10 @@ class Planning:
 def calls_in(steps):
     calls = (c for step in steps for c in (step.calls if isinstance(step, Lookup) else [step]))
     return [(call.tool, call.arguments) for call in calls if isinstance(call, Call)]
+
+
+class AlwaysSad(Feelings):
+    names = ("sad1", "proud1")
+
+    def move_for(self, sentence):
+        return "sad1"

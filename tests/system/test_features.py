@@ -1,4 +1,4 @@
-"""A feature comes or goes by its folder and the lists. Each test changes a copy of the source."""
+"""A feature comes or goes by its folder. Each test changes a copy of the source."""
 
 import re
 import shutil
@@ -16,12 +16,6 @@ def source(product, tmp_path):
     return shutil.copytree(CHECKOUT / "src/hey_reachy", tmp_path / "copy/hey_reachy")
 
 
-def change(file, pattern, new):
-    text, count = re.subn(pattern, new, file.read_text())
-    assert count
-    file.write_text(text)
-
-
 def test_the_feature_in_the_contributing_guide_works(product, source):
     (source / "abilities/eggs/en").mkdir(parents=True)
     (source / "abilities/eggs/__init__.py").touch()
@@ -29,12 +23,6 @@ def test_the_feature_in_the_contributing_guide_works(product, source):
         r"(?s)```\w+\n# (\S+)\n(.*?)```", (CHECKOUT / "CONTRIBUTING.md").read_text()
     ):
         (source / name).write_text(code)
-    for file, module, name in (
-        ("features", "feature", "EGGS"),
-        ("settings", "settings", "EggSettings"),
-    ):
-        imported = f"from hey_reachy.abilities.eggs.{module} import {name}"
-        change(source / f"{file}.py", r"(?m)^[A-Z]+ = \(", rf"{imported}\n\g<0>{name},")
 
     product.wakes("count 13 eggs")
     [wake] = product.wakes("add seven more eggs", EGGS_IN_A_BOX=10)
@@ -43,20 +31,28 @@ def test_the_feature_in_the_contributing_guide_works(product, source):
     assert wake["tools"][0]["data"] == {"eggs": 20, "boxes": 2}
 
 
-def test_the_rest_works_without_the_timers_and_the_sensors(product, source):
-    for feature in ("timers", "sensors"):
-        shutil.rmtree(source / "abilities" / feature)
-    for file in ("features.py", "settings.py", "cli/__init__.py"):
-        named = r".*abilities\.(timers|sensors).*|\b(TIMERS|SENSORS|LakeSettings|sensors),"
-        change(source / file, named, "")
+ASKED_FOR = {
+    "answers": ("what is 6 times 7?", "calculate"),
+    "emotions": ("play emotion we won the match", "play_emotion"),
+    "memory": ("remember that the key is under the mat", "remember"),
+    "sensors": ("which sensor tables do you have?", "list_iot_tables"),
+    "timers": ("set a timer for 5 minutes", "set_timer"),
+}
+
+
+@pytest.mark.parametrize(
+    "deleted", [("timers", "sensors", "emotions"), ("answers", "home", "memory", "presence")]
+)
+def test_the_rest_works_when_the_folders_of_abilities_are_deleted(product, source, deleted):
+    for ability in deleted:
+        shutil.rmtree(source / "abilities" / ability)
     running = product.start("--ui", UI_PORT=(port := free_port()))
 
-    wakes = map(running.ask, ("nod once", "set a timer for 5 minutes", "how warm is the kitchen?"))
+    done = {name: tools_of(running.ask(words)) for name, (words, _) in ASKED_FOR.items()}
     sections = httpx.get(f"http://127.0.0.1:{port}/sections.js").text
 
-    assert list(map(tools_of, wakes)) == [["nod"], [], []]
-    assert [name in sections for name in ("facts", "timers", "lake")] == [True, False, False]
+    assert done == {name: [tool] * (name not in deleted) for name, (_, tool) in ASKED_FOR.items()}
+    assert tools_of(running.ask("nod once")) == ["nod"]
+    assert ("timers" in sections, "facts" in sections) == ("memory" in deleted, "timers" in deleted)
     assert "Traceback" not in running.log
-    assert "lake" not in product.command("--help").stdout + product.command(
-        "doctor"
-    ).stdout.replace(str(source.parents[1]), "")
+    assert ("lake" in product.command("--help").stdout) == ("sensors" not in deleted)

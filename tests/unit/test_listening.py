@@ -13,6 +13,7 @@ from hey_reachy.devices.ears.settings import EarSettings
 from hey_reachy.devices.ears.setup import whisper_choice
 from hey_reachy.devices.robot.sound_cards import SoundDevice
 from hey_reachy.pipeline.understanding.routing import Router
+from hey_reachy.wiring.openings import Feelings
 
 
 def test_a_click_is_not_speech_and_a_far_voice_does_not_prolong_it():
@@ -76,7 +77,7 @@ def test_whispers_size_suits_the_machine(monkeypatch, cores, machine, here, chos
 
 def test_understanding_takes_the_first_hearing_that_it_knows():
     planner = SimpleNamespace(is_plain=lambda text: text.startswith("nod"))
-    router = Router("play emotion", (), str, lambda: planner)
+    router = Router("play emotion", Feelings(), lambda: planner)
 
     assert router.likeliest(["not twice", "nod twice", "nod thrice"]) == "nod twice"
     assert router.likeliest(["who is it", "how is it"]) == "who is it"

@@ -7,9 +7,10 @@ from hey_reachy.links.mqtt.trigger import Control, RefusedPayload, read_payload
 from hey_reachy.pipeline.queue.request import Say
 from hey_reachy.pipeline.understanding.routing import Router
 from hey_reachy.skills.plan import Call
+from tests.support.planning import AlwaysSad
 
 PLANNER = Mock(sentences=Mock(stop_in=lambda text: text == "stop"))
-ROUTER = Router("play emotion", ("sad1", "proud1"), lambda _: "sad1", lambda: PLANNER)
+ROUTER = Router("play emotion", AlwaysSad(), lambda: PLANNER)
 
 
 def read(payload):
@@ -57,7 +58,7 @@ def test_the_prefix_alone_plays_some_move():
     [call] = ROUTER.spoken("play emotion.").steps
 
     assert call.tool == "play_emotion"
-    assert call.arguments["name"] in ROUTER.emotion_names
+    assert call.arguments["name"] in AlwaysSad.names
 
 
 @pytest.mark.parametrize("payload", [b"door open", b'{"message": " "}', b"[1, 2]", b"{broken"])

@@ -17,12 +17,12 @@ from hey_reachy.words.lengths import spoken_length
 from hey_reachy.words.moments import spoken_clock, time_words
 from hey_reachy.words.periods import NoSuchPeriod, find_period
 from hey_reachy.words.prose import LONGEST_REPLY_CHARS, clean_reply
-from tests.support.planning import Planning
+from tests.support.planning import AlwaysSad, Planning
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 briefly = settings(seeded, max_examples=60)  # for those that make whole plans
 PLANNER = Mock(sentences=Mock(stop_in=lambda _: None))
-ROUTER = Router("play emotion", ("sad1",), str, lambda: PLANNER)
+ROUTER = Router("play emotion", AlwaysSad(), lambda: PLANNER)
 MOMENTS = st.datetimes(datetime(2020, 1, 1), datetime(2040, 1, 1))
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),

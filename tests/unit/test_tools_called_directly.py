@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hey_reachy.abilities.answers import skills
+from hey_reachy.abilities.answers import times
 from hey_reachy.abilities.answers.measures import quantity_in
 from hey_reachy.abilities.answers.times import place_in
 from hey_reachy.abilities.timers.stopwatch import Stopwatch
@@ -29,7 +29,7 @@ def _friday_in_london(monkeypatch):
             return datetime(2027, 1, 1, 17, 50, 20)
 
     with monkeypatch.context() as patched:
-        patched.setattr(skills, "datetime", Fixed)
+        patched.setattr(times, "datetime", Fixed)
         patched.setenv("TZ", "GMT0BST,M3.5.0/1,M10.5.0")
         time.tzset()
         yield

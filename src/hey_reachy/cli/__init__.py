@@ -6,14 +6,15 @@ from pathlib import Path
 
 import typer
 
-from hey_reachy.abilities.sensors import commands as sensors
+from hey_reachy.abilities import of_each_ability
 from hey_reachy.cli import evaluate, explain, maintenance, tool_spaces, wakes
 from hey_reachy.cli.signals import handle_signals
 from hey_reachy.core.environment import prepare_environment
 from hey_reachy.core.errors import AssistantError, UsageError
 from hey_reachy.core.heap import collect_rarely, use_one_heap
 from hey_reachy.core.installation import own_checkout
-from hey_reachy.core.terminal import prepare_terminal
+from hey_reachy.core.settings import stored_choices
+from hey_reachy.core.terminal import hide_in_the_log, prepare_terminal
 from hey_reachy.devices.ears import commands as ears
 from hey_reachy.devices.eyes import commands as eyes
 from hey_reachy.links.mqtt import commands as mqtt
@@ -40,6 +41,7 @@ def main(checkout: Path | None = None) -> None:
         arguments.insert(0, "run")
     try:
         prepare_environment(checkout, KINDS)
+        hide_in_the_log(stored_choices())
         _commands()(arguments, prog_name="reachy-assistant", obj=checkout)
     except AssistantError as error:
         log.error("%s", error)
@@ -56,6 +58,7 @@ def _commands() -> typer.Typer:
     for command in (wakes.run, wakes.ask, explain.explain, maintenance.setup, maintenance.doctor):
         commands.command()(command)
     commands.command("eval")(evaluate.evaluate)
-    for file in (profiles, tool_spaces, eyes, sensors, pollen, mqtt, ears, telemetry, lifecycle):
+    files = profiles, tool_spaces, eyes, pollen, mqtt, ears, telemetry, lifecycle
+    for file in (*files, *of_each_ability("commands")):
         file.add_to(commands)
     return commands

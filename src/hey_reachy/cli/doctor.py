@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from rich.filesize import decimal
 
 from hey_reachy.core.errors import AssistantError
-from hey_reachy.core.redaction import without_secrets
 from hey_reachy.core.running import Status, Verdict
 from hey_reachy.wiring.app import App, the_running_assistant
 
@@ -38,7 +37,7 @@ def examine(app: App) -> Generator[Finding]:
             status, detail = "fail", str(error)
         except Exception as error:  # the other parts still want checking
             status, detail = "fail", f"The check itself failed: {error!r}. Please report this."
-        yield Finding(check.__name__, status, without_secrets(detail))
+        yield Finding(check.__name__, status, app.without_secrets(detail))
 
 
 def disk(app: App) -> Verdict:

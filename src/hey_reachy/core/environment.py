@@ -11,7 +11,7 @@ import dotenv
 from dotenv.parser import parse_stream
 
 from hey_reachy.core.errors import UsageError
-from hey_reachy.core.settings import Settings, data_folder, is_a_path, lend_keys, stored_choices
+from hey_reachy.core.settings import Settings, data_folder, is_a_path
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ def _close(path: Path) -> None:
 
 
 def prepare_environment(checkout: Path | None, kinds: Iterable[type[Settings]]) -> None:
-    """Add the .env files' variables, the page's keys and our defaults. The first one wins."""
+    """Add the .env files' variables and our defaults. The first one wins."""
     os.umask(0o077)
     fields = (each for kind in kinds for each in kind.model_fields.items())
     paths = {name.upper() for name, field in fields if is_a_path(field.annotation)}
@@ -64,7 +64,6 @@ def prepare_environment(checkout: Path | None, kinds: Iterable[type[Settings]]) 
     data = data_folder()
     _load(data / ".env", paths)  # which the robot's app launcher finds too
     keep_private(data)
-    lend_keys(stored_choices())
     if requests := os.environ.get("SAVE_AUDIO_DIR"):
         keep_private(Path(requests).expanduser(), ["request-*.wav"])
     for name, value in (PRIVATE_DEFAULTS | SMALL_DEFAULTS).items():

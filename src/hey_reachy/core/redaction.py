@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from urllib.parse import unquote
 
@@ -11,15 +12,16 @@ _SECRET_NAME = re.compile(r"(?i)(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASS|KEY)(?:_|$)
 _URL_PASSWORD = re.compile(r"(?<=://)([^/\s:@]{0,200}):([^/\s]{1,500})@")
 
 
-def without_secrets(text: str) -> str:
-    for name, value in tuple(os.environ.items()):
-        for secret in secrets_in(name, value):
+def without_secrets(text: str, chosen: Mapping[str, str]) -> str:
+    """Those of the environment, and those among the settings that were `chosen` on the page."""
+    for name, value in (*os.environ.items(), *chosen.items()):
+        for secret in _secrets_in(name, value):
             text = text.replace(secret, "[secret]")
     return _URL_PASSWORD.sub(r"\1:[secret]@", text)
 
 
 @lru_cache(MOST_KEPT_VARIABLES)
-def secrets_in(name: str, value: str) -> list[str]:
+def _secrets_in(name: str, value: str) -> list[str]:
     in_addresses = (unquote(found[2]) for found in _URL_PASSWORD.finditer(value))
     return [
         secret

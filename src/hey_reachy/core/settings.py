@@ -16,19 +16,18 @@ from pydantic import (
     DirectoryPath,
     Field,
     FilePath,
+    SecretStr,
     ValidationError,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from hey_reachy.core.addresses import Address
 from hey_reachy.core.errors import UsageError, carrying_on
-from hey_reachy.core.redaction import secrets_in
 from hey_reachy.core.storage import Document
 
 log = logging.getLogger(__name__)
 
 APP_FOLDER = "hey-reachy"
-LENT_KEYS = "HEY_REACHY_LENT_KEYS"  # lists the variables that came from the page
 DAEMON_PORT = 8000
 DEFAULT_ROBOT_NAME = "reachy_mini"
 
@@ -102,6 +101,10 @@ class QuietSettings(Settings):
             return False
         (start, end), now = self.quiet_hours, datetime.now().time()
         return start <= now < end if start <= end else not end <= now < start
+
+
+class HubSettings(Settings):
+    hf_token: SecretStr | None = None
 
 
 class AwsSettings(Settings):
@@ -188,21 +191,11 @@ def stored_choices() -> dict[str, str]:
 
 def is_in_the_environment(kind: type[Settings], name: str) -> bool:
     spellings = getattr(kind.model_fields[name].validation_alias, "choices", [name])
-    lent = os.environ.get(LENT_KEYS, "").split()
-    return any(os.environ.get(each) and each not in lent for each in map(str.upper, spellings))
-
-
-def lend_keys(chosen: Mapping[str, str]) -> None:
-    """The hub's client, mcp.json and the log's filter look for keys only in the environment."""
-    for name in os.environ.get(LENT_KEYS, "").split():
-        os.environ.pop(name, None)
-    keys = {k: each for k, each in chosen.items() if secrets_in(k, each) and not os.environ.get(k)}
-    os.environ.update(keys | {LENT_KEYS: " ".join(keys)})
+    return any(os.environ.get(each.upper()) for each in spellings)
 
 
 def start_in_any_case(start: Callable[[Mapping[str, str]], None], chosen: dict[str, str]) -> None:
     """The page is the place where its settings are mended, so none of them may keep it closed."""
-    lend_keys(chosen)
     try:
         start(chosen)
     except UsageError as error:

@@ -4,7 +4,7 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, TextIO
 
 import typer
@@ -23,9 +23,18 @@ ProfileName = Annotated[str | None, typer.Option(help="The personality to use.")
 
 
 class _PlainFormatter(logging.Formatter):
+    chosen: Mapping[str, str] = {}
+
     def format(self, record: logging.LogRecord) -> str:
         label = f"{record.levelname.capitalize()}: " if record.levelno > logging.INFO else ""
-        return label + without_secrets(super().format(record))
+        return label + without_secrets(super().format(record), self.chosen)
+
+
+def hide_in_the_log(chosen: Mapping[str, str]) -> None:
+    """The keys among the page's settings."""
+    for handler in logging.getLogger().handlers:
+        if isinstance(handler.formatter, _PlainFormatter):
+            handler.formatter.chosen = chosen
 
 
 def prepare_terminal() -> None:

@@ -9,6 +9,7 @@ from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 from huggingface_hub.hf_api import RepoFile
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
+from hey_reachy.core.settings import HubSettings, read_settings
 from hey_reachy.core.threads import in_background
 from hey_reachy.launcher.downloads import (
     NETWORK_ERRORS,
@@ -38,14 +39,26 @@ REVISIONS = {
 }
 
 
+def token() -> str | None:
+    """The owner's setting, or else their login."""
+    given = read_settings(HubSettings).hf_token
+    return given.get_secret_value() if given else huggingface_hub.get_token()
+
+
 def list_files(
     repo: str, suffixes: tuple[str, ...], *, folder: str = "", kind: str = "model"
 ) -> list[RemoteFile]:
     """The files of one folder. A data set's subfolders count too."""
+    key = token()
 
     def listed(revision: str) -> list[RemoteFile]:
         entries = huggingface_hub.list_repo_tree(
-            repo, folder or None, recursive=kind == "dataset", revision=revision, repo_type=kind
+            repo,
+            folder or None,
+            recursive=kind == "dataset",
+            revision=revision,
+            repo_type=kind,
+            token=key,
         )
         return [
             RemoteFile(
@@ -53,7 +66,7 @@ def list_files(
                 PurePosixPath(entry.path).name,
                 entry.size,
                 entry.lfs.sha256 if entry.lfs else entry.blob_id,
-                build_hf_headers(),
+                build_hf_headers(token=key),
             )
             for entry in entries
             if isinstance(entry, RepoFile) and entry.path.endswith(suffixes)

@@ -11,7 +11,7 @@ from pydantic import validate_call
 from strands import ToolContext, tool
 from strands.types.tools import AgentTool
 
-from hey_reachy.skills.deed import Deed
+from hey_reachy.skills.deed import Deed, Thing
 from hey_reachy.skills.result import Result
 from hey_reachy.skills.skill import (
     BUILT_IN,
@@ -74,6 +74,10 @@ class SkillGroup:
         """Those that people may say, such as a device's. Any thread may ask."""
         return ()
 
+    def guarded_things(self) -> Sequence[Thing]:
+        """Those whose guard the owner may choose on the page. It may block."""
+        return ()
+
     def slots(self) -> dict[str, SlotReader]:
         """The types of value that it brings for sentences, such as an emotion's name."""
         return {}
@@ -111,6 +115,12 @@ def wake_over(context: ToolContext) -> threading.Event:
 
 def is_guest(context: ToolContext) -> bool:
     return bool(context.invocation_state[IS_GUEST])
+
+
+def planned_values(context: ToolContext) -> Any:
+    """None where a model wrote the call, so that there are only its words."""
+    call = context.invocation_state.get(PLANNED_CALL)
+    return call and call.values
 
 
 def way_to_show(context: ToolContext) -> Callable[[bytes], None] | None:

@@ -13,12 +13,16 @@ from hey_reachy.core.events import ToolUse
 from hey_reachy.skills.deed import Deed
 from hey_reachy.skills.plan import Arguments, Call, Steps
 from hey_reachy.skills.schema import Parameter, parameters_of
-from hey_reachy.words.locale import Phrases, phrases
+from hey_reachy.words.locale import Phrases
 from hey_reachy.words.prose import LONGEST_REPLY_CHARS, clean_reply
+from hey_reachy.words.sentence_encoder import Classifier, SentenceEncoder, word_features
 from hey_reachy.words.wording import plain_words, stem
 
 BUILT_IN = "built in"
 MOST_SUMMARY_CHARS = 160
+TELLING_WORDS = 12  # of a summary
+# In doubt a tool changes something, and more so if it must be given true or false.
+READS_FROM, SWITCH_READS_FROM = 0.7, 0.95
 Effect = Literal["reads", "moves", "shows", "changes"]
 """`moves` is a gesture or a pose, and `shows` is an emotion."""
 Confirm = bool | Literal["by hand"]
@@ -26,36 +30,14 @@ SlotReader = Callable[[str], Any]
 """It takes a text in plain form, and gives its value, or None if it is not of that type."""
 
 
-def sounds_like_reading(spoken_name: str, summary: str, is_switch: bool) -> bool:
-    """In doubt it does not. `is_switch` is for a tool that must be given true or false."""
-    name, words = plain_words(spoken_name), _with_base_verb(plain_words(summary))
-    verbs, readers, readings = phrases("verbs"), phrases("reading_verbs"), phrases("readings")
-    names_a_reading = readings.found_in(name[-1:])  # as "print progress" does
-    is_a_deed = phrases("light_verbs", "undoing", "resetting").opens(name) or not names_a_reading
-    if verbs.opens(name) and is_a_deed:
-        return False
-    if readers.length_at(words) >= max(1, verbs.length_at(words)):  # "check in" is a deed
-        is_two_way = phrases("two_way_verbs").opens(words) and not names_a_reading
-        joins = (at for at, word in enumerate(words) if word in phrases("bare_joins"))
-        does_more = any(
-            verbs.length_at(words, at + 1)
-            and not readings.length_at(words, at + 1)
-            and phrases("determiners").length_at(words, at + 2)
-            for at in joins
-        )
-        return not (does_more or (is_two_way and phrases("to_elsewhere").found_in(words)))
-    is_an_order = verbs.opens(words) or phrases("determiners").opens(words[1:])
-    if is_switch or (is_an_order and not readings.found_in(words[:2])):
-        return False
-    return readers.opens(name) or readings.found_in([*name, *words[:3]])
-
-
-def _with_base_verb(words: list[str]) -> list[str]:
-    """ "Returns the level" becomes "return the level"."""
-    if not (words and words[0].endswith(tuple(phrases("present_endings").all))):
-        return words
-    verbs = {stem(verb): verb for verb in phrases("verbs", "reading_verbs").all}
-    return [verbs.get(stem(words[0]), words[0]), *words[1:]]
+def description_features(about: str) -> set[int]:
+    """For "name: summary". The first and last words of the name and the summary tell most."""
+    name, _, summary = (each.split() for each in about.lower().partition(":"))
+    places = {"named": name, "first": name[:1], "last": name[-1:], "opening": summary[:1]}
+    marked = (f"{place}_{stem(word)}" for place, words in places.items() for word in words)
+    return word_features(" ".join(map(stem, summary[:TELLING_WORDS]))).union(
+        *map(word_features, marked)
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -198,13 +180,13 @@ class Skill:
     @cached_property
     def effect(self) -> Effect:
         """Where none is declared it is a guess, which the gate does not rely on."""
-        is_switch = any(
-            each.kind == "boolean" and each.is_required for each in self.parameters.values()
-        )
-        only_reads = not self.traits.confirm and sounds_like_reading(
-            self.spoken_name, self.summary, is_switch
-        )
-        return self.traits.effect or ("reads" if only_reads else "changes")
+        if self.traits.effect:
+            return self.traits.effect
+        is_switch = any(e.kind == "boolean" and e.is_required for e in self.parameters.values())
+        guesser = Classifier("effects", SentenceEncoder(None), description_features)
+        odds = guesser.probabilities(f"{self.spoken_name}: {self.summary}")
+        least = SWITCH_READS_FROM if is_switch else READS_FROM
+        return "reads" if odds["reads"] > least and not self.traits.confirm else "changes"
 
     @property
     def is_an_added_change(self) -> bool:

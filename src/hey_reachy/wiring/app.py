@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar, cast
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.events import Event, EventBus, Ready, Subscriber
 from hey_reachy.core.heap import settle_memory
+from hey_reachy.core.redaction import without_secrets
 from hey_reachy.core.running import Running, Verdict
 from hey_reachy.core.settings import AllSettings, Kind, QuietSettings, Settings, SourceSettings
 from hey_reachy.core.threads import Loop
@@ -53,6 +54,13 @@ class Part(Generic[T]):
         app.note_need(self)
         return app.whole.get(self)
 
+    def filled_by(self, build: Callable[["App"], T]) -> "Filling":
+        """For a part of wiring/openings.py, which an ability builds in its own way."""
+        return self, build
+
+
+Filling = tuple[Part[Any], Callable[["App"], Any]]
+
 
 @dataclass(frozen=True)
 class Feature:
@@ -72,6 +80,7 @@ class Feature:
     """Each may refuse new settings before they apply. It gets the names of those that change."""
     demos: Sequence[Callable[["App"], object]] = ()
     """Each stores sample data that `eval` asks about."""
+    fills: Sequence[Filling] = ()
 
 
 def built_in_traits(features: Sequence[Feature]) -> dict[str, "BuiltIn"]:
@@ -110,6 +119,9 @@ class App:
 
     def is_quiet_now(self) -> bool:
         return self.whole.settings[QuietSettings].is_quiet_now()
+
+    def without_secrets(self, text: str) -> str:
+        return without_secrets(text, self.whole.settings.chosen)
 
     def keep(self, thing: Kept) -> Kept:
         self.on_close(thing.close)
@@ -245,7 +257,8 @@ class Assistant:
         app = App(self)
         app.builder = threading.get_ident()
         try:
-            built = part.build(app), app
+            fillings = dict(each for feature in self.features for each in feature.fills)
+            built = fillings.get(part, part.build)(app), app
         except BaseException as error:
             self.was_interrupted |= isinstance(error, KeyboardInterrupt)
             _close([app])

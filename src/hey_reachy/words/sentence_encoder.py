@@ -111,3 +111,6 @@ class Classifier:
         scores += self._weights[rows].sum(axis=0)
         odds = np.exp(scores - scores.max())
         return {self.labels[n]: float(odds[n] / odds.sum()) for n in np.argsort(-odds)}
+
+    def likeliest(self, text: str) -> str:
+        return next(iter(self.probabilities(text)))

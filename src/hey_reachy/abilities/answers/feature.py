@@ -4,6 +4,6 @@ from hey_reachy.abilities.answers.games import GameSkills
 from hey_reachy.abilities.answers.skills import AnswerSkills
 from hey_reachy.wiring.app import Feature
 
-ANSWERS = Feature(
+FEATURE = Feature(
     skills={AnswerSkills: lambda _: AnswerSkills(), GameSkills: lambda _: GameSkills()}
 )

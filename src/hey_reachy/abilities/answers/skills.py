@@ -2,25 +2,35 @@
 
 import random
 from collections.abc import Callable
-from datetime import date, datetime
+from datetime import date
 from functools import partial
 from typing import Literal
 
 from hey_reachy.abilities.answers import binding, measures, sums, times
 from hey_reachy.abilities.answers.measures import Measure
 from hey_reachy.core.errors import require_short
-from hey_reachy.skills.built_in import SkillGroup, built_in, doing
+from hey_reachy.skills.built_in import BuiltIn, SkillGroup, Values, built_in
+from hey_reachy.skills.deed import Deed
+from hey_reachy.skills.plan import Steps
 from hey_reachy.skills.result import Result, Sentence
 from hey_reachy.skills.skill import SlotReader
-from hey_reachy.words.days import MONTHS, WEEKDAYS
-from hey_reachy.words.locale import own_phrases, phrases, reply, result_words
-from hey_reachy.words.moments import spoken_clock
-from hey_reachy.words.wording import listed, plain, plain_words
+from hey_reachy.skills.wording import Wording
+from hey_reachy.words.locale import phrases, result_words
+from hey_reachy.words.wording import listed, plain
 
 MOST_DICE, MOST_SIDES, MOST_LETTERS = 20, 1000, 45
 
 
 an_answer = partial(built_in, effect="reads", is_open_to_guests=True, is_on="always")
+
+
+def worked_out(answer: Callable[[Values], Result], bind: Callable[[Wording], Steps]) -> BuiltIn:
+    """For a skill whose method only turns its words into values. `answer` gets those."""
+    return an_answer(
+        is_typed=True,
+        reach=lambda _, values: Deed(carry_out=partial(answer, values)),
+        bind=lambda _, wording: bind(wording),
+    )
 
 
 class Spelling(Result):
@@ -62,27 +72,16 @@ class AnswerSkills(SkillGroup):
             "amount": sums.amount_of,
         }
 
-    @an_answer(bind=lambda _, wording: binding.sum_(wording))
-    def calculate(self, expression: str) -> Result:
+    @worked_out(sums.worked_out, binding.sum_)
+    def calculate(self, expression: str) -> sums.Problem:
         """Work out a sum.
 
         Args:
             expression: such as 12 times 14 plus 3
         """
-        try:
-            return sums.worked_out(expression)
-        except sums.Unreadable:
-            return Sentence(words=result_words("unreadable_sum"))
-        except ZeroDivisionError:
-            return Sentence(words=result_words("division_by_zero"))
-        except ArithmeticError:
-            return Sentence(words=result_words("no_answer"))
+        return sums.problem_in(expression)
 
-    @an_answer(
-        is_typed=True,
-        reach=doing(lambda _, asked: measures.converted(asked)),
-        bind=lambda _, wording: binding.conversion(wording),
-    )
+    @worked_out(measures.converted, binding.conversion)
     def convert_units(self, unit: str, to: str, amount: float = 1, food: str = "") -> Measure:
         """Convert an amount from one unit or cooking measure to another.
 
@@ -95,10 +94,10 @@ class AnswerSkills(SkillGroup):
         as_said = {"unit": unit[:40], "to": to[:40]}
         return Measure(amount, measures.readings(unit, to), plain(food), as_said)
 
-    @an_answer(bind=lambda _, wording: binding.elsewhere(wording))
+    @worked_out(times.compared, binding.elsewhere)
     def time_in(
         self, place: str, other: str = "", at: str = "", is_difference: bool = False
-    ) -> Result:
+    ) -> times.Clocks:
         """Tell the time in another city or country.
 
         Args:
@@ -107,28 +106,16 @@ class AnswerSkills(SkillGroup):
             at: optional, a time of day in the other place
             is_difference: true for the hours between them
         """
-        there, base, now = times.place_in(place), times.place_in(other), datetime.now().astimezone()
-        if not (there and base):
-            return Sentence(words=result_words("no_zone"))
-        note = there.note + base.note
-        if at:
-            return Sentence(words=note + times.same_moment(at, there, base, now))
-        if base.zone or (there.zone and is_difference):
-            return Sentence(words=note + times.difference(there, base, now))
-        if not there.zone:
-            return Sentence(words=result_words("clock_now", time=spoken_clock(now)))
-        return times.TimeThere(
-            place=there.name, zone=there.zone, now=there.clock(now).isoformat(), note=note
-        )
+        return times.clocks_in(place, other, at, is_difference=is_difference)
 
-    @an_answer(bind=lambda _, wording: binding.day(wording))
+    @worked_out(times.told, binding.day)
     def find_day(
         self,
         day: str | None = None,
         is_past: bool = False,
         asks: Literal["date", "clock", "until"] = "date",
         is_it: bool = False,
-    ) -> Result:
+    ) -> times.DayQuestion:
         """Tell the weekday of a date or holiday, and the days until or since it.
 
         Args:
@@ -137,23 +124,7 @@ class AnswerSkills(SkillGroup):
             asks: clock for the time now, until for how long it is to a day or an hour
             is_it: true to check whether today is that day
         """
-        now, said = datetime.now(), plain_words(day or "")
-        words = " ".join(own_phrases("answers", "before_a_day", "since").after_leading(said))
-        is_past = is_past or own_phrases("answers", "since").opens(said)
-        today = reply("date", now=now)
-        if asks == "clock":
-            return Sentence(words=result_words("clock_now", time=spoken_clock(now)))
-        if not words and asks == "date":
-            return Sentence(words=result_words("date_now", date=today, year=now.year))
-        if asks == "until" and (left := times.time_until(words, now, is_past=is_past)):
-            return Sentence(words=left)
-        found = times.date_in(words, now.date(), is_past=is_past)
-        if is_it and (found or words in f"{WEEKDAYS} {MONTHS}".split()):
-            is_so = found == now.date() or words in plain_words(today)[:2]
-            return Sentence(words=result_words("is_today" if is_so else "is_not_today", date=today))
-        if not found:
-            return Sentence(words=result_words("no_date"))
-        return times.Day(date=found.isoformat(), days_ahead=(found - now.date()).days)
+        return times.day_question(day or "", asks, is_past=is_past, is_it=is_it)
 
     @an_answer(takes={"word": "text"})
     def spell(self, word: str) -> Result:

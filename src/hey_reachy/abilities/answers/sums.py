@@ -5,10 +5,11 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from hey_reachy.skills.result import Result
+from hey_reachy.skills.result import Result, Sentence
 from hey_reachy.words.amounts import exact_fraction_of, fraction_of
 from hey_reachy.words.locale import Phrases, phrases, result_words, skill_table, table
 from hey_reachy.words.number_words import cardinal, ordinal
@@ -62,16 +63,40 @@ def may_be_a_sum(text: str) -> bool:
     return "/".join(words) not in _said("sayings") and bool(has_only_figures or _formula_in(text))
 
 
-def worked_out(text: str) -> Sum:
-    """Raises ArithmeticError where it has no answer."""
-    words = plain(_in_words(text))
-    if not (formula := _formula_in(words)):
-        raise Unreadable
-    number = _value(formula)
-    figure = _exact_figure(number)
+@dataclass(frozen=True)
+class Problem:
+    formula: ast.expr | None
+    """None for words that are no sum."""
+    form: str = "sum"
+    """How the answer is said."""
+
+    def __str__(self) -> str:
+        return ast.unparse(self.formula) if self.formula else "no sum"
+
+
+def problem_in(text: str) -> Problem:
+    try:
+        words = plain(_in_words(text))
+    except Unreadable:
+        return Problem(None)
     forms = (key for key, form in skill_table("answers")["forms"].items() if re.search(form, words))
     has_fractions = re.findall(rf"\d/\d|\b(?:{_PARTS})\b", words)[1:]
-    form = next(forms, "sum_fraction" if has_fractions else "sum")
+    return Problem(_formula_in(words), next(forms, "sum_fraction" if has_fractions else "sum"))
+
+
+def worked_out(problem: Problem) -> Result:
+    try:
+        return _sum_of(_value(problem.formula), problem.form)
+    except Unreadable:
+        return Sentence(words=result_words("unreadable_sum"))
+    except ZeroDivisionError:
+        return Sentence(words=result_words("division_by_zero"))
+    except ArithmeticError:
+        return Sentence(words=result_words("no_answer"))
+
+
+def _sum_of(number: Number, form: str) -> Sum:
+    figure = _exact_figure(number)
     if form == "sum_fraction":
         if isinstance(number, Fraction) and 1 < number.denominator <= LARGEST_DENOMINATOR:
             short = figure if figure[0] in "-0123456789" else rounded_figure(float(number), 2)
@@ -166,7 +191,7 @@ def _held(number: Fraction, word: str) -> str:
     return f"{'-' * word.startswith('-')}({abs(number)})"
 
 
-def _value(part: ast.expr) -> Number:
+def _value(part: ast.expr | None) -> Number:
     match part:
         case ast.Constant(value=int(number)):
             return Fraction(number)

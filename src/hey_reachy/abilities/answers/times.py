@@ -2,16 +2,17 @@
 
 import math
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import cache
 from string import capwords
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import pytz
 
-from hey_reachy.skills.result import Result
-from hey_reachy.words.days import with_named_months
+from hey_reachy.skills.result import Result, Sentence
+from hey_reachy.words.days import MONTHS, WEEKDAYS, with_named_months
 from hey_reachy.words.lengths import spoken_length
 from hey_reachy.words.locale import Phrases, own_phrases, phrases, reply, result_words, skill_table
 from hey_reachy.words.moments import TimeWords, spoken_clock, spoken_moment, time_words
@@ -80,7 +81,7 @@ def _known(words: str) -> Place | None:
     return Place(capwords(words), zone) if (zone := zones_by_place().get(words)) else None
 
 
-def difference(place: Place, other: Place, now: datetime) -> str:
+def _difference(place: Place, other: Place, now: datetime) -> str:
     place, other = (place, other) if place.zone else (other, place)
     one, two = (each.clock(now).replace(tzinfo=None) for each in (place, other))
     ahead = (one - two).total_seconds()
@@ -89,12 +90,42 @@ def difference(place: Place, other: Place, now: datetime) -> str:
     return said[0].upper() + said[1:]
 
 
-def same_moment(at: str, place: Place, other: Place, now: datetime) -> str:
-    """`at` is on the other's clock. An hour with no AM or PM is in the daytime."""
-    when = time_words(at)
-    if not (times := when.readings(other.clock(now).replace(tzinfo=None)) if when else []):
+@dataclass(frozen=True)
+class Clocks:
+    there: Place | None
+    base: Place | None
+    is_difference: bool
+    moments: tuple[datetime, ...] | None
+    """What a time of day on the base's clock may mean. None if none was said."""
+
+
+def clocks_in(place: str, other: str, at: str, *, is_difference: bool) -> Clocks:
+    base, moments = place_in(other), None
+    if at and base:
+        when, now = time_words(at), base.clock(datetime.now()).replace(tzinfo=None)
+        moments = tuple(when.readings(now) if when else ())
+    return Clocks(place_in(place), base, is_difference, moments)
+
+
+def compared(clocks: Clocks) -> Result:
+    there, base, now = clocks.there, clocks.base, datetime.now().astimezone()
+    if not (there and base):
+        return Sentence(words=result_words("no_zone"))
+    note = there.note + base.note
+    if clocks.moments is not None:
+        return Sentence(words=note + _same_moment(clocks.moments, there, base))
+    if base.zone or (there.zone and clocks.is_difference):
+        return Sentence(words=note + _difference(there, base, now))
+    if not there.zone:
+        return Sentence(words=result_words("clock_now", time=spoken_clock(now)))
+    return TimeThere(place=there.name, zone=there.zone, now=there.clock(now).isoformat(), note=note)
+
+
+def _same_moment(moments: Sequence[datetime], place: Place, other: Place) -> str:
+    """An hour with no AM or PM is in the daytime."""
+    if not moments:
         return result_words("no_clock")
-    given = other.moment(max(times, key=lambda each: each.hour in DAYTIME))
+    given = other.moment(max(moments, key=lambda each: each.hour in DAYTIME))
     found = place.clock(given)
     key = "clock_in" if given.date() == found.date() else "clock_and_day_in"
     one, two = (
@@ -104,19 +135,53 @@ def same_moment(at: str, place: Place, other: Place, now: datetime) -> str:
     return result_words("conversion", given=one, found=two)
 
 
-def time_until(words: str, now: datetime, *, is_past: bool) -> str | None:
-    """Or since. None for words that hold no time of day. "2030" is a year."""
-    when = None if re.fullmatch(r"20\d\d", words) else time_words(words)
-    if not when or (is_past and when.day not in ("", "today")):
-        return None
-    times = replace(when, day="").readings(now - timedelta(1)) if is_past else when.readings(now)
-    if not times:
-        return None
-    at = max(times) if is_past else min(times)
-    minutes = max(abs(math.ceil((at.timestamp() - now.timestamp()) / 60)), 1)
-    key, length = "clock_past" if is_past else "clock_ahead", spoken_length(60 * minutes)
-    moment = spoken_moment(at, now) if when.day else result_words("at_clock", time=spoken_clock(at))
-    return result_words(key, length=length, moment=moment)
+@dataclass(frozen=True)
+class DayQuestion:
+    asks: Literal["clock", "today", "day", "until", "since", "is it"]
+    day: date | None = None
+    """For "is it", None is a weekday or a month that today is not in."""
+    moment: datetime | None = None
+    names_its_day: bool = False
+
+
+def day_question(day: str, asks: str, *, is_past: bool, is_it: bool) -> DayQuestion:
+    now, said = datetime.now(), plain_words(day)
+    words = " ".join(own_phrases("answers", "before_a_day", "since").after_leading(said))
+    is_past = is_past or own_phrases("answers", "since").opens(said)
+    if asks == "clock" or (asks == "date" and not words):
+        return DayQuestion("clock" if asks == "clock" else "today")
+    # "2030" is a year.
+    when = time_words(words) if asks == "until" and not re.fullmatch(r"20\d\d", words) else None
+    if when and not is_past and (ahead := when.readings(now)):
+        return DayQuestion("until", moment=min(ahead), names_its_day=bool(when.day))
+    is_lately = is_past and when and when.day in ("", "today")
+    if when and is_lately and (past := replace(when, day="").readings(now - timedelta(1))):
+        return DayQuestion("since", moment=max(past), names_its_day=bool(when.day))
+    found = date_in(words, now.date(), is_past=is_past)
+    if is_it and words in f"{WEEKDAYS} {MONTHS}".split():
+        return DayQuestion("is it", now.date() if words in plain(reply("date", now=now)) else None)
+    return DayQuestion("is it" if is_it and found else "day", found)
+
+
+def told(asked: DayQuestion) -> Result:
+    now = datetime.now()
+    today = reply("date", now=now)
+    if asked.asks == "clock":
+        return Sentence(words=result_words("clock_now", time=spoken_clock(now)))
+    if asked.asks == "today":
+        return Sentence(words=result_words("date_now", date=today, year=now.year))
+    if asked.asks == "is it":
+        key = "is_today" if asked.day == now.date() else "is_not_today"
+        return Sentence(words=result_words(key, date=today))
+    if at := asked.moment:
+        minutes = max(abs(math.ceil((at.timestamp() - now.timestamp()) / 60)), 1)
+        clock = result_words("at_clock", time=spoken_clock(at))
+        moment = spoken_moment(at, now) if asked.names_its_day else clock
+        key = "clock_past" if asked.asks == "since" else "clock_ahead"
+        return Sentence(words=result_words(key, length=spoken_length(60 * minutes), moment=moment))
+    if not asked.day:
+        return Sentence(words=result_words("no_date"))
+    return Day(date=asked.day.isoformat(), days_ahead=(asked.day - now.date()).days)
 
 
 def date_in(words: str, today: date, *, is_past: bool = False) -> date | None:

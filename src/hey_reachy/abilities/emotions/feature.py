@@ -12,7 +12,7 @@ from hey_reachy.abilities.emotions.library import (
 )
 from hey_reachy.abilities.emotions.picker import EmotionPicker
 from hey_reachy.abilities.emotions.settings import EmotionSettings
-from hey_reachy.abilities.emotions.skills import EmotionSkills
+from hey_reachy.abilities.emotions.skills import EmotionSkills, PlayedFeelings
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.installation import command
 from hey_reachy.core.running import Verdict
@@ -24,6 +24,7 @@ from hey_reachy.pipeline.models.feature import the_encoder
 from hey_reachy.pipeline.queue.feature import the_queue
 from hey_reachy.pipeline.queue.request import Request, Task
 from hey_reachy.wiring.app import App, Feature, Part
+from hey_reachy.wiring.openings import the_feelings
 
 
 @Part
@@ -41,6 +42,10 @@ def the_emotion_picker(app: App) -> EmotionPicker:
 
 def _skills(app: App) -> EmotionSkills:
     return EmotionSkills(the_body(app), the_voice(app), the_emotions(app), the_emotion_picker(app))
+
+
+def _feelings(app: App) -> PlayedFeelings:
+    return PlayedFeelings(partial(the_body, app), the_emotions(app), the_emotion_picker(app))
 
 
 def _add_routes(app: App, api: APIRouter) -> None:
@@ -65,9 +70,10 @@ def _name_downloads(app: App, setup: Setup) -> None:
     setup.offer("Emotion library", partial(fetch_emotions, app.assets, settings, again=True))
 
 
-EMOTIONS = Feature(
+FEATURE = Feature(
     skills={EmotionSkills: _skills},
     routes=[_add_routes],
+    fills=[the_feelings.filled_by(_feelings)],
     checks=[emotions],
     downloads=[_name_downloads],
 )

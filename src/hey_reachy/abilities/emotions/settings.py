@@ -5,3 +5,6 @@ from hey_reachy.core.settings import Folder, Settings
 
 class EmotionSettings(Settings):
     emotions_dir: Folder | None = None
+
+
+KINDS = (EmotionSettings,)

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
@@ -19,6 +20,7 @@ from hey_reachy.skills.plan import Call, Steps
 from hey_reachy.skills.result import Motion, Result, Sentence
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.wording import Wording
+from hey_reachy.wiring.openings import Feelings
 from hey_reachy.words.locale import phrases, result_words
 from hey_reachy.words.prose import clean_reply
 from hey_reachy.words.wording import listed
@@ -141,3 +143,17 @@ class Acting:
             self.body.play(move, self._over, on_start=report, come_back=True)
         except AssistantError as error:  # the story goes on without the robot
             log.debug("A sentence has no move. %s", error)
+
+
+class PlayedFeelings(Feelings):
+    def __init__(
+        self, body: Callable[[], Mover], emotions: Emotions, picker: EmotionPicker
+    ) -> None:
+        self.names, self._picker = tuple(emotions), picker
+        self._body, self._emotions = body, emotions
+
+    def move_for(self, sentence: str) -> str:
+        return self._picker.suiting(sentence)
+
+    def actor(self, publish: Subscriber) -> Acting:
+        return Acting(self._body(), self._emotions, self._picker, publish)

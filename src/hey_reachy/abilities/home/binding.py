@@ -4,9 +4,15 @@ import difflib
 from itertools import combinations
 from typing import get_args
 
-from hey_reachy.abilities.home.layout import Layout, kind_terms, opening_key, terms_of, words_for
 from hey_reachy.abilities.home.orders import Orders, refers_back
 from hey_reachy.abilities.home.services import Action, Value
+from hey_reachy.links.home_assistant.layout import (
+    Layout,
+    kind_terms,
+    opening_key,
+    terms_of,
+    words_for,
+)
 from hey_reachy.skills.plan import Arguments
 from hey_reachy.skills.wording import Wording
 from hey_reachy.words.amounts import amounts_in

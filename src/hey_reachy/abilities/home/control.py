@@ -5,10 +5,10 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from hey_reachy.abilities.home.client import HomeRefused, Socket, States
-from hey_reachy.abilities.home.layout import RUN_BY_NAME, Entity
 from hey_reachy.abilities.home.results import UNKNOWN, HomeChanged, Status
 from hey_reachy.abilities.home.services import Service
+from hey_reachy.links.home_assistant.client import HomeRefused, Socket, States
+from hey_reachy.links.home_assistant.layout import RUN_BY_NAME, Entity
 
 log = logging.getLogger(__name__)
 

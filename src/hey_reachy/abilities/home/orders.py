@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from hey_reachy.abilities.home import results
-from hey_reachy.abilities.home.client import States
 from hey_reachy.abilities.home.control import carry_out
-from hey_reachy.abilities.home.home import Home
-from hey_reachy.abilities.home.layout import Entity, without_articles, words_for
 from hey_reachy.abilities.home.reach import SHADES, HomeReach
 from hey_reachy.abilities.home.results import Form, NoSuchDevice, names_of
 from hey_reachy.abilities.home.services import Service, Value, service_for
 from hey_reachy.abilities.home.targets import Finder, Found, by_name
 from hey_reachy.core.errors import require_short
 from hey_reachy.core.events import Event, ToolFinished
+from hey_reachy.links.home_assistant.client import States
+from hey_reachy.links.home_assistant.home import Home
+from hey_reachy.links.home_assistant.layout import Entity, without_articles, words_for
 from hey_reachy.skills.deed import Deed
 from hey_reachy.skills.plan import Arguments, Ask, Call, Option
 from hey_reachy.skills.result import Question, Result

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from hey_reachy.abilities.home.client import HomeRefused, Socket
-from hey_reachy.abilities.home.home import Home
-from hey_reachy.abilities.home.layout import Device, Entity, kinds_of, name_of
 from hey_reachy.abilities.home.services import SERVICES
+from hey_reachy.links.home_assistant.client import HomeRefused, Socket
+from hey_reachy.links.home_assistant.home import Home
+from hey_reachy.links.home_assistant.layout import Device, Entity, kinds_of, name_of
 from hey_reachy.skills.deed import Guard, Thing
 from hey_reachy.words.sentence_encoder import Classifier, SentenceEncoder, letter_features
 

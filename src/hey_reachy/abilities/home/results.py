@@ -5,9 +5,9 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
-from hey_reachy.abilities.home.client import States
-from hey_reachy.abilities.home.layout import Entity, singular
 from hey_reachy.abilities.home.services import LEVELS
+from hey_reachy.links.home_assistant.client import States
+from hey_reachy.links.home_assistant.layout import Entity, singular
 from hey_reachy.skills.result import Result
 from hey_reachy.words.locale import Phrases, result_words, skill_table
 from hey_reachy.words.wording import listed, number_of, some_of

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
-from hey_reachy.abilities.home.layout import Entity, opening_key, terms_of, words_for
+from hey_reachy.links.home_assistant.layout import Entity, opening_key, terms_of, words_for
 from hey_reachy.words.amounts import fraction_of
 from hey_reachy.words.wording import number_of
 

@@ -1,16 +1,18 @@
 """The two tools for the home."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hey_reachy.abilities.home.binding import orders_in, question_in
 from hey_reachy.abilities.home.claims import odds_of_a_question, odds_of_an_order
-from hey_reachy.abilities.home.home import Home
-from hey_reachy.abilities.home.layout import words_for
 from hey_reachy.abilities.home.orders import BY_ID, Enquiry, Order, Orders
 from hey_reachy.abilities.home.results import Form
 from hey_reachy.abilities.home.services import Action
 from hey_reachy.core.errors import carrying_on
+from hey_reachy.links.home_assistant.home import Home
+from hey_reachy.links.home_assistant.layout import words_for
 from hey_reachy.skills.built_in import SkillGroup, built_in, doing
+from hey_reachy.skills.deed import Thing
 from hey_reachy.skills.plan import Call, Steps
 from hey_reachy.skills.result import Result
 from hey_reachy.skills.skill import SlotReader
@@ -28,6 +30,9 @@ class HomeSkills(SkillGroup):
 
     def slots(self) -> dict[str, SlotReader]:
         return {"playing": self._playing, "scene": self._scene, "level": _level}
+
+    def guarded_things(self) -> Sequence[Thing]:
+        return self.orders.reach.all_things()
 
     def names(self) -> list[str]:
         return self.home.layout.written_names

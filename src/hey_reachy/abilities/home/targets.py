@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from hey_reachy.abilities.home.layout import (
+from hey_reachy.links.home_assistant.layout import (
     Entity,
     Layout,
     Place,

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from hey_reachy.abilities.memory.facts import Fact, Facts, checked
-from hey_reachy.abilities.memory.undo import LastChange
+from hey_reachy.pipeline.undo.last_change import LastChange
 from hey_reachy.words.locale import Phrases, own_phrases, phrases, result_words, skill_table
 from hey_reachy.words.moments import times_in
 from hey_reachy.words.wording import plain, signs_in, some_of, stem, stems, to_you

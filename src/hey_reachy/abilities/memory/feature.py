@@ -1,10 +1,9 @@
-"""Opens the facts and the lists, and keeps the one record of the last change."""
+"""Opens the facts and the lists."""
 
 from functools import partial
 
 from fastapi import APIRouter
 
-from hey_reachy.abilities.home.feature import the_home
 from hey_reachy.abilities.memory.fact_keeping import FactKeeping
 from hey_reachy.abilities.memory.fact_skills import FactSkills
 from hey_reachy.abilities.memory.facts import Facts
@@ -12,17 +11,12 @@ from hey_reachy.abilities.memory.list_skills import ListSkills
 from hey_reachy.abilities.memory.lists import ListKeeping, Lists, Twins
 from hey_reachy.abilities.memory.page import add_fact_routes, add_list_routes
 from hey_reachy.abilities.memory.recall import Recall
-from hey_reachy.abilities.memory.undo import LastChange, UndoSkills
-from hey_reachy.core.errors import UsageError
-from hey_reachy.core.serving import Name
 from hey_reachy.core.threads import unattended
+from hey_reachy.links.home_assistant.feature import the_home
 from hey_reachy.pipeline.models.feature import the_encoder
+from hey_reachy.pipeline.undo.feature import the_last_change
 from hey_reachy.wiring.app import App, Feature, Part
-
-
-@Part
-def the_last_change(app: App) -> LastChange:
-    return LastChange()
+from hey_reachy.wiring.openings import the_known_facts
 
 
 @Part
@@ -55,18 +49,13 @@ def _add_routes(app: App, api: APIRouter) -> None:
     add_fact_routes(api, the_facts(app), _fact_keeping(app))
     add_list_routes(api, the_lists(app), _list_keeping(app))
 
-    @api.post("/undo")
-    def undo(ticket: Name) -> None:
-        if ticket != the_last_change(app).ticket or not the_last_change(app).take_back():
-            raise UsageError("That can no longer be undone.")
 
-
-MEMORY = Feature(
+FEATURE = Feature(
     parts=[the_recall],
     skills={
-        UndoSkills: lambda app: UndoSkills(the_last_change(app)),
         FactSkills: lambda app: FactSkills(the_recall(app), _fact_keeping(app)),
         ListSkills: lambda app: ListSkills(the_lists(app), _list_keeping(app)),
     },
     routes=[_add_routes],
+    fills=[the_known_facts.filled_by(the_recall)],
 )

@@ -7,12 +7,12 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, model_validator
 
-from hey_reachy.abilities.home.client import Socket
-from hey_reachy.abilities.home.home import Home
 from hey_reachy.abilities.memory.list_items import Edit, Item, id_for, list_name, usual_name_in
-from hey_reachy.abilities.memory.undo import LastChange
 from hey_reachy.core.errors import AssistantError, Unavailable, require_short
 from hey_reachy.core.storage import Document
+from hey_reachy.links.home_assistant.client import Socket
+from hey_reachy.links.home_assistant.home import Home
+from hey_reachy.pipeline.undo.last_change import LastChange
 from hey_reachy.words.locale import result_words
 from hey_reachy.words.wording import content_words, listed, plain, some_of, to_you
 

@@ -6,6 +6,7 @@ from collections import Counter
 from hey_reachy.abilities.memory.fact_keeping import Clash, clash_between
 from hey_reachy.abilities.memory.facts import Fact, Facts
 from hey_reachy.core.errors import carrying_on
+from hey_reachy.wiring.openings import KnownFacts
 from hey_reachy.words.locale import phrases, result_words
 from hey_reachy.words.sentence_encoder import SentenceEncoder, Vector
 from hey_reachy.words.wording import content_words, plain_words
@@ -17,7 +18,7 @@ SAME_MEANING = 0.45
 MOST_READ_A_WAKE = 1500  # each takes about 3 ms, once
 
 
-class Recall:
+class Recall(KnownFacts):
     """Any thread may use it."""
 
     def __init__(self, facts: Facts, encoder: SentenceEncoder) -> None:

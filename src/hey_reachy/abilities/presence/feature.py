@@ -1,6 +1,5 @@
 """Starts what the robot says unasked, where the owner has asked for that."""
 
-from hey_reachy.abilities.emotions.feature import the_emotion_picker
 from hey_reachy.abilities.presence.settings import PresenceSettings
 from hey_reachy.abilities.presence.watch import Watch
 from hey_reachy.core.events import Event, ProfileChanged, Ready
@@ -9,6 +8,7 @@ from hey_reachy.pipeline.profiles.feature import the_profile_choice
 from hey_reachy.pipeline.queue.feature import the_queue
 from hey_reachy.pipeline.queue.request import Request, Task
 from hey_reachy.wiring.app import App, Feature, Part
+from hey_reachy.wiring.openings import is_watching, the_feelings
 from hey_reachy.words.prompt import MAX_REQUEST_CHARS, fitted
 
 
@@ -28,11 +28,14 @@ def _greeting(app: App) -> None:
 def _watching(app: App) -> None:
     settings = app.settings(PresenceSettings)
     if app.mode.is_live and settings.idle_watch and not (sight := the_sight(app)).camera.is_off:
-        move_for = the_emotion_picker(app).suiting
+        move_for = the_feelings(app).move_for
         watch = Watch(settings, sight, the_queue(app), move_for, app.publish, app.is_quiet_now)
         app.subscribe(watch.notice)
         app.repeat("Presence", watch.step, retry_seconds=settings.idle_interval)
         app.on_stop(watch.give_way.set)
 
 
-PRESENCE = Feature(parts=[_greeting, _watching])
+FEATURE = Feature(
+    parts=[_greeting, _watching],
+    fills=[is_watching.filled_by(lambda app: app.settings(PresenceSettings).idle_watch)],
+)

@@ -5,7 +5,6 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from hey_reachy.abilities.home.feature import the_home
 from hey_reachy.abilities.sensors.files.demo import load_demo
 from hey_reachy.abilities.sensors.lake import Lake, open_lake
 from hey_reachy.abilities.sensors.record.readings import DISCOVERY_TOPICS
@@ -16,6 +15,7 @@ from hey_reachy.abilities.sensors.skills import LakeSkills
 from hey_reachy.abilities.sensors.stores.store import Query, span_of
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.running import Verdict
+from hey_reachy.links.home_assistant.feature import the_home
 from hey_reachy.links.mqtt.broker import Broker, stable_client_id
 from hey_reachy.links.mqtt.settings import MqttSettings
 from hey_reachy.pipeline.models.feature import the_encoder
@@ -103,7 +103,7 @@ def _load_demo(app: App) -> None:
     load_demo(app.settings(LakeSettings))
 
 
-SENSORS = Feature(
+FEATURE = Feature(
     parts=[_recording],
     skills={LakeSkills: lambda app: LakeSkills(the_lake(app), the_encoder(app))},
     routes=[_add_routes],

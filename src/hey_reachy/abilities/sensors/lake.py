@@ -11,7 +11,6 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import Any
 
-from hey_reachy.abilities.home.home import Home
 from hey_reachy.abilities.sensors.settings import LakeSettings
 from hey_reachy.abilities.sensors.stores.athena import AthenaStore
 from hey_reachy.abilities.sensors.stores.database import LakeError
@@ -19,6 +18,7 @@ from hey_reachy.abilities.sensors.stores.home_history import WithHomeHistory
 from hey_reachy.abilities.sensors.stores.lambdas import LambdaStore
 from hey_reachy.abilities.sensors.stores.local import LocalStore
 from hey_reachy.abilities.sensors.stores.store import Query, Session, Store, Table, resolve
+from hey_reachy.links.home_assistant.home import Home
 
 MAX_ROWS = 1000
 MAX_CELL_CHARS = 500

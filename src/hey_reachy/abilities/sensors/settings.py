@@ -47,3 +47,6 @@ class LakeSettings(Settings):
         if self.datalake_backend == "athena" and not (self.athena_catalog and self.athena_database):
             raise ValueError("DATALAKE_BACKEND=athena needs ATHENA_CATALOG and ATHENA_DATABASE")
         return self
+
+
+KINDS = (LakeSettings,)

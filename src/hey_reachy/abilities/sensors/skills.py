@@ -8,11 +8,12 @@ from strands import ToolContext
 
 from hey_reachy.abilities.sensors.ask import answers
 from hey_reachy.abilities.sensors.ask.matching import Match, SensorMatcher
-from hey_reachy.abilities.sensors.ask.question import Vocabulary
+from hey_reachy.abilities.sensors.ask.question import QuestionReader
+from hey_reachy.abilities.sensors.ask.vocabulary import Vocabulary
 from hey_reachy.abilities.sensors.lake import Lake
 from hey_reachy.abilities.sensors.stores.home_history import WithHomeHistory
 from hey_reachy.abilities.sensors.stores.store import Query, span_of
-from hey_reachy.skills.built_in import SkillGroup, built_in, is_guest, wake_over
+from hey_reachy.skills.built_in import SkillGroup, built_in, is_guest, planned_values, wake_over
 from hey_reachy.skills.deed import Deed
 from hey_reachy.skills.plan import Arguments, Steps
 from hey_reachy.skills.result import Result
@@ -33,7 +34,9 @@ class LakeSkills(SkillGroup):
 
     @cached_property
     def _matcher(self) -> SensorMatcher:
-        return SensorMatcher(self.lake, Vocabulary(), self.encoder)
+        vocabulary = Vocabulary()
+        reader = QuestionReader(self.encoder, vocabulary)
+        return SensorMatcher(self.lake, vocabulary, self.encoder, reader)
 
     def _knows(self, wording: Wording) -> float:
         """The reader has never heard of the owner's sensors, so their names move its odds."""
@@ -116,5 +119,7 @@ class LakeSkills(SkillGroup):
             group_by: optional column, or hour, day, month
             period: optional, in words: today, last night, past 2 hours
         """
-        query = Query(table, limit, where, aggregate, column, group_by, span_of(period))
+        query = planned_values(tool_context) or Query(
+            table, limit, where, aggregate, column, group_by, span_of(period)
+        )
         return answers.Rows(**self._lake(tool_context).query(query, wake_over(tool_context)))

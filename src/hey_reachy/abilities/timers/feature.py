@@ -3,7 +3,6 @@
 import logging
 from functools import partial
 
-from hey_reachy.abilities.memory.feature import the_last_change
 from hey_reachy.abilities.timers.bell import Bell, Ringer
 from hey_reachy.abilities.timers.clockwork import Clockwork
 from hey_reachy.abilities.timers.page import add_routes
@@ -17,6 +16,7 @@ from hey_reachy.core.installation import command
 from hey_reachy.devices.body.feature import the_body
 from hey_reachy.devices.voice.feature import the_voice
 from hey_reachy.pipeline.queue.feature import the_queue
+from hey_reachy.pipeline.undo.feature import the_last_change
 from hey_reachy.wiring.app import App, Feature, Part
 
 log = logging.getLogger(__name__)
@@ -68,7 +68,7 @@ def _stopwatch_skills(app: App) -> StopwatchSkills:
     return StopwatchSkills(Stopwatch(app.data_folder, Clock(), dry_run=app.mode.dry_run))
 
 
-TIMERS = Feature(
+FEATURE = Feature(
     parts=[_the_bell],
     skills={TimerSkills: _the_skills, StopwatchSkills: _stopwatch_skills},
     routes=[lambda app, api: add_routes(api, _keeping(app))],

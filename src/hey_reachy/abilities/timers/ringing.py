@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hey_reachy.abilities.memory.undo import LastChange
 from hey_reachy.abilities.timers import talk
 from hey_reachy.abilities.timers.store import Ring, Stored, Timers
 from hey_reachy.abilities.timers.timer import Timer
 from hey_reachy.core.storage import StorageUnavailable
+from hey_reachy.pipeline.undo.last_change import LastChange
 from hey_reachy.words.locale import result_words
 from hey_reachy.words.wording import some_of
 

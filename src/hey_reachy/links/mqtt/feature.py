@@ -8,7 +8,6 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from hey_reachy.abilities.presence.settings import PresenceSettings
 from hey_reachy.core.events import BrokerConnected, Event
 from hey_reachy.core.running import SWITCHED_OFF, Verdict
 from hey_reachy.devices.ears.feature import the_mute_switch
@@ -23,6 +22,7 @@ from hey_reachy.pipeline.models.settings import ModelSettings
 from hey_reachy.pipeline.queue.feature import the_queue
 from hey_reachy.pipeline.understanding.feature import the_router
 from hey_reachy.wiring.app import App, Feature, Part
+from hey_reachy.wiring.openings import is_watching
 
 log = logging.getLogger(__name__)
 
@@ -51,8 +51,7 @@ def _the_link(app: App) -> None:
     app.on_close(state.flush)
     app.subscribe(state)
     if settings.home_assistant if settings.home_assistant is not None else settings.mqtt_url:
-        watches = app.settings(PresenceSettings).idle_watch
-        app.subscribe(HomeAssistantOutput(settings, broker, runtime, watches=watches))
+        app.subscribe(HomeAssistantOutput(settings, broker, runtime, watches=is_watching(app)))
     elif settings.mqtt_url:  # what an earlier start left there may hold a reply
         broker.when_online(partial(broker.publish, settings.status_topic, b"", retain=True))
     router = partial(the_router, app)

@@ -12,7 +12,6 @@ from fastapi.staticfiles import StaticFiles
 
 from hey_reachy.core.addresses import Address
 from hey_reachy.core.errors import AssistantError, Unavailable
-from hey_reachy.core.redaction import without_secrets
 from hey_reachy.links.page import first_run, health, login, preferences
 from hey_reachy.links.page.door import Door, Guard
 from hey_reachy.links.page.live import the_live_feed
@@ -73,7 +72,7 @@ def _web_app(app: App, guard: Guard) -> FastAPI:
 
     @api.exception_handler(AssistantError)
     def refuse(_: object, error: AssistantError) -> Response:
-        refusal = {"detail": without_secrets(str(error)), "field": getattr(error, "field", "")}
+        refusal = {"detail": app.without_secrets(str(error)), "field": getattr(error, "field", "")}
         return JSONResponse(refusal, 503 if isinstance(error, Unavailable) else 400)
 
     @api.exception_handler(RequestValidationError)

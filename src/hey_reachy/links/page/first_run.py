@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body
 
 from hey_reachy.core.errors import AssistantError, Unavailable, carrying_on
-from hey_reachy.core.redaction import without_secrets
 from hey_reachy.core.settings import choices_in
 from hey_reachy.core.threads import unattended
 from hey_reachy.launcher.assets import Consent, Declined
@@ -80,7 +79,7 @@ def _take(download: Download, app: App, *, may_fetch: bool) -> None:
     except Declined:
         download.state = "missing"
     except (AssistantError, OSError) as error:
-        download.state, download.problem = "failed", without_secrets(str(error))
+        download.state, download.problem = "failed", app.without_secrets(str(error))
 
 
 @Part

@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import APIRouter
 
 from hey_reachy.core.redaction import without_secrets
+from hey_reachy.core.settings import stored_choices
 from hey_reachy.core.threads import after, unattended
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.wiring.app import App, Part
@@ -48,7 +49,7 @@ class Examination:
                 if line.startswith('{"check"'):
                     self.findings.append(json.loads(line))
                 else:
-                    last_words = without_secrets(line.strip())
+                    last_words = without_secrets(line.strip(), stored_choices())
             call_off()
         has_failed = any(each["status"] == "fail" for each in self.findings)
         if self._process.returncode != has_failed:

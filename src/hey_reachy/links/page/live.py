@@ -10,7 +10,6 @@ from typing import Any
 from fastapi import WebSocket, WebSocketDisconnect
 
 from hey_reachy.core.events import Event, SleepChanged, WakeFinished, WakeStarted, to_json
-from hey_reachy.core.redaction import without_secrets
 from hey_reachy.devices.body.feature import the_body
 from hey_reachy.devices.ears.feature import the_microphone, the_mute_switch
 from hey_reachy.devices.ears.settings import EarSettings
@@ -89,7 +88,7 @@ class Live:
                     now |= {"pose": shown["pose"], "level": shown["level"]}
                 if new or now != shown:
                     wakes = [asdict(wake) | {"number": number} for number, wake in new]
-                    text = without_secrets(to_json(now | {"wakes": wakes}))
+                    text = self._app.without_secrets(to_json(now | {"wakes": wakes}))
                     await asyncio.wait_for(socket.send_text(text), SEND_SECONDS)
                     seen, shown = new[-1][0] if new else seen, now
                 await asyncio.wait([ended], timeout=FRAME_SECONDS)

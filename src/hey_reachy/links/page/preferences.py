@@ -22,8 +22,8 @@ from hey_reachy.core.settings import (
     choices_in,
     is_a_path,
     is_in_the_environment,
-    lend_keys,
 )
+from hey_reachy.core.terminal import hide_in_the_log
 from hey_reachy.core.threads import after
 from hey_reachy.wiring.app import App, Part
 
@@ -55,8 +55,8 @@ def listing(settings: AllSettings) -> dict[str, Shown]:
             is_fixed = name in FIXED or is_a_path(annotation)
             given = (os.environ if is_overridden else settings.chosen).get(name, "")
             shown[name] = Shown(
-                "" if is_secret else without_secrets(given),
-                _text_of(value),
+                "" if is_secret else without_secrets(given, settings.chosen),
+                without_secrets(_text_of(value), settings.chosen),
                 _choices(annotation),
                 is_secret,
                 "overridden" if is_overridden else "fixed" if is_fixed else "",
@@ -77,14 +77,14 @@ def _text_of(value: object) -> str:
         case SecretStr():
             return "set, and kept secret"
         case Address():
-            return without_secrets(value.url)
+            return value.url
         case float():
             return f"{value:g}"
         case tuple():
             return ", ".join(map(str, value))
         case bool():
             return "on" if value else "off"
-    return "" if value is None else without_secrets(str(value))
+    return "" if value is None else str(value)
 
 
 def change(given: Mapping[str, str], app: App) -> None:
@@ -98,7 +98,7 @@ def change(given: Mapping[str, str], app: App) -> None:
     for name in changed:
         _check(name, values, shown, stored=before)
     chosen = {name: value for name, value in (before | values).items() if value}
-    lend_keys(chosen)
+    hide_in_the_log({**chosen, **{f"OLD_{name}": before[name] for name in before}})
     try:
         fresh = AllSettings(in_force.by_kind, chosen, **in_force.flags).checked()
         for try_settings in (each for feature in whole.features for each in feature.trials):
@@ -114,9 +114,8 @@ def change(given: Mapping[str, str], app: App) -> None:
                 stored.values = before
             raise
     except Exception as error:
-        lend_keys(in_force.chosen)
         if isinstance(error, AssistantError):
-            raise _at_its_field(error, changed) from error
+            raise _at_its_field(error, changed, chosen) from error
         raise
     finally:
         after(LET_GO_SECONDS, _free_the_old_parts)
@@ -146,12 +145,18 @@ def _check(
                     raise WrongField(other, "Give this again, as the address has changed.")
 
 
-def _at_its_field(error: AssistantError, changed: frozenset[str]) -> WrongField:
+def _at_its_field(
+    error: AssistantError, changed: frozenset[str], chosen: Mapping[str, str]
+) -> WrongField:
     """The field is the first of the changed settings that the message names."""
     message = error.problem if isinstance(error, WrongSetting) else str(error)
     named = (name for name in re.findall(r"\b[A-Z][A-Z_]+\b", message) if name in changed)
     field = next(named, "" if len(changed) > 1 else min(changed))
-    message = message.removeprefix(f"{field}: ").replace("Input should", "It should")
+    message = (
+        without_secrets(message, chosen)
+        .removeprefix(f"{field}: ")
+        .replace("Input should", "It should")
+    )
     return WrongField(field, message[:1].upper() + message[1:])
 
 

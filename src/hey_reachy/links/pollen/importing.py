@@ -10,7 +10,6 @@ from pathlib import Path
 from platformdirs.unix import Unix
 from pydantic import ValidationError
 
-from hey_reachy.abilities.memory.facts import FACTS_FILE, Facts, StoredFacts
 from hey_reachy.core.errors import AssistantError, UsageError, first_problem
 from hey_reachy.core.installation import command
 from hey_reachy.core.storage import parse_file
@@ -80,7 +79,7 @@ class PollenImport:
             TOOLSETS_FILE: self._toolsets,
             STARTUP_FILE: self._startup,
             SPACES_FILE: self._spaces,
-            FACTS_FILE: self._facts,
+            "memory.v1.json": self._facts,
             "external_tools": _tools,
         }
         # The app keeps its files one folder deeper when it is run from a terminal.
@@ -141,6 +140,8 @@ class PollenImport:
         return f"Tool Spaces: imported {len(new)}."
 
     def _facts(self, file: Path) -> str:
+        from hey_reachy.abilities.memory.facts import Facts, StoredFacts  # only for this file
+
         return f"Facts: imported {Facts(self._data).merge(parse_file(file, StoredFacts).facts)}."
 
 

@@ -3,9 +3,9 @@
 import logging
 from functools import partial
 
-from hey_reachy.abilities.home.settings import HomeSettings
 from hey_reachy.devices.ears.feature import the_follow_ups
 from hey_reachy.devices.voice.feature import the_voice, the_volume
+from hey_reachy.links.home_assistant.settings import HomeSettings
 from hey_reachy.links.satellite.settings import SatelliteSettings
 from hey_reachy.pipeline.queue.feature import the_queue
 from hey_reachy.wiring.app import App, Feature, Part

@@ -15,7 +15,13 @@ from pydantic import (
 from pydantic_settings import NoDecode
 
 from hey_reachy.core.addresses import Address
-from hey_reachy.core.settings import AwsSettings, Lowered, Settings, WebAddress, address_with
+from hey_reachy.core.settings import (
+    AwsSettings,
+    HubSettings,
+    Lowered,
+    WebAddress,
+    address_with,
+)
 
 DEFAULT_BEDROCK_MODEL = "amazon.nova-2-lite-v1:0"
 # A model is called through the inference profile of the region's part of the world.
@@ -91,14 +97,13 @@ def socket_url(text: str) -> str:
     ).geturl()
 
 
-class RealtimeSettings(Settings):
+class RealtimeSettings(HubSettings):
     """The settings of the realtime back end. The first three are those of Pollen's app."""
 
     hf_realtime_connection_mode: Annotated[Literal["deployed", "local"], Lowered] | None = None
     hf_realtime_ws_url: Annotated[str, AfterValidator(socket_url)] | None = None
     realtime_transcription_language: str = Field("en", max_length=16)
     realtime_voice: str | None = Field(None, max_length=64)
-    hf_token: SecretStr | None = None
 
     @model_validator(mode="after")
     def _has_a_server(self) -> Self:

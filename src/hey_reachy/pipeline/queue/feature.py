@@ -13,6 +13,7 @@ def the_reports(app: App) -> Reports:
         app.publish,
         lambda: the_backends(app).first,
         lambda: app.settings(ModelSettings).max_model_calls,
+        app.without_secrets,
     )
 
 

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass
 from functools import partial
 
 from hey_reachy.core.events import Event, Outcome, Subscriber, ToolUse, WakeFinished, WakeStarted
-from hey_reachy.core.redaction import without_secrets
 from hey_reachy.pipeline.models.backends import Backend
 from hey_reachy.pipeline.queue.request import Request
 
@@ -41,10 +40,13 @@ class Reports:
     publish: Subscriber
     usual_backend: Callable[[], Backend]
     max_model_calls: Callable[[], int]
+    without_secrets: Callable[[str], str]
 
     def start(self, request: Request) -> None:
         request.started.set()
-        event = WakeStarted(source=request.source, request_id=request.id, request=_text(request))
+        event = WakeStarted(
+            source=request.source, request_id=request.id, request=self._text(request)
+        )
         self.tell(request, event)
 
     def tell(self, request: Request, event: Event) -> None:
@@ -65,7 +67,7 @@ class Reports:
         event = WakeFinished(
             source=request.source,
             request_id=request.id,
-            request=_text(request),
+            request=self._text(request),
             outcome=Outcome.INTERRUPTED if request.stop.is_set() else result.outcome,
             reply=result.reply,
             tools=result.tools,
@@ -82,6 +84,5 @@ class Reports:
         self.tell(request, event)
         request.finished.set()
 
-
-def _text(request: Request) -> str:
-    return without_secrets(request.text[:MOST_REPORTED_CHARS])
+    def _text(self, request: Request) -> str:
+        return self.without_secrets(request.text[:MOST_REPORTED_CHARS])

@@ -9,8 +9,6 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from hey_reachy.abilities.emotions.feature import the_emotions
-from hey_reachy.abilities.home.feature import the_home_orders
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.running import SWITCHED_OFF, Verdict
 from hey_reachy.devices.body.feature import the_body, the_pushes
@@ -31,6 +29,7 @@ from hey_reachy.pipeline.toolbox.settings import McpSettings, ToolSettings
 from hey_reachy.pipeline.toolbox.spaces import Spaces
 from hey_reachy.pipeline.toolbox.toolbox import Toolbox
 from hey_reachy.wiring.app import App, Feature, Part, built_in_traits
+from hey_reachy.wiring.openings import the_feelings
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +88,7 @@ def the_toolbox(app: App) -> Toolbox:
 
 @Part
 def the_personas(app: App) -> Personas:
-    toolbox, emotions = the_toolbox(app), list(the_emotions(app))
+    toolbox, emotions = the_toolbox(app), the_feelings(app).names
     personas = Personas(the_profile_choice(app), the_tool_access(app), toolbox, emotions)
     persona = personas.current()
     if off := [tool.name for tool in toolbox.drop_ins if not persona.name_for(tool.name)]:
@@ -109,10 +108,9 @@ def the_gate_answers(app: App) -> Answers:
 
 def _add_routes(app: App, api: APIRouter) -> None:
     choice, access, toolbox = the_profile_choice(app), the_tool_access(app), the_toolbox(app)
-    reach = the_home_orders(app).reach
     add_profile_routes(api, choice, access, toolbox, partial(installed_voices, app.assets))
     add_tool_routes(api, choice, access, toolbox)
-    add_gate_routes(api, the_gate_answers(app), the_gate_choices(app), reach, toolbox)
+    add_gate_routes(api, the_gate_answers(app), the_gate_choices(app), toolbox)
 
 
 def mcp(app: App) -> Verdict:

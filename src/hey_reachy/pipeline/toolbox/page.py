@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
-from hey_reachy.abilities.home.reach import HomeReach
 from hey_reachy.core.errors import UsageError, WrongField, carrying_on
 from hey_reachy.core.serving import Name
 from hey_reachy.pipeline.profiles.access import Defaults, ToolAccess
@@ -152,16 +151,15 @@ def add_tool_routes(
         disable_space(toolbox.spaces.remove(name), shelf, access, ours)
 
 
-def add_gate_routes(
-    api: APIRouter, answers: Answers, choices: Choices, home: HomeReach, toolbox: Toolbox
-) -> None:
+def add_gate_routes(api: APIRouter, answers: Answers, choices: Choices, toolbox: Toolbox) -> None:
     def things() -> dict[str, Thing]:
         """With those that have a choice and are out of sight now, so that it can be taken back."""
         found = [Thing(id, each.name, each.usual) for id, each in choices.all().items()]
         added = (each for each in toolbox.skills().values() if each.origin != BUILT_IN)
         found += filter(None, map(thing_for, added))
-        with carrying_on():
-            found += home.all_things()
+        for group in toolbox.groups:
+            with carrying_on():
+                found += group.guarded_things()
         return {each.id: each for each in found}
 
     @api.get("/question")

@@ -12,8 +12,6 @@ import numpy as np
 from reachy_mini.utils.interpolation import linear_pose_interpolation
 from reachy_mini_dances_library import DanceMove
 
-from hey_reachy.abilities.memory.facts import Facts
-
 PACKAGE = "reachy_mini_conversation_app"
 DAEMON_SECONDS = 2.0
 
@@ -88,9 +86,15 @@ def daemon_request(
         raise failure from error
 
 
+def _facts_in(folder: Path) -> Any:
+    from hey_reachy.abilities.memory.facts import Facts  # only such a tool needs that ability
+
+    return Facts(folder)
+
+
 def forget_memory_fact(instance_path: Path, *, query: str) -> SimpleNamespace:
     """The newest fact that holds the words."""
-    facts, words = Facts(instance_path), query.strip().lower()
+    facts, words = _facts_in(instance_path), query.strip().lower()
     found = [fact for fact in facts.all() if words and words in fact.text.lower()]
     facts.exchange(found[:1], [])
     return SimpleNamespace(removed=next(iter(found), None), candidates=found)
@@ -115,7 +119,7 @@ def install() -> None:
             "daemon_request": daemon_request,
         },
         ".memory": {
-            "add_memory_fact": lambda instance_path, text: Facts(instance_path).add(text),
+            "add_memory_fact": lambda instance_path, text: _facts_in(instance_path).add(text),
             "forget_memory_fact": forget_memory_fact,
         },
     }

@@ -14,6 +14,7 @@ from hey_reachy.core.errors import Unavailable, UsageError
 from hey_reachy.core.installation import command
 from hey_reachy.core.storage import Document
 from hey_reachy.core.threads import in_background
+from hey_reachy.launcher import hub
 from hey_reachy.pipeline.profiles.access import Defaults, ToolAccess
 from hey_reachy.pipeline.profiles.profile import Profile, Shelf
 from hey_reachy.pipeline.toolbox.extension import Extension, name_part, tool_id
@@ -51,12 +52,10 @@ class Space(BaseModel):
         return McpConnection(self.slug, self._config)
 
     def _config(self) -> dict[str, Any]:
-        from huggingface_hub import get_token
-
         url = urlsplit(self.mcp_url)
         host = url.hostname or ""
         is_trusted = host in THIS_MACHINE or (url.scheme == "https" and host.endswith(".hf.space"))
-        token = get_token() if self.private and is_trusted else None
+        token = hub.token() if self.private and is_trusted else None
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         return {"url": self.mcp_url, "headers": headers}
 
@@ -152,14 +151,14 @@ def _loaded(space: Space) -> tuple[Space, McpConnection, list[Extension]]:
 
 
 def _look_up(slug: str) -> Space:
-    from huggingface_hub import HfApi, get_token
+    from huggingface_hub import HfApi
     from huggingface_hub.errors import RepositoryNotFoundError
 
     try:
         try:
             info = HfApi().space_info(slug, timeout=HUB_SECONDS, token=False)
         except RepositoryNotFoundError:
-            if not (token := get_token()):
+            if not (token := hub.token()):
                 raise
             info = HfApi().space_info(slug, timeout=HUB_SECONDS, token=token)
     except RepositoryNotFoundError as error:

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from hey_reachy.abilities.emotions.feature import the_emotion_picker, the_emotions
 from hey_reachy.pipeline.models.feature import the_encoder
 from hey_reachy.pipeline.toolbox.feature import the_toolbox
 from hey_reachy.pipeline.understanding.added_tools import AddedTools
@@ -12,6 +11,7 @@ from hey_reachy.pipeline.understanding.sentences import SentenceMatcher
 from hey_reachy.pipeline.understanding.settings import UnderstandingSettings
 from hey_reachy.pipeline.understanding.templates import Templates, common_slots
 from hey_reachy.wiring.app import App, Feature, Part
+from hey_reachy.wiring.openings import the_feelings
 from hey_reachy.words.reader import Reader
 
 
@@ -36,7 +36,7 @@ def the_planner(app: App) -> Planner:
 def the_router(app: App) -> Router:
     """It asks the newest planner, so that no way in has to start again when a skill changes."""
     prefix, planner = app.settings(UnderstandingSettings).emotion_prefix, partial(the_planner, app)
-    return Router(prefix, tuple(the_emotions(app)), the_emotion_picker(app).suiting, planner)
+    return Router(prefix, the_feelings(app), planner)
 
 
 UNDERSTANDING = Feature(parts=[the_planner, the_router])

@@ -10,6 +10,7 @@ from hey_reachy.pipeline.queue.request import Request, Stop, Task
 from hey_reachy.pipeline.understanding.planner import Planner
 from hey_reachy.pipeline.understanding.situation import Situation
 from hey_reachy.skills.plan import Call, Choose, Converse, Plan, Say, Talk
+from hey_reachy.wiring.openings import Feelings
 from hey_reachy.words.locale import reply
 from hey_reachy.words.mishearings import repair_slips
 from hey_reachy.words.prompt import MAX_REQUEST_CHARS, fitted, told
@@ -24,8 +25,7 @@ def too_long(request: str) -> TooLong | None:
 @dataclass(frozen=True)
 class Router:
     emotion_prefix: str
-    emotion_names: Sequence[str]
-    move_for: Callable[[str], str]
+    feelings: Feelings
     planner: Callable[[], Planner]
 
     def likeliest(self, heard: Sequence[str]) -> str:
@@ -61,9 +61,11 @@ class Router:
         """The one path of the spoken prefix and an MQTT `message`."""
         if sentence := sentence.strip():
             asked = told("emotion", sentence=fitted(sentence, MAX_REQUEST_CHARS))
-            move = Call("play_emotion", {"name": self.move_for(sentence[:MAX_REQUEST_CHARS])})
+            move = Call(
+                "play_emotion", {"name": self.feelings.move_for(sentence[:MAX_REQUEST_CHARS])}
+            )
             return Task(asked, sentence[:MAX_REQUEST_CHARS], (move,), only=move.tool)
-        any_move = Call("play_emotion", {"name": random.choice(self.emotion_names)})
+        any_move = Call("play_emotion", {"name": random.choice(self.feelings.names or [""])})
         return Task("Play an emotion.", steps=(any_move,))
 
 

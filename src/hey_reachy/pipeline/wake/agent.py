@@ -10,7 +10,6 @@ from strands.hooks import AfterToolsEvent, HookProvider
 from strands.tools.executors import SequentialToolExecutor
 
 from hey_reachy.core.events import ToolUse
-from hey_reachy.core.redaction import without_secrets
 from hey_reachy.pipeline.models.spending import MeteredModel
 from hey_reachy.pipeline.queue.reports import Usage
 from hey_reachy.pipeline.toolbox.gate import Asker, Gate
@@ -39,13 +38,14 @@ class AgentSession:
         on_use: Callable[[ToolUse], object],
         gate: Gate,
         *,
+        without_secrets: Callable[[str], str],
         show_picture: Callable[[bytes], None] | None,
     ) -> None:
         """Code may call all the `skills`, and the model those that it has been shown."""
         self.skills = skills
         self.budget = budget
         self.thinking_motion = thinking_motion
-        self.tools = ToolLog(on_use)
+        self.tools = ToolLog(on_use, without_secrets)
         self.gate = GateHook(gate, skills, self.say)
         self.said: list[str] = []
         self.chose_silence = False
@@ -84,7 +84,7 @@ class AgentSession:
     def words_for(self, use: ToolUse) -> str | None:
         """None for a result that only a model can put into words."""
         if typed := self.tools.typed_result(use):
-            return without_secrets(typed.spoken)
+            return self.tools.without_secrets(typed.spoken)
         return self.skills[use.name].words_for(use.result)
 
     def show(self, names: Sequence[str]) -> None:

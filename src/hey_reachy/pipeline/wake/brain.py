@@ -5,9 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from hey_reachy.abilities.emotions.skills import Acting
-from hey_reachy.abilities.memory.recall import Recall
-from hey_reachy.abilities.memory.undo import LastChange
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.events import Subscriber, ToolFinished, ToolUse
 from hey_reachy.devices.body.mover import Mover
@@ -24,6 +21,7 @@ from hey_reachy.pipeline.toolbox.persona import Persona, Personas
 from hey_reachy.pipeline.understanding.planner import Planner
 from hey_reachy.pipeline.understanding.routing import plan_for
 from hey_reachy.pipeline.understanding.situation import Situation
+from hey_reachy.pipeline.undo.last_change import LastChange
 from hey_reachy.pipeline.wake.agent import AgentSession
 from hey_reachy.pipeline.wake.history import History
 from hey_reachy.pipeline.wake.hooks import ModelCallBudget, Pacing, ThinkingMotion
@@ -31,6 +29,7 @@ from hey_reachy.pipeline.wake.settings import WakeSettings
 from hey_reachy.pipeline.wake.small_models import ConstrainedModel, Examples
 from hey_reachy.skills.plan import Call, Plan
 from hey_reachy.skills.skill import Skill
+from hey_reachy.wiring.openings import Feelings, KnownFacts
 from hey_reachy.words.locale import result_words
 
 log = logging.getLogger(__name__)
@@ -56,13 +55,14 @@ class Brain:
     personas: Personas
     examples: Examples
     planner: Planner
-    recall: Recall
+    facts: KnownFacts
     history: History
     choices: Choices
     answers: Answers
     last_change: LastChange
     body: Mover
-    acting: Callable[[Subscriber], Acting]
+    feelings: Feelings
+    without_secrets: Callable[[str], str]
 
     def explain(self, task: Task) -> Plan:
         """The plan that a wake would start from."""
@@ -98,7 +98,7 @@ class Brain:
         situation = Situation(persona.known, persona.name_for, past, question, is_guest=is_guest)
         if is_guest:
             return situation
-        return replace(situation, facts_on=self._facts_on, facts_touching=self.recall.touching)
+        return replace(situation, facts_on=self._facts_on, facts_touching=self.facts.touching)
 
     def fresh_agent(
         self,
@@ -127,12 +127,13 @@ class Brain:
             say=say,
             on_use=note,
             gate=Gate(self.choices, asker),
+            without_secrets=self.without_secrets,
             show_picture=realtime.show if (realtime := realtime_model(backend)) else None,
         )
 
     def _facts_on(self, words: str) -> list[tuple[float, str]]:
         try:
-            return self.recall.relevant(words)
+            return self.facts.relevant(words)
         except Unavailable as error:
             log.warning("The model was told no facts. %s", error)
             return []

@@ -1,11 +1,7 @@
 """Starts the one worker."""
 
 import logging
-from functools import partial
 
-from hey_reachy.abilities.emotions.feature import the_emotion_picker, the_emotions
-from hey_reachy.abilities.emotions.skills import Acting
-from hey_reachy.abilities.memory.feature import the_last_change, the_recall
 from hey_reachy.devices.body.feature import the_body
 from hey_reachy.devices.voice.feature import the_voice
 from hey_reachy.devices.voice.speech import LONGEST_SPEECH_SECONDS
@@ -16,6 +12,7 @@ from hey_reachy.pipeline.queue.feature import the_queue, the_reports
 from hey_reachy.pipeline.toolbox.feature import the_gate_answers, the_gate_choices, the_personas
 from hey_reachy.pipeline.toolbox.persona import Persona
 from hey_reachy.pipeline.understanding.feature import the_planner
+from hey_reachy.pipeline.undo.feature import the_last_change
 from hey_reachy.pipeline.wake.brain import Brain
 from hey_reachy.pipeline.wake.history import History
 from hey_reachy.pipeline.wake.priming import Primer
@@ -23,6 +20,7 @@ from hey_reachy.pipeline.wake.settings import WakeSettings
 from hey_reachy.pipeline.wake.small_models import Examples
 from hey_reachy.pipeline.wake.wake import Wake
 from hey_reachy.wiring.app import App, Feature, Part
+from hey_reachy.wiring.openings import the_feelings, the_known_facts
 from hey_reachy.words.prompt import MAX_SMALL_PROFILE_CHARS, warn_if_tight
 
 log = logging.getLogger(__name__)
@@ -58,13 +56,14 @@ def the_brain(app: App) -> Brain:
         personas=personas,
         examples=_the_examples(app),
         planner=the_planner(app),
-        recall=the_recall(app),
+        facts=the_known_facts(app),
         history=_the_history(app),
         choices=the_gate_choices(app),
         answers=the_gate_answers(app),
         last_change=the_last_change(app),
         body=the_body(app),
-        acting=partial(Acting, the_body(app), the_emotions(app), the_emotion_picker(app)),
+        feelings=the_feelings(app),
+        without_secrets=app.without_secrets,
     )
 
 

@@ -18,7 +18,6 @@ from strands.hooks import (
 
 from hey_reachy.core.errors import AssistantError, Unavailable
 from hey_reachy.core.events import ToolUse
-from hey_reachy.core.redaction import without_secrets
 from hey_reachy.skills.result import TYPED, Result
 from hey_reachy.words.prompt import fitted
 
@@ -28,7 +27,10 @@ MAX_RESULT_CHARS = 6000
 
 
 class ToolLog(HookProvider):
-    def __init__(self, on_use: Callable[[ToolUse], object]) -> None:
+    def __init__(
+        self, on_use: Callable[[ToolUse], object], without_secrets: Callable[[str], str]
+    ) -> None:
+        self.without_secrets = without_secrets
         self._on_use = on_use
         self.uses: list[ToolUse] = []
         self.first_action_at: float | None = None
@@ -77,10 +79,11 @@ class ToolLog(HookProvider):
         parts = (part.get("text") or json.dumps(part.get("json")) for part in content)
         text = str(error) if isinstance(error, AssistantError) else " ".join(parts)
         typed = cast(dict[str, Result], event.result).pop(TYPED, None)
-        text = without_secrets(fitted(text, MAX_RESULT_CHARS))
+        text = self.without_secrets(fitted(text, MAX_RESULT_CHARS))
         event.result = {**event.result, "content": [{"text": text}]}
         ok = event.result["status"] == "success"
-        self.uses[-1] = ToolUse(name, self.uses[-1].input, ok, text, *_facts_of(typed))
+        facts = _facts_of(typed, self.without_secrets)
+        self.uses[-1] = ToolUse(name, self.uses[-1].input, ok, text, *facts)
         self._typed += [(self.uses[-1], typed)] if typed else []
         self._on_use(self.uses[-1])
         if ok:
@@ -94,7 +97,9 @@ class ToolLog(HookProvider):
             self._latest_mistake = getattr(error, "apology", AssistantError.apology)
 
 
-def _facts_of(typed: Result | None) -> tuple[str, dict[str, Any]]:
+def _facts_of(
+    typed: Result | None, without_secrets: Callable[[str], str]
+) -> tuple[str, dict[str, Any]]:
     """Its kind and its data, for an event. Large values are left out, as events may pile up."""
     data = {}
     for name, value in typed.model_dump(mode="json").items() if typed else ():

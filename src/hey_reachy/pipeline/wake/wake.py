@@ -49,7 +49,7 @@ class Wake:
         self._pacing = Pacing(request)
         least = request.action.least_percent if isinstance(request.action, Say) else 0
         self._reply = Reply(voice, request.stop, self._pacing.may_speak, least)
-        self._acting = brain.acting(self._publish)
+        self._acting = brain.feelings.actor(self._publish)
         self._deadline = time.monotonic() + brain.limits.wake_timeout_seconds
         self._realtime: RealtimeModel | None = None
 
@@ -122,7 +122,7 @@ class Wake:
         if persona.name_for("play_emotion"):
             is_telling = executor.replier.is_telling
             self._reply.accompany = lambda said: (
-                self._acting.show(said) if is_telling.is_set() else None
+                self._acting.show(said) if self._acting and is_telling.is_set() else None
             )
 
         async def understand_and_act() -> None:
@@ -171,11 +171,13 @@ class Wake:
         self._add_words(result.reply)
         self._reply.finish()
         self._request.turn.wait()
-        self._acting.end()
+        if self._acting:
+            self._acting.end()
 
     def _forget(self, result: WakeResult) -> None:
         gc.collect()  # after a failure, reference cycles would keep the agent alive
-        said = replace(result, reply=self._reply.text, tools=(*result.tools, *self._acting.uses))
+        acted = self._acting.uses if self._acting else ()
+        said = replace(result, reply=self._reply.text, tools=(*result.tools, *acted))
         self._reports.finish(self._request, said, self._reply.began_at)
         return_free_memory()
 

@@ -8,7 +8,7 @@ from typing import Any
 from sqlglot import exp
 
 from hey_reachy.abilities.sensors.ask.matching import Match
-from hey_reachy.abilities.sensors.ask.question import Question, Vocabulary
+from hey_reachy.abilities.sensors.ask.question import Question
 from hey_reachy.abilities.sensors.ask.replies import (
     MOST_NAMED,
     Figure,
@@ -17,9 +17,11 @@ from hey_reachy.abilities.sensors.ask.replies import (
     reply_to,
 )
 from hey_reachy.abilities.sensors.ask.series import OFF, ON, Series
+from hey_reachy.abilities.sensors.ask.vocabulary import Vocabulary
 from hey_reachy.abilities.sensors.stores.filters import column_of
 from hey_reachy.abilities.sensors.stores.statements import COUNTS
-from hey_reachy.skills.plan import Call, Finding, Lookup, Steps
+from hey_reachy.abilities.sensors.stores.store import Query
+from hey_reachy.skills.plan import Arguments, Call, Finding, Lookup, Steps
 from hey_reachy.skills.result import Result
 from hey_reachy.words.locale import result_words, table
 from hey_reachy.words.periods import spoken_period
@@ -37,61 +39,62 @@ MOST_QUERIES = 12
 
 def aggregate_for(question: Question, series: Series) -> str:
     period = question.period
-    over_time = not period.is_moment if period else question.has("past", "when")
-    if question.has("count", "count_days"):
-        counts_events = series.is_switch or question.threshold
-        counts_rows = question.has("count_readings", "count_days")
-        return "starts" if counts_events and not counts_rows else "count"
+    figure, is_past = question.figure, question.tense == "past"
+    over_time = not period.is_moment if period else is_past or question.asks == "when"
+    if question.counts:
+        return (
+            "starts" if figure == "times" and (series.is_switch or question.threshold) else "count"
+        )
     if question.threshold and period and over_time and not series.is_switch:
-        if question.has("throughout"):
+        if question.scope == "throughout":
             return "max" if question.threshold[0] == "<" else "min"
-        if question.has("average") or series.measures & AMOUNTS:
-            return "average" if question.has("average") else "used"
+        if figure == "average" or series.measures & AMOUNTS:
+            return "average" if figure == "average" else "used"
     if question.threshold or series.is_switch:
-        as_it_is = not period and question.has("off", "as_left") and not question.has("when")
-        return "count" if over_time and not as_it_is else "latest"
-    if question.has("average"):
-        return "average"
+        return "count" if over_time else "latest"
     measures = series.measures
-    if question.has("change") and not measures & AMOUNTS:
-        return "change"
-    is_amount = bool(measures & AMOUNTS) or (not measures and question.has("amount", "any"))
-    wants_a_sum = not question.extreme or question.has("which", "by_day", "amount")
+    if figure == "average" or (figure == "change" and not measures & AMOUNTS):
+        return figure
+    may_add_up = figure == "total" or question.scope == "any"
+    is_amount = bool(measures & AMOUNTS) or (not measures and may_add_up)
+    wants_a_sum = not question.extreme or question.picks_one or figure == "total"
     if is_amount and over_time and wants_a_sum:
         return "used"
-    if question.extreme and (over_time or not (question.has("which") or series.groups)):
+    if question.extreme and (over_time or not (question.picks_one or series.groups)):
         return question.extreme
-    if period and over_time and (question.has("past") or period.words not in STILL_RUNNING):
+    if period and over_time and (is_past or period.words not in STILL_RUNNING):
         return "average"
     return "latest"
 
 
-def arguments_for(question: Question, series: Series, aggregate: str) -> dict[str, Any]:
-    """For `query_iot_data`. With no aggregate it asks for rows."""
+def query_for(question: Question, series: Series, aggregate: str) -> Call:
+    """With no aggregate it asks for rows."""
     conditions = [_one_of(label, values) for label, values in series.labels.items() if values]
     counted = _counted(question, series) if aggregate in COUNTS else series.column
-    groups = [*series.groups, *["day"] * question.has("by_day", "count_days")] if aggregate else []
-    arguments = {
+    is_by_day = question.asks == "day" or question.figure == "days"
+    groups = [*series.groups, *["day"] * is_by_day] if aggregate else []
+    arguments: Arguments = {
         "table": series.entry.table.name,
         "where": exp.and_(*conditions).sql("duckdb") if conditions else "",
         "aggregate": aggregate,
         "column": counted if aggregate else "",
         "group_by": ", ".join(groups),
-        "period": question.period.words if question.period else "",
         "limit": MOST_GROUPS if groups else None if aggregate else question.rows or 1,
     }
-    return {name: value for name, value in arguments.items() if value}
+    given, period = {name: each for name, each in arguments.items() if each}, question.period
+    query = Query(**given, span=(period.start, period.end) if period else None)
+    return Call(QUERY, given | ({"period": period.words} if period else {}), values=query)
 
 
 def _counted(question: Question, series: Series) -> str:
     column = column_of(series.column)
     if question.threshold:
         return f"{column.sql('duckdb')} {question.threshold[0]} {question.threshold[1]}"
-    if question.has("count_readings"):
+    if question.figure == "readings":
         return series.column
     if not series.is_switch:  # "on how many days did it rain?"
         return f"{column.sql('duckdb')} > 0"
-    states = OFF if question.has("off") != series.is_inverted else ON
+    states = OFF if (question.state == "off") != series.is_inverted else ON
     return exp.Lower(this=exp.cast(column, "text")).isin(*states).sql("duckdb")
 
 
@@ -139,21 +142,21 @@ class Rows(_Found):
 
 def steps_to_answer(match: Match, vocabulary: Vocabulary) -> Steps:
     question, series = match.question, match.series
-    if question.has("beyond"):
+    if question.figure == "beyond":
         beyond = "Sorry, I can't work that out from my readings."
         return (Lookup((), lambda _: Finding(beyond), is_guess=True),)
-    counts_unknowns = question.has("count") and not match.is_named and match.unexplained
+    counts_unknowns = question.counts and not match.is_named and match.unexplained
     if match.missing or not series or counts_unknowns:
         lacking = Finding(_lacking(match, vocabulary))
         return (Lookup((Call(TABLES),), lambda _: lacking, is_guess=True),)
-    if question.rows or not (match.is_named or len(series) == 1 or question.has("count")):
+    if question.rows or not (match.is_named or len(series) == 1 or question.counts):
         series = [min(series, key=lambda each: each.is_switch)]
         aggregates, wording = [""], _rows
     else:
         series = series[: MOST_QUERIES if match.is_named else 1]
         aggregates, wording = [aggregate_for(question, each) for each in series], _figures
     queries = zip(series, aggregates, strict=True)
-    calls = tuple(Call(QUERY, arguments_for(question, *each)) for each in queries)
+    calls = tuple(query_for(question, *each) for each in queries)
     return (Lookup(calls, partial(wording, question, series, vocabulary), not match.is_whole),)
 
 

@@ -6,13 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from hey_reachy.abilities.sensors.ask.question import (
-    Question,
-    Vocabulary,
-    read_question,
-    split_name,
-)
+from hey_reachy.abilities.sensors.ask.question import Question, QuestionReader
 from hey_reachy.abilities.sensors.ask.series import MOST_COMPARED, Series, SeriesFinder
+from hey_reachy.abilities.sensors.ask.vocabulary import Vocabulary, split_name
 from hey_reachy.abilities.sensors.lake import Lake
 from hey_reachy.abilities.sensors.stores.database import LakeError
 from hey_reachy.core.errors import AssistantError
@@ -44,7 +40,7 @@ class Match:
     @property
     def is_whole(self) -> bool:
         """Whether every word of the question is accounted for."""
-        return self.is_named and not (self.unexplained or self.question.has("beyond"))
+        return self.is_named and not (self.unexplained or self.question.figure == "beyond")
 
     @property
     def is_likely(self) -> bool:
@@ -59,6 +55,7 @@ class SensorMatcher:
     lake: Lake
     vocabulary: Vocabulary
     encoder: SentenceEncoder
+    reader: QuestionReader
 
     def evidence(self, wording: Wording) -> float:
         """In log odds, that it is about a sensor of the owner's."""
@@ -82,22 +79,20 @@ class SensorMatcher:
     def match(self, wording: Wording) -> Match:
         catalogue, words = self.lake.catalogue(wording.cancel), " ".join(wording.attempts)
         try:
-            question = read_question(wording.attempts, self.vocabulary)
+            question = self.reader.read(wording.attempts)
         except ValueError as error:
             raise LakeError(f"That date cannot be used: {error}.") from error
         finder = SeriesFinder(catalogue, self.vocabulary)
         # People ask how much power they used, and mean energy.
-        is_past = question.has("past") or (question.period and question.has("amount"))
-        is_a_level = question.has("now", "min", "max", "average")
-        is_use = question.has("use") and is_past and not is_a_level
+        is_use = question.figure == "total" and (question.tense == "past" or question.period)
         said = ["energy" if is_use and term == "power" else term for term in question.terms]
         self._find_by_meaning(said, finder)
         asked = finder.in_lake_terms(said)
         readings = self._readings_of(asked, plain(words), finder)
         terms, series = max(((each, finder.best(each)) for each in readings), key=_explained)
-        if question.has("event") and any(each.is_switch for each in series):
+        if question.state and any(each.is_switch for each in series):
             series = [each for each in series if each.is_switch]
-        elif question.has("event") and not set(terms) & self.vocabulary.measures:
+        elif question.state and not set(terms) & self.vocabulary.measures:
             doors = finder.best([*terms, "door"])
             series = [one for one in doors if one.is_switch and one.covered - {"door"}] or series
         unexplained = [term for term in terms if not any(term in each.covered for each in series)]

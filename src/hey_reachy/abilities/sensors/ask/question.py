@@ -1,190 +1,137 @@
-"""What a question wants to know, apart from which sensor it is about."""
+"""What a question wants to know. Fitted classifiers tell it: see scripts/training/fit.py."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from hey_reachy.words import locale
+from hey_reachy.abilities.sensors.ask.vocabulary import Vocabulary
 from hey_reachy.words.days import with_named_months
 from hey_reachy.words.periods import Period, find_period
-from hey_reachy.words.wording import plain, stem
+from hey_reachy.words.sentence_encoder import Classifier, SentenceEncoder, word_features
+from hey_reachy.words.wording import number_of, plain
 
-SHORT_FORMS = ("temp", "tmp", "hum", "rh", "batt", "moist", "precip", "baro")
-EMPTY_WORDS = ("sensor", "state", "value", "reading")
-
-
-class Vocabulary:
-    def __init__(self) -> None:
-        table = locale.table("sensors")
-        measures, others = ([line.split() for line in table[key]] for key in ("measures", "same"))
-        self._terms = {word: words[0] for words in (*measures, *others) for word in words}
-        self._fillers = set(table["fillers"].split())
-        self._units: dict[str, str] = table["units"]
-        self._usual_units: dict[str, str] = table["usual_units"]
-        self._measured_in: dict[str, str] = table["measured_in"]
-        self._in_names: dict[str, str] = table["in_names"]
-        self._no_energy = set(table["no_energy"].split())
-        self.measures = {words[0] for words in measures}
-        self.places = set(table["places"].split())
-        self.stand_ins: dict[str, str] = table["stand_ins"]
-
-        def compiled(pattern: str) -> re.Pattern[str]:
-            whole = re.sub(r"(?<!\?P)<(\w+)>", lambda part: table["parts"][part[1]], pattern)
-            return re.compile(r"\b(?:" + whole.replace("\n", "") + r")\b")
-
-        self.cues = {name: compiled(cue) for name, cue in table["cues"].items()}
-        self.threshold = compiled(table["patterns"]["threshold"])
-        self.row_count = compiled(table["patterns"]["row_count"])
-        self.understood = compiled(table["patterns"]["understood"])
-
-    def terms(self, text: str) -> list[str]:
-        """In order, and each once."""
-        words = (word for word in split_name(text) if word not in self._fillers)
-        return list(dict.fromkeys(map(self._term, words)))
-
-    def name_terms(self, name: str) -> set[str]:
-        """A unit is no part of a name, but it may tell what is measured."""
-        terms = {term for term in self.terms(self._in_full(name)) if term not in self._units}
-        return terms | set(self._implied(name))
-
-    def spoken(self, name: str) -> list[str]:
-        """`sensor.kitchen_temp_c` is the kitchen temperature."""
-        bare = re.sub(r"^(?:\w*sensor\.|sample_|zigbee2mqtt.|tele.)", "", self._in_full(name))
-        words = [word for word in split_name(bare) if word not in EMPTY_WORDS]
-        if len(words) > 1 and words[-1] in self._units:
-            words.pop()
-        words = [word for word in words if word not in ("kwh", "wh")] or words
-        said = [self._terms[word] if word in SHORT_FORMS else word for word in words]
-        return said if self._has_measure(said) else said + self._implied(name)
-
-    def unit(self, *names: str) -> str:
-        """From the first name that tells."""
-        for name in names:
-            if unit := "percent" if "%" in name else self._unit_in(name):
-                return unit
-        terms = (term for name in names for term in self.terms(name) if term in self.measures)
-        return self._usual_units.get(next(terms, ""), "")
-
-    def _in_full(self, name: str) -> str:
-        words = [self._unwrapped(word) for word in split_name(name)]
-        if words[:1] == ["energy"] and self._no_energy.intersection(words):
-            words = words[1:]  # Tasmota has all of a plug's readings under ENERGY
-        name = name if words == split_name(name) else " ".join(words)
-        meant = {"out"} if self._has_measure(words) else {"out", "soil"}
-        if words == ["total"]:
-            return self._in_names["total"]
-        if meant.isdisjoint(words):
-            return name
-        return " ".join(self._in_names[word] if word in meant else word for word in words)
-
-    def _has_measure(self, words: list[str]) -> bool:
-        return not self.measures.isdisjoint(map(self._term, words))
-
-    def _unwrapped(self, word: str) -> str:
-        """One letter may stand before a measure of five or more: Shelly's `apower` is the power."""
-        return word[1:] if len(word) > 5 and word[1:] in self.measures else word
-
-    def _implied(self, name: str) -> list[str]:
-        unit = self._unit_in(name) if split_name(name)[1:] else ""
-        return [self._measured_in[unit]] if unit in self._measured_in else []
-
-    def _unit_in(self, name: str) -> str:
-        """One letter counts only at the end, and not in "energy Wh (C)"."""
-        words = split_name(name)
-        inside = (word for word in reversed(words) if word in ("kwh", "wh", "mwh", "kw", "m3"))
-        return self._units.get(next(inside, "".join(words[-1:])), "")
-
-    def _term(self, word: str) -> str:
-        single = re.sub(r"(?<=\w{3})(?:ies$)", "y", word)
-        single = re.sub(r"(?<=\w\w[^su])s$", "", single)
-        own = single if single in self.places else stem(word)
-        return self._terms.get(word) or self._terms.get(single) or own
-
-
-def split_name(name: str) -> list[str]:
-    spaced = re.sub(
-        r"(?<=[a-z]{2})(?=[A-Z])|(?<=[a-z]{3})(?=\d)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})",
-        " ",
-        name.replace("kWh", "kwh").replace("\u00b3", "3"),
-    )
-    return re.findall(r"[^\W_]+", spaced.lower())
+LABELS = ("asks", "figure", "extreme", "tense", "scope", "state", "limit")
+PERIOD = "then"  # the classifiers see this word in place of a period's own
+PAIR_REACH = 7  # words
+COMPARISONS = {"above": ">", "reach": ">=", "below": "<"}
 
 
 @dataclass(frozen=True)
 class Question:
     terms: tuple[str, ...]
     """The words that may name a sensor."""
-    cues: frozenset[str]
-    """The names of the cues in sensors.toml that it holds."""
-    period: Period | None = None
-    threshold: tuple[str, float] | None = None
-    rows: int | None = None
+    period: Period | None
+    threshold: tuple[str, float] | None
+    rows: int | None
+    is_inverted: bool
+    """The answer is yes where the state was never found."""
+    asks: str
+    """value, yes_no, which, than (yes or no to a comparison), when or day."""
+    figure: str
+    """average, total, change, difference, rows, or how many times, readings, days or sensors.
 
-    @property
-    def extreme(self) -> str:
-        """`min`, `max`, or empty."""
-        asks_how_it_is = self.has("now") and self.has("how_so") and not self.has("which")
-        if self.threshold or self.has("difference") or asks_how_it_is:
-            return ""
-        return next(filter(self.has, ("min", "max")), "")
+    It is empty for a reading itself, and `beyond` for what no query can work out."""
+    extreme: str
+    """min or max."""
+    tense: str
+    """past or now, if the words tell."""
+    scope: str
+    """any, all, each or together for several sensors, or throughout for a period."""
+    state: str
+    """on or off. An open door is on."""
 
     @property
     def is_yes_no(self) -> bool:
-        return not self.has("open_question")
+        return self.asks in ("yes_no", "than")
 
     @property
-    def counts_sensors(self) -> bool:
-        """As in "how many rooms are above 20 degrees?"."""
-        return self.has("how_many") and not self.has("count", "count_days")
+    def picks_one(self) -> bool:
+        return self.asks in ("which", "than", "day")
 
-    def has(self, *cues: str) -> bool:
-        return not self.cues.isdisjoint(cues)
-
-
-def read_question(attempts: Sequence[str], vocabulary: Vocabulary) -> Question:
-    """Raises ValueError for a day that does not exist."""
-    first, *corrections = (_read(each, vocabulary) for each in attempts)
-    return reduce(lambda earlier, later: carried_on(earlier, later, vocabulary), corrections, first)
+    @property
+    def counts(self) -> bool:
+        return self.figure in ("times", "readings", "days")
 
 
-def _read(words: str, vocabulary: Vocabulary) -> Question:
-    text = with_named_months(plain(words))
-    if re.search(r"\b(?:water sensor|leak|flood)", text):  # then "dry" is no matter of humidity
-        text = re.sub(r"\bdry\b", "off", text)
-    period = find_period(text)
-    said = period.words if period else ""
-    for word in [said] if said and said in text else said.split():
+def near_pairs(text: str) -> set[int]:
+    """With pairs of words that stand apart, as "cold" and "did" may."""
+    words = re.sub(r"\d+(?:\.\d+)?", "0", text).split()
+    pairs = (f"{a}~{b}" for at, a in enumerate(words) for b in words[at + 1 : at + PAIR_REACH])
+    return word_features(text) | {zlib.crc32(each.encode(errors="replace")) for each in pairs}
+
+
+def word_in_place(marked: str) -> set[int]:
+    """The features of the middle one of three words."""
+    before, word, after = re.sub(r"\d+(?:\.\d+)?", "0", marked).split(" ")
+    features = word, f"{word}!", f"{word[:5]}-", f"{before} _", f"_ {after}"
+    pairs = f"{before} {word}", f"{word} {after}"
+    return {zlib.crc32(each.encode(errors="replace")) for each in (*features, *pairs)}
+
+
+def in_place(words: Sequence[str]) -> list[str]:
+    padded = ["^", *words, "$"]
+    return [" ".join(padded[at : at + 3]) for at in range(len(words))]
+
+
+class QuestionReader:
+    def __init__(self, encoder: SentenceEncoder, vocabulary: Vocabulary) -> None:
+        self._labels = {
+            name: Classifier(f"question_{name}", encoder, near_pairs) for name in LABELS
+        }
+        self._roles = Classifier("question_words", SentenceEncoder(None), word_in_place)
+        self._vocabulary = vocabulary
+
+    def read(self, attempts: Sequence[str]) -> Question:
+        """Later attempts amend the first. Raises ValueError for a day that does not exist."""
+        return reduce(self._carried_on, map(self._read, attempts))
+
+    def _read(self, said: str) -> Question:
+        period, text = _without_period(with_named_months(plain(said)))
+        second_period, text = _without_period(text)
+        labels = {name: each.likeliest(text) for name, each in self._labels.items()}
+        by_role: dict[str, list[str]] = {"name": [], "limit": [], "rows": [], "wording": []}
+        for word, place in zip(text.split(), in_place(text.split()), strict=True):
+            by_role[self._roles.likeliest(place)].append(word)
+        limits = [0 if each == "freezing" else number_of(each) for each in by_role["limit"]]
+        by_role["name"] += [each for each in by_role["limit"] if each.isalpha()]
+        comparison, threshold = COMPARISONS.get(labels.pop("limit")), None
+        if comparison and limits and limits[0] is not None:
+            threshold, labels["extreme"] = (comparison, float(limits[0])), ""
+        elif comparison:  # a limit that was not understood must not be dropped in silence
+            labels["figure"] = "beyond"
+        counts = [int(each) for each in by_role["rows"] if each.isdecimal()]
+        rows = counts[-1] if counts and labels["figure"] == "rows" else None
+        if second_period and labels["asks"] == "than":
+            labels["figure"] = "beyond"
+        # It stayed closed if it was never open.
+        is_a_state = bool(period and labels["state"] and not threshold)
+        if is_inverted := is_a_state and labels["scope"] == "throughout":
+            labels["state"] = "on" if labels["state"] == "off" else "off"
+        terms = tuple(self._vocabulary.terms(" ".join(by_role["name"])))
+        return Question(terms, period, threshold, rows, is_inverted, **labels)
+
+    def _carried_on(self, earlier: Question, later: Question) -> Question:
+        """A follow-up such as "and yesterday?" keeps all that it does not change."""
+        measures = self._vocabulary.measures
+        replaced = {term in measures for term in later.terms}
+        kept = [term for term in earlier.terms if (term in measures) not in replaced]
+        asks_anew = later.figure or later.extreme or later.state or later.threshold
+        is_now = later.tense == "now"
+        return replace(
+            later if asks_anew or is_now or later.asks == "when" or not earlier.terms else earlier,
+            terms=(*kept, *later.terms),
+            period=later.period or (None if is_now else earlier.period),
+            rows=later.rows or earlier.rows,
+        )
+
+
+def _without_period(text: str) -> tuple[Period | None, str]:
+    if not (period := find_period(text)):
+        return None, text
+    parts = [period.words] if period.words in text else period.words.split()
+    for number, part in enumerate(each for each in parts if each != "the"):
         # The last one: in "above 2 in the past 2 hours" the first is no part of the period.
-        text = text if word == "the" else re.sub(rf"^(.*)\b{re.escape(word)}\b ?", r"\1", text)
-    threshold = None
-    if found := vocabulary.threshold.search(text):
-        comparison = ">" if found["above"] else ">=" if found["reach"] else "<"
-        threshold = (comparison, 0.0 if found["limit"] == "freezing" else float(found["limit"]))
-        hinted = re.findall(r"freezing|\w+er(?= than)", found[0].replace("degree", "freezing"))
-        text = text.replace(found[0], " ".join(hinted))
-    rows = vocabulary.row_count.search(text)
-    cues = frozenset(name for name, cue in vocabulary.cues.items() if cue.search(text))
-    has_than = period and re.search(r"\bthan\b", text)
-    compares_periods = has_than and (find_period(text) or re.search(r"than(?: it was)?\W*$", text))
-    if compares_periods or (rows and cues & {"average", "min", "max"}):
-        cues |= {"beyond"}
-    names_a_state = re.search(r"\b(?:open|closed|shut|off)\b", text)
-    if "throughout" in cues and not threshold and period and names_a_state:
-        cues = cues ^ {"off"} | {"inverted"}  # it stayed closed if it was never open
-    terms = vocabulary.terms(vocabulary.understood.sub(" ", vocabulary.row_count.sub(" ", text)))
-    return Question(tuple(terms), cues, period, threshold, int(rows[1]) if rows else None)
-
-
-def carried_on(earlier: Question, later: Question, vocabulary: Vocabulary) -> Question:
-    """A follow-up such as "and yesterday?" keeps all that it does not change."""
-    replaced = {term in vocabulary.measures for term in later.terms}
-    kept = [term for term in earlier.terms if (term in vocabulary.measures) not in replaced]
-    asks_anew = later.has("average", "count", "amount", "min", "max", "off", "event", "now", "when")
-    base = later if asks_anew or later.threshold or not earlier.terms else earlier
-    return replace(
-        base,
-        terms=(*kept, *later.terms),
-        period=later.period or (None if later.has("now") else earlier.period),
-        rows=later.rows or earlier.rows,
-    )
+        text = re.sub(rf"^(.*)\b{re.escape(part)}\b", rf"\1{'' if number else PERIOD}", text)
+    return period, " ".join(text.split())

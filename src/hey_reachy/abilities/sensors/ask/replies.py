@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from hey_reachy.abilities.sensors.ask.question import Question, Vocabulary
+from hey_reachy.abilities.sensors.ask.question import Question
 from hey_reachy.abilities.sensors.ask.series import OFF, ON, Series
+from hey_reachy.abilities.sensors.ask.vocabulary import Vocabulary
 from hey_reachy.skills.plan import Finding
 from hey_reachy.words.periods import spoken_period
 from hey_reachy.words.wording import listed
@@ -122,7 +123,7 @@ def reply_to(question: Question, figures: Sequence[Figure]) -> Finding:
     verdict = None
     if first.aggregate == "count":
         verdict, text = _counts(question, figures, when)
-    elif alike and len(figures) == 2 and question.has("difference"):
+    elif alike and len(figures) == 2 and question.figure == "difference":
         gap = (first.number or 0) - (figures[1].number or 0)
         way = "higher" if gap > 0 else "lower"
         verb = "was" if when else "is"
@@ -142,7 +143,7 @@ def reply_to(question: Question, figures: Sequence[Figure]) -> Finding:
 def _add_up(question: Question, figures: Sequence[Figure]) -> bool:
     """A plug's use is part of the house meter's, so two sources are added only on request."""
     is_one_source = len({figure.table for figure in figures}) == 1
-    return not question.has("each") and (is_one_source or question.has("together"))
+    return question.scope != "each" and (is_one_source or question.scope == "together")
 
 
 def _winner(question: Question, figures: Sequence[Figure], when: str) -> Told:
@@ -151,26 +152,29 @@ def _winner(question: Question, figures: Sequence[Figure], when: str) -> Told:
         return None, _statement(question, best, when)
     how = f"{_NAMES[best.aggregate]} " if best.aggregate in ("average", "used", "change") else ""
     verb = "is" if best.aggregate == "latest" and not when else "was"
-    verdict = _verdict(question, best is figures[0]) if question.has("which") else None
+    verdict = _verdict(question, best is figures[0]) if question.picks_one else None
     rank = f"{verb} the {_NAMES[question.extreme]}{when}"
     return verdict, f"the {how}{best.name} {rank}, at {best.spoken}{_aside(question, best)}"
 
 
 def _states(question: Question, figures: Sequence[Figure], when: str) -> Told:
     """A yes is followed by the figures that make it so."""
+    is_off = question.state == "off"
     if question.threshold:
         holds, limit = _COMPARISONS[question.threshold[0]][0], question.threshold[1]
         fitting = [f for f in figures if f.number is not None and holds(f.number, limit)]
     elif all(figure.states for figure in figures):
-        fitting = [figure for figure in figures if figure.is_on is not question.has("off")]
-    elif question.has("any", "event") or figures[0].aggregate == "used":  # "did it rain?"
+        fitting = [figure for figure in figures if figure.is_on is not is_off]
+    elif (
+        question.scope == "any" or question.state == "on" or figures[0].aggregate == "used"
+    ):  # "did it rain?"
         fitting = [figure for figure in figures if figure.number]
     else:
         return None, _some([_statement(question, figure, when) for figure in figures])
-    of_all = question.has("all", "throughout") or (question.has("off") and not question.has("any"))
+    of_all = question.scope in ("all", "throughout") or (is_off and question.scope != "any")
     if of_all and question.is_yes_no and (others := [f for f in figures if f not in fitting]):
         return False, _some([_statement(question, figure, when) for figure in others])
-    is_counted = question.counts_sensors and (question.threshold or figures[0].states)
+    is_counted = question.figure == "sensors" and (question.threshold or figures[0].states)
     verdict = None if is_counted else _verdict(question, bool(fitting))
     count = f"{len(fitting)}: " if is_counted else ""
     if not fitting and len(figures) > 2 and len({figure.spoken for figure in figures}) == 1:
@@ -196,13 +200,13 @@ def _statement(question: Question, figure: Figure, when: str) -> str:
 
 def _counts(question: Question, figures: Sequence[Figure], when: str) -> Told:
     first, fitting = figures[0], [figure for figure in figures if figure.value]
-    if question.extreme and question.has("which", "by_day") and fitting:
+    if question.extreme and question.picks_one and fitting:
         fitting = [(max if question.extreme == "max" else min)(fitting, key=lambda f: f.value)]
     named = list(dict.fromkeys(figure.name for figure in fitting or figures))
     names, total = _some(named), sum(figure.value for figure in fitting)
-    if question.has("count_readings") and not question.threshold:
+    if question.figure == "readings" and not question.threshold:
         return None, f"I have {_so_many(total, 'reading')} of the {names}{when}"
-    state = first.states[question.has("off")] if first.states else "above zero"
+    state = first.states[question.state == "off"] if first.states else "above zero"
     if question.threshold:
         limit = replace(first, value=question.threshold[1], states=None).spoken
         state = f"{_COMPARISONS[question.threshold[0]][1]} {limit}"
@@ -210,12 +214,12 @@ def _counts(question: Question, figures: Sequence[Figure], when: str) -> Told:
     if not fitting:
         count = "" if question.is_yes_no else "0 times: "
         return _verdict(question, False), f"{count}{was} never {state}{when}"
-    if question.has("count_days"):
+    if question.figure == "days":
         return None, f"{was} {state} on {_so_many(len({e.day for e in fitting}), 'day')}{when}"
-    if question.counts_sensors:
+    if question.figure == "sensors":
         return None, f"{len(named)}: {was} {state}{when}"
     last = max((figure.time for figure in fitting if figure.time), default=None)
-    if question.has("when") and last:
+    if question.asks == "when" and last:
         return None, f"{was} last {state} {_moment(last)}"
     when = f" on {_day(fitting[0].day)}" if fitting[0].day and len(fitting) == 1 else when
     starts = sum(figure.starts or 0 for figure in fitting)
@@ -227,7 +231,7 @@ def _counts(question: Question, figures: Sequence[Figure], when: str) -> Told:
 
 def _aside(question: Question, figure: Figure) -> str:
     """When it was, if that is asked, or if the latest reading is old."""
-    if figure.time and question.has("when"):
+    if figure.time and question.asks == "when":
         return f", {_moment(figure.time)}"
     age = datetime.now().astimezone() - figure.time if figure.time else timedelta()
     if figure.aggregate != "latest" or age < OLD:
@@ -258,4 +262,4 @@ def _so_many(count: int, noun: str) -> str:
 
 
 def _verdict(question: Question, answer: bool) -> bool | None:
-    return answer != question.has("inverted") if question.is_yes_no else None
+    return answer != question.is_inverted if question.is_yes_no else None

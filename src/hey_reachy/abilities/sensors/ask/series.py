@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import filterfalse
 
-from hey_reachy.abilities.sensors.ask.question import Vocabulary
+from hey_reachy.abilities.sensors.ask.vocabulary import Vocabulary
 from hey_reachy.abilities.sensors.lake import Entry
 
 MOST_COMPARED = 50

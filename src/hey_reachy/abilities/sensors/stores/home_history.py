@@ -8,9 +8,6 @@ from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 from typing import Any
 
-from hey_reachy.abilities.home.client import Socket
-from hey_reachy.abilities.home.home import Home
-from hey_reachy.abilities.home.layout import Entity
 from hey_reachy.abilities.sensors.record.readings import as_name
 from hey_reachy.abilities.sensors.stores.database import quoted
 from hey_reachy.abilities.sensors.stores.local import in_memory
@@ -24,6 +21,9 @@ from hey_reachy.abilities.sensors.stores.store import (
     Store,
     Table,
 )
+from hey_reachy.links.home_assistant.client import Socket
+from hey_reachy.links.home_assistant.home import Home
+from hey_reachy.links.home_assistant.layout import Entity
 from hey_reachy.words.wording import number_of
 
 STATES_KEPT = timedelta(days=10)  # Home Assistant's default. Its hourly statistics stay for good

@@ -13,8 +13,8 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 from websockets.sync.connection import Connection
 
-from hey_reachy.abilities.home.settings import HomeSettings
 from hey_reachy.core.errors import AssistantError, Unavailable
+from hey_reachy.links.home_assistant.settings import HomeSettings
 
 CONNECT_SECONDS, ANSWER_SECONDS = 3.0, 15.0
 MOST_MESSAGE_BYTES = 64_000_000

@@ -8,17 +8,21 @@ from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
-from hey_reachy.abilities.home.client import Socket
-from hey_reachy.words.locale import Phrases, skill_table
+from hey_reachy.links.home_assistant.client import Socket
+from hey_reachy.words.locale import Phrases, table
 from hey_reachy.words.wording import plain_words
 
 Terms = tuple[str, ...]
 RUN_BY_NAME = ("scene", "script")
 
 
+def _vocabulary() -> dict[str, Any]:
+    return table("home_terms")
+
+
 def singular(word: str) -> str:
     word = word.removesuffix("'s")
-    if word in skill_table("home")["never_plural"].split() or len(word) < 3:
+    if word in _vocabulary()["never_plural"].split() or len(word) < 3:
         return word
     if word.endswith(("ches", "shes", "xes")):
         return word[:-2]
@@ -60,30 +64,30 @@ def _bare_words(text: str) -> list[str]:
 
 
 @cache
-def listed_as(table: str, key: str) -> Phrases:
+def listed_as(section: str, key: str) -> Phrases:
     """One of the locale's lists for the home, in terms."""
-    phrases = skill_table("home")[table][key].split(",")
+    phrases = _vocabulary()[section][key].split(",")
     return Phrases(",".join(" ".join(terms_of(each)) for each in phrases))
 
 
 @cache
 def kind_terms() -> frozenset[str]:
-    return frozenset(t for key in skill_table("home")["kinds"] for t in listed_as("kinds", key).all)
+    return frozenset(t for key in _vocabulary()["kinds"] for t in listed_as("kinds", key).all)
 
 
 def words_for(key: str) -> Phrases:
     return listed_as("phrases", key)
 
 
-def opening_key(table: str, terms: Terms) -> tuple[str, int]:
-    """The list of that table whose phrase opens them, and its length. 0 if there is none."""
-    lengths = ((key, listed_as(table, key).length_at(terms)) for key in skill_table("home")[table])
+def opening_key(section: str, terms: Terms) -> tuple[str, int]:
+    """The list of that section whose phrase opens them, and its length. 0 if there is none."""
+    lengths = ((key, listed_as(section, key).length_at(terms)) for key in _vocabulary()[section])
     return max(lengths, key=lambda each: each[1])
 
 
 @cache
 def _synonyms() -> tuple[Phrases, dict[str, str]]:
-    groups = skill_table("home")["synonyms"].items()
+    groups = _vocabulary()["synonyms"].items()
     usual = {phrase: term for term, others in groups for phrase in Phrases(others).all}
     return Phrases(",".join(usual)), usual
 
@@ -126,7 +130,7 @@ class Entity:
 
     @cached_property
     def kind_terms(self) -> frozenset[str]:
-        keys = (key for key in skill_table("home")["kinds"] if self.kinds & {*key.split()})
+        keys = (key for key in _vocabulary()["kinds"] if self.kinds & {*key.split()})
         return frozenset(term for key in keys for term in listed_as("kinds", key).all)
 
     @cached_property

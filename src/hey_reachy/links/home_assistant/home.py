@@ -4,10 +4,10 @@ import threading
 import time
 from contextlib import ExitStack
 
-from hey_reachy.abilities.home.client import Client, HomeUnavailable, Socket
-from hey_reachy.abilities.home.layout import Layout, read_layout
-from hey_reachy.abilities.home.settings import HomeSettings
 from hey_reachy.core.errors import Notice
+from hey_reachy.links.home_assistant.client import Client, HomeUnavailable, Socket
+from hey_reachy.links.home_assistant.layout import Layout, read_layout
+from hey_reachy.links.home_assistant.settings import HomeSettings
 
 CHANGES = ("entity_registry", "device_registry", "area_registry", "floor_registry")
 SETTLE_SECONDS = 0.3  # changes come in bursts

@@ -1,0 +1,1 @@
+"""The connection to Home Assistant, and what is in the home."""

@@ -1,0 +1,1 @@
+"""Takes back the last change, whichever ability made it."""
