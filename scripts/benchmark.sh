@@ -7,7 +7,7 @@ source "$root/scripts/test_environment.sh"
 name=${1:?Name a benchmark, such as: scripts/benchmark.sh loop}
 shift
 install_test_environment >&2
-if [[ $name =~ ^(ears|rooms|wake_engines|latency)$ ]]; then python "$root/scripts/fetch_test_models.py" --more-voices >&2; fi
+if [[ $name =~ ^(ears|rooms|deeds|cut_offs|wake_engines|latency)$ ]]; then python "$root/scripts/fetch_test_models.py" --more-voices >&2; fi
 if [[ $name == wake_engines ]]; then
     "$uv" pip install --python "$root/.venv" --no-deps openwakeword==0.4.0 scikit-learn joblib \
         threadpoolctl narwhals pymicro-wakeword==2.5.0 pymicro-features==2.0.2 >&2

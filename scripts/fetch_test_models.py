@@ -55,7 +55,6 @@ def main() -> None:
         settings = {
             "REACHY_MODELS_DIR": str(models),
             "REACHY_DATA_DIR": scratch,
-            "WHISPER_MODEL": "base.en",  # so that a machine with many cores tests the same
             "OLLAMA_MODELS": str(models / "ollama-models"),
             "OLLAMA_HOST": f"127.0.0.1:{port}",
         }

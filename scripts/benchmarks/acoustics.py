@@ -19,7 +19,7 @@ LEAD_SECONDS = 2  # of the other sound, before and after the speaker
 FLOOR = 1e-4  # a microphone's own hiss
 
 # "across" has an echo as loud as the direct sound. "sofa" keeps the louder echo of its distance.
-CONDITIONS = ("close", "across", "talk", "sofa", "music", "sounds", "own voice")
+CONDITIONS = ("close", "across", "talk", "sofa", "music", "sounds", "own voice", "kitchen")
 
 
 @cache
@@ -82,6 +82,8 @@ class Rooms:
     def _other(self, kind, length, random):
         if kind == "music":
             return music(length, random)
+        if kind == "kitchen":
+            return clips.noise("clatter", length, random, ())
         chosen = random.choice(len(self._others[kind]), 3)
         parts = [self._others[kind][n].samples for n in chosen]
         return np.resize(np.concatenate([each / each.std() for each in parts])[RATE // 2 :], length)

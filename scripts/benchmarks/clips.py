@@ -7,6 +7,7 @@ import csv
 import io
 import json
 import subprocess
+import tarfile
 from dataclasses import dataclass
 from functools import cache
 from itertools import cycle
@@ -88,6 +89,26 @@ def transcribed(data, kind, held_out):
     ]
 
 
+def more_accented(data, held_out):
+    """Adults and children, of whom every sixth is held out. So are those of `transcribed`."""
+    with (data / "transcribed/transcripts.tsv").open() as table:
+        rows = [row for row in csv.DictReader(table, delimiter="\t") if "accented" in row["path"]]
+    tested = part({row["speaker"] for row in rows}, True)
+    with tarfile.open(data / "transcribed/accented-more.tar") as archive:
+        table = io.TextIOWrapper(archive.extractfile("accented-more/transcripts.tsv"))
+        rows = list(csv.DictReader(table, delimiter="\t"))
+        tested += sorted({row["speaker"] for row in rows})[::6]
+        return [
+            Clip(
+                read(archive.extractfile(f"accented-more/{row['path']}")),
+                row["text"],
+                f"{'child' if int(row['age']) < 16 else 'adult'} {row['speaker']}",
+            )
+            for row in rows
+            if (row["speaker"] in tested) == held_out
+        ]
+
+
 def read(file):
     return soundfile.read(file, dtype="float32")[0]
 
@@ -105,9 +126,9 @@ class Speakers:
         clips = []
         for turn, (voice, manner, request) in enumerate(self._each(REQUESTS)):
             if (turn + turn // len(REQUESTS)) % 2:
-                samples = self._say(f"Hey Reechy {request.lower()}", voice, manner)
+                samples = self.say(f"Hey Reechy {request.lower()}", voice, manner)
             else:
-                call, words = (self._say(text, voice, manner) for text in ("Hey Reechy!", request))
+                call, words = (self.say(text, voice, manner) for text in ("Hey Reechy!", request))
                 samples = np.concatenate([call, np.zeros(round(0.6 * RATE), np.float32), words])
             clips.append(Clip(samples, request, f"{voice} {manner}"))
         return clips
@@ -115,18 +136,18 @@ class Speakers:
     def saying(self, texts):
         """Each text once, with the voices and manners taking turns."""
         ways = [(voice, manner) for manner in MANNERS for voice in self._names]
-        return [Clip(self._say(text, *ways[n % len(ways)]), text) for n, text in enumerate(texts)]
+        return [Clip(self.say(text, *ways[n % len(ways)]), text) for n, text in enumerate(texts)]
 
     def near_misses(self):
         return [
-            Clip(self._say(text, voice, manner), text, f"{voice} {manner}")
+            Clip(self.say(text, voice, manner), text, f"{voice} {manner}")
             for voice, manner, text in self._each(NEAR_MISSES)
         ]
 
     def _each(self, texts):
         return [(v, manner, text) for v in self._names for manner in MANNERS for text in texts]
 
-    def _say(self, text, voice, manner):
+    def say(self, text, voice, manner):
         slowness, pitch = manner
         if "-" in voice:
             piper = _piper(self._folder / f"{voice}.onnx")

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from hey_reachy.devices.ears.audio import in_steps
 from hey_reachy.devices.ears.dictation import Heard, Paused, Resumed
-from hey_reachy.devices.ears.expected import spoken_words
 from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from scripts.benchmarks import clips
 from scripts.benchmarks.ears import Ours, blocks_of
 from scripts.benchmarks.rooms import earlier
+from scripts.benchmarks.word_errors import spoken_words
 from tests.support.planning import Planning
 from tests.support.product import test_models
 

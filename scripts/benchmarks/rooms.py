@@ -1,4 +1,4 @@
-"""From sound to deed in simulated rooms, beside the `hear` command of an earlier checkout."""
+"""Wakes and words in simulated rooms, beside the `hear` command of an earlier checkout."""
 
 import argparse
 import json
@@ -7,27 +7,22 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from functools import cache
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import soundfile
 
 from hey_reachy.devices.ears.dictation import Heard
-from hey_reachy.devices.ears.expected import spoken_words
 from hey_reachy.devices.ears.listener import build_listener, calls_in
 from hey_reachy.devices.ears.recogniser import Transcript
 from hey_reachy.devices.ears.settings import EarSettings
+from hey_reachy.devices.ears.setup import ADAPTATIONS
 from hey_reachy.devices.ears.teaching import TaughtPhrases, learn_phrase
-from hey_reachy.pipeline.models.encoder import ENCODER_NAME
-from hey_reachy.pipeline.understanding.routing import Router
-from hey_reachy.skills.plan import Call
-from hey_reachy.wiring.openings import Feelings
+from hey_reachy.devices.ears.transcriber import Transcriber
+from hey_reachy.devices.ears.whisper import Whisper
 from scripts.benchmarks import acoustics, clips
 from scripts.benchmarks.ears import blocks_of, installed
 from scripts.benchmarks.word_errors import word_error_rate
-from tests.support.planning import Planning
 from tests.support.product import test_models
 
 PHRASES = {
@@ -40,8 +35,9 @@ PHRASES = {
 }
 MOST_CLIPS = 25  # of one phrase
 LESSON = 5
+ACCENTED_CLIPS = 60
 MAIN_CONDITIONS = acoustics.CONDITIONS[:3]
-SECTIONS = ("wakes", "teaching", "false", "inventions", "words", "deeds")
+SECTIONS = ("wakes", "teaching", "false", "inventions", "words", "accents")
 OWN_WORDS = ("It is twenty one degrees in the kitchen, and the back door is still open.",) * 3
 
 
@@ -68,7 +64,8 @@ def earlier(checkout):
             lines = subprocess.check_output(command, env=os.environ | settings, timeout=3600)
         wakes = (json.loads(line)["wakes"] for line in lines.splitlines())
         return [
-            [Heard(Transcript(w["request"]), 0, np.zeros(0), False) for w in each] for each in wakes
+            [Heard(Transcript(w["request"], "unsure" in w), 0, np.zeros(0), False) for w in each]
+            for each in wakes
         ]
 
     return hear
@@ -166,32 +163,21 @@ class Benchmark:
                         f"word errors, {len(pairs)} {kind}, {where}, {name}: {rate:.1%}", flush=True
                     )
 
-    def deeds(self):
-        """Right means the same calls as for the typed words. Both sides use today's planner."""
-        planning = Planning(self._folder, test_models() / ENCODER_NAME)
-        router = Router("", Feelings(), lambda: planning.planner)
-
-        @cache
-        def deed(text):
-            steps = planning.plan(text).steps if text else ()
-            calls = [(s.tool, sorted(s.arguments.items())) for s in steps if isinstance(s, Call)]
-            return "".join(spoken_words(str(calls).replace("'", " "))) if calls else ""
-
-        def outcome(clip, calls):
-            if not calls or calls[0].words.is_unsure:
-                return "asked again" if calls else "no wake"
-            done = deed(router.likeliest([calls[0].text, *calls[0].words.rivals]))
-            return "right" if done == deed(clip.text) else "wrong deed" if done else "no deed"
-
-        written = clips.written_requests(self._data, self._held_out, 200)
-        texts = [text for each in written for text in islice(filter(deed, each), 15)]
-        spoken = clips.after_calls(self._speakers.saying(texts), self._calls)
-        for name, hear in self._listeners.items():
-            for where in acoustics.CONDITIONS:
-                some = spoken if where in MAIN_CONDITIONS else spoken[::2]
-                calls = hear("computer", self._rooms.heard(some, where))
-                counts = dict(Counter(map(outcome, some, calls)))
-                print(f"deeds, {len(some)} requests, {where}, {name}:", counts, flush=True)
+    def accents(self):
+        """Beside Whisper as it was published, on its 30 s window."""
+        spoken = clips.more_accented(self._data, self._held_out)
+        models = {"now": ADAPTATIONS["base.en"], "plain Whisper": "whisper-base.en"}
+        for age in ("adult", "child"):
+            own = [clip for clip in spoken if clip.name.startswith(age)]
+            own = own[:: len(own) // ACCENTED_CLIPS][:ACCENTED_CLIPS]
+            for name, model in models.items():
+                transcriber = Transcriber(
+                    Whisper(test_models() / f"{model}-ct2", is_adapted=name == "now")
+                )
+                pairs = [
+                    (e.text, transcriber.words_in_recording(blocks_of(e.samples))) for e in own
+                ]
+                print(f"word errors, {len(own)} {age} clips, {name}: {word_error_rate(pairs):.1%}")
 
 
 def main():

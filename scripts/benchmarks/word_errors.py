@@ -1,8 +1,16 @@
 """Word error rate, with case, punctuation and the spelling of numbers set aside."""
 
-from hey_reachy.devices.ears.expected import spoken_words
+import re
+
+from hey_reachy.words.number_words import cardinal
 
 TITLES = {"mr": "mister", "mrs": "missus", "dr": "doctor", "ok": "okay"}
+
+
+def spoken_words(text):
+    words = re.findall(r"\d+|[^\W\d_]+(?:'\w+)?", text.lower().replace("%", " percent"))
+    spelled = (cardinal(int(w)) if w.isdecimal() and len(w) < 10 else w for w in words)
+    return " ".join(spelled).replace("-", " ").split()
 
 
 def plain_words(text):

@@ -8,17 +8,14 @@ import pytest
 from hey_reachy.core.settings import SourceSettings
 from hey_reachy.devices.ears.audio import in_steps, to_blocks
 from hey_reachy.devices.ears.dictation import Heard
-from hey_reachy.devices.ears.kaldi import VoskModel
 from hey_reachy.devices.ears.listener import ToldToStop, build_listener, calls_in
 from hey_reachy.devices.ears.phrase import words_of
-from hey_reachy.devices.ears.proofreader import Proofreader
-from hey_reachy.devices.ears.recogniser import Draft
 from hey_reachy.devices.ears.settings import EarSettings
 from hey_reachy.devices.ears.setup import VOSK_NAME
 from hey_reachy.devices.ears.spotter import SoundGate
 from hey_reachy.devices.ears.whisper import Whisper
 from hey_reachy.launcher.assets import Assets, Consent
-from tests.support.product import CHECKOUT, test_models
+from tests.support.product import CHECKOUT, WHISPER_FOLDERS, test_models
 from tests.support.recordings import RATE, flite, hiss, paused, speech
 
 
@@ -164,49 +161,6 @@ def test_steady_noise_keeps_the_gate_shut():
     assert any(is_open[80:])
 
 
-@pytest.fixture(scope="module")
-def proofread():
-    """The real Vosk hears `said`. The recogniser's draft and its weights are given."""
-    reader = Proofreader(
-        VoskModel(test_models() / VOSK_NAME), lambda: ["Walnut", "Govee strip", "Siobhan", "Marie"]
-    )
-
-    def read(said, draft, loss=1.0, doubt=2.0):
-        weights = Draft(draft, doubt, 8, lambda texts: [0.0, *[-loss] * (len(texts) - 1)])
-        return reader.read(weights, speech(said, 0.3))
-
-    return read
-
-
-@pytest.mark.parametrize(
-    ("said", "draft"),
-    [
-        ("Cancel all timers.", "Cancel all time verse."),
-        ("Set a timer for 25 minutes.", "Set a tie more for 25 minutes."),
-        ("Pause the walnut timer.", "Pause the wall nut timer."),
-    ],
-)
-def test_doubtful_words_are_mended_by_the_expected_sentences_and_names(proofread, said, draft):
-    assert proofread(said, draft).text == said
-
-
-@pytest.mark.parametrize(
-    ("said", "draft", "weights"),
-    [
-        ("Cancel all timers.", "Cancel all time verse.", {"loss": 9.0}),
-        ("Cancel all timers.", "Cancel all time verse.", {"doubt": 0.1}),
-        ("Cancel all timers.", "Cancelled all timers.", {}),
-        ("Cancel all timers.", "Cancel not all timers.", {}),
-        ("Set a timer for 50 minutes.", "Set a timer for 15 minutes.", {}),
-        ("Who painted the night watch?", "Who painted the night watch?", {}),
-    ],
-)
-def test_no_words_are_forced_into_a_known_sentence(proofread, said, draft, weights):
-    read = proofread(said, draft, **weights)
-
-    assert (read.text, read.rivals) == (draft, ())
-
-
 @pytest.mark.parametrize("voice", ["rms", "slt"])
 def test_a_voice_with_no_words_is_never_a_sure_request(voice):
     backwards = flite("turn off all the lights and open the door", voice)[::-1]
@@ -226,16 +180,39 @@ def test_a_radio_neither_begins_the_request_nor_prolongs_it():
 
 
 @pytest.mark.parametrize(
-    ("draft", "read"),
+    ("said", "written"),
     [
-        ("Turn off the go-v strip.", "Turn off the Govee strip."),
-        ("Turn off the gravy strip.", "Turn off the gravy strip."),
-        ("Remind me to call Shivawn.", "Remind me to call Siobhan."),
-        ("Remind me to call Mary.", "Remind me to call Mary."),
+        ("Turn off the Govee strip.", "turn off the govee strip"),
+        ("Pause the walnut timer.", "pause the walnut timer"),
+        ("Add apples to the list.", "add apples to the list"),
+        ("Turn off the gravy.", "turn off the gravy"),
     ],
 )
-def test_a_name_is_found_by_its_sound_however_it_is_spelled(proofread, draft, read):
-    assert proofread(draft, draft, loss=30.0).text == read
+def test_a_name_helps_where_it_was_said_and_is_forced_nowhere(said, written):
+    names = ["Walnut", "Govee strip", "antennas"]
+    whisper = Whisper(test_models() / WHISPER_FOLDERS[1], lambda: names, is_adapted=True)
+
+    assert plain(whisper.transcribe(speech(0.2, said, 0.2)).text) == written
+
+
+def test_only_the_caller_is_written_down_while_someone_else_talks():
+    call = speech(3, "Hey Reechy, add some milk to the shopping list.", 3)
+    other = np.resize(flite("the river was high and the boats stayed home", "slt"), len(call))
+
+    heard = requests_in(listener_with(), call + 0.3 * other * call.max() / other.max())
+
+    assert heard == ["add some milk to the shopping list"]
+
+
+def test_the_plain_model_serves_where_the_adapted_one_cannot_be_fetched(tmp_path, caplog):
+    for name in (VOSK_NAME, WHISPER_FOLDERS[0]):
+        (tmp_path / name).symlink_to(test_models() / name)
+    source = SourceSettings(reachy_models_dir=tmp_path, model_source="none")
+
+    listener = build_listener(Assets(source, Consent(), None), EarSettings())
+
+    assert requests_in(listener, "Hey Reechy what time is it") == ["what time is it"]
+    assert "plain Whisper transcribes" in caplog.text
 
 
 def news_in(*parts):
@@ -260,7 +237,7 @@ def test_whisper_runs_on_the_cpu_where_the_gpu_fails(monkeypatch, caplog):
     monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 1)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
 
-    whisper = Whisper(test_models() / "whisper-base.en-ct2", str)
+    whisper = Whisper(test_models() / WHISPER_FOLDERS[0])
 
     assert plain(whisper.transcribe(speech("What time is it?")).text) == "what time is it"
     assert "runs on the CPU" in caplog.text

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from hey_reachy.devices.ears.setup import VOSK_NAME
 from tests.support.browser import card, press, save, visit
 from tests.support.processes import is_listening, wait_for
-from tests.support.product import test_models
+from tests.support.product import WHISPER_FOLDERS, test_models
 from tests.support.services import Simulator
 from tests.support.stand_ins import serving
 
@@ -48,7 +48,7 @@ def dashboard(product, monkeypatch, python):
         return request.reply([_entry(*each) for each in files.items() if each[0].startswith(path)])
 
     (models := product.folder / "fetched").mkdir(exist_ok=True)
-    for name in (VOSK_NAME, "whisper-base.en-ct2"):  # which no stand-in for the hub can bring
+    for name in (VOSK_NAME, *WHISPER_FOLDERS):  # which no stand-in for the hub can bring
         (models / name).symlink_to(test_models() / name)
     unset = dict.fromkeys(("REACHY_HOST", "MIC_DEV", "AUDIO_OUT", "UI_PORT"))
     product.settings |= unset | {"REACHY_MODELS_DIR": models, "MODEL_SOURCE": "huggingface"}

@@ -95,7 +95,8 @@ class Planning:
         live = Mode(claim=Mock(), blind=True)
         app = assistant_in(folder, mode=live, stand_ins=stand_ins, reflexes_file=own_file).app
         self.folder, self.settings, self.planner = folder, app.whole.settings, the_planner(app)
-        self.skills, self.sentences = the_toolbox(app).skills(), self.planner.sentences
+        self.toolbox = the_toolbox(app)
+        self.skills, self.sentences = self.toolbox.skills(), self.planner.sentences
         self.timers, self.ringing = the_timers(app), the_ringing(app)
         self.facts, self.lists, recall = the_facts(app), the_lists(app), the_recall(app)
         self.last_change = the_last_change(app)

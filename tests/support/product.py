@@ -11,10 +11,12 @@ import textwrap
 from contextlib import suppress
 from pathlib import Path
 
+from hey_reachy.devices.ears.setup import ADAPTATIONS
 from hey_reachy.settings import KINDS
 from tests.support.processes import WAIT_SECONDS, Lines, end
 
 CHECKOUT = Path(__file__).parents[2]
+WHISPER_FOLDERS = ("whisper-base.en-ct2", f"{ADAPTATIONS['base.en']}-ct2")
 
 
 def test_models():

@@ -1,19 +1,21 @@
 from contextlib import contextmanager
 from types import SimpleNamespace
+from typing import Literal
 
 import numpy as np
-import psutil
 import pytest
+from strands import tool
 
-from hey_reachy.devices.ears.cleaning import without_echo
 from hey_reachy.devices.ears.end_of_speech import SpeechTracker, pause_needed
 from hey_reachy.devices.ears.microphone import Microphone
 from hey_reachy.devices.ears.mute import MuteSwitch
-from hey_reachy.devices.ears.settings import EarSettings
-from hey_reachy.devices.ears.setup import whisper_choice
 from hey_reachy.devices.robot.sound_cards import SoundDevice
-from hey_reachy.pipeline.understanding.routing import Router
+from hey_reachy.pipeline.understanding.routing import Router, plan_for
+from hey_reachy.pipeline.understanding.situation import OpenQuestion
+from hey_reachy.skills import skill
+from hey_reachy.skills.plan import Call
 from hey_reachy.wiring.openings import Feelings
+from tests.support.planning import Planning
 
 
 def test_a_click_is_not_speech_and_a_far_voice_does_not_prolong_it():
@@ -49,35 +51,75 @@ def test_only_the_beam_of_the_robots_array_is_heard(tmp_path, name, level):
     assert np.median(block) == pytest.approx(level, abs=0.01)
 
 
-def test_an_echo_is_damped_and_the_sound_before_it_is_kept():
-    seconds = np.arange(8000) / 16_000
-    clap = np.random.default_rng(0).normal(size=8000) * 10 ** (-6 * seconds)
+@skill(examples=["brew a flat white"])
+@tool
+def make_tea(kind: Literal["green", "black"], milk: Literal["oat milk", "soy milk"] = "") -> str:
+    """Make a cup of tea."""
+    return f"Here is {kind} tea."
 
-    cleaned = without_echo(clap.astype(np.float32))
 
-    assert cleaned[:400] == pytest.approx(clap[:400], abs=0.05)
-    assert cleaned[2400:].var() < clap[2400:].var() / 3
+@pytest.fixture(scope="module")
+def planning(tmp_path_factory):
+    return Planning(tmp_path_factory.mktemp("doubts"), tools=[make_tea])
+
+
+def steps_for(planning, text, **rivals):
+    router = Router("play emotion", Feelings(), lambda: planning.planner)
+    _, task = router.heard(text, list(rivals.items()))
+    return plan_for(task, planning.situation, planning.planner).steps
+
+
+def test_sense_decides_between_hearings_that_fit_the_sound_alike(planning):
+    router = Router("play emotion", Feelings(), lambda: planning.planner)
+
+    assert router.heard("shake your bread", [("shake your head", -1)])[0] == "shake your head"
+    assert router.heard("who is the queen", [("shake your head", -2.5)])[0] == "who is the queen"
 
 
 @pytest.mark.parametrize(
-    ("cores", "machine", "here", "chosen"),
+    ("text", "rival", "question"),
     [
-        (2, "x86_64", "", "base.en"),
-        (8, "arm64", "", "small.en"),
-        (12, "aarch64", "", "base.en"),
-        (8, "x86_64", "whisper-base.en-ct2", "base.en"),
+        (
+            "make a green tea with oat milk",
+            "make a green tea with soy milk",
+            "Which milk: oat milk or soy milk?",
+        ),
+        (
+            "set a timer for 15 minutes",
+            "set a timer for 50 minutes",
+            "Which one: 15 minutes or 50 minutes?",
+        ),
+        (
+            "add eggs to the list",
+            "don't add eggs to the list",
+            "Shall I add eggs to the shopping list?",
+        ),
     ],
 )
-def test_whispers_size_suits_the_machine(monkeypatch, cores, machine, here, chosen):
-    monkeypatch.setattr(psutil, "cpu_count", lambda **_: cores)
-    monkeypatch.setattr("platform.machine", lambda: machine)
+def test_a_change_that_may_have_been_another_is_asked_about(planning, text, rival, question):
+    [ask] = steps_for(planning, text, **{rival: -0.5})
+    [call] = steps_for(planning, text, **{rival: -2.9})
 
-    assert whisper_choice(SimpleNamespace(find=here.__eq__), EarSettings()) == chosen
+    assert ask.question == question
+    assert call in (ask.call, *(each.call for each in ask.options))
 
 
-def test_understanding_takes_the_first_hearing_that_it_knows():
-    planner = SimpleNamespace(is_plain=lambda text: text.startswith("nod"))
-    router = Router("play emotion", Feelings(), lambda: planner)
+def test_the_answer_picks_the_value_and_keeps_the_others(planning):
+    heard = "make a green tea with oat milk"
+    [ask] = steps_for(planning, heard, **{"make a green tea with soy milk": -0.5})
 
-    assert router.likeliest(["not twice", "nod twice", "nod thrice"]) == "nod twice"
-    assert router.likeliest(["who is it", "how is it"]) == "who is it"
+    plan = planning.plan("the soy milk", question=OpenQuestion(heard, ask, 0))
+
+    assert plan.steps == (Call("make_tea", {"kind": "green", "milk": "soy milk"}),)
+
+
+@pytest.mark.parametrize(
+    ("text", "rival"),
+    [("add pears to the list", "add pairs to the list"), ("look left", "look right")],
+)
+def test_no_question_is_asked_on_a_spelling_or_a_move(planning, text, rival):
+    assert [type(each) for each in steps_for(planning, text, **{rival: -0.1})] == [Call]
+
+
+def test_the_recogniser_expects_an_added_tools_choices_and_examples(planning):
+    assert {"green", "soy milk", "flat", "white"} <= {*planning.toolbox.names()}

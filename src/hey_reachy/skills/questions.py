@@ -28,7 +28,7 @@ def missing_value(skill: Skill, arguments: Arguments) -> Parameter | None:
 def deed_in_words(skill: Skill, arguments: Arguments) -> str:
     """They follow "shall I". An added tool has only its name and docstring to go by."""
     given = {
-        name: to_you(_spoken(each)).replace(";", ",")
+        name: to_you(spoken_value(each)).replace(";", ",")
         for name, each in arguments.items()
         if each != "" and not str(each).startswith("#")  # ids mean nothing to a listener
     }
@@ -40,9 +40,9 @@ def deed_in_words(skill: Skill, arguments: Arguments) -> str:
     is_a_deed = phrases("verbs", "reading_verbs").opens(plain_words(skill.summary))
     deed = skill.summary[:1].lower() + skill.summary[1:]
     named = (
-        _spoken(value)
+        spoken_value(value)
         if name in phrases("switch_names", "question_words")
-        else f"{_spoken(name)} {_spoken(value)}"
+        else f"{spoken_value(name)} {spoken_value(value)}"
         for name, value in arguments.items()
     )
     deed = deed if is_a_deed else reply("use_tool", name=skill.spoken_name)
@@ -52,7 +52,7 @@ def deed_in_words(skill: Skill, arguments: Arguments) -> str:
 def question_for(parameter: Parameter) -> str:
     name, told = parameter.spoken_name, parameter.description.partition(". ")[0].rstrip(".")
     if parameter.choices:
-        choices = some_of(list(map(_spoken, parameter.choices)), MOST_NAMED_CHOICES, "or")
+        choices = some_of(list(map(spoken_value, parameter.choices)), MOST_NAMED_CHOICES, "or")
         return reply("which_of", name=name, choices=choices)
     if parameter.kind == "boolean":
         return reply("on_or_off" if name in phrases("switch_names") else "yes_or_no", name=name)
@@ -68,7 +68,7 @@ def question_for(parameter: Parameter) -> str:
     return reply("what" if is_free else "which", name=name)
 
 
-def _spoken(value: object) -> str:
+def spoken_value(value: object) -> str:
     if isinstance(value, list):
-        return listed(list(map(_spoken, value)))
+        return listed(list(map(spoken_value, value)))
     return reply(str(value).lower()) if isinstance(value, bool) else str(value).replace("_", " ")

@@ -16,7 +16,7 @@ from hey_reachy.skills.schema import Parameter, parameters_of
 from hey_reachy.words.locale import Phrases
 from hey_reachy.words.prose import LONGEST_REPLY_CHARS, clean_reply
 from hey_reachy.words.sentence_encoder import Classifier, SentenceEncoder, word_features
-from hey_reachy.words.wording import plain_words, stem
+from hey_reachy.words.wording import content_words, plain_words, stem
 
 BUILT_IN = "built in"
 MOST_SUMMARY_CHARS = 160
@@ -176,6 +176,18 @@ class Skill:
         """All that its schema says of it."""
         values = (each.about for each in self.parameters.values())
         return f"{self.spoken_name}: {self.summary}. {' '.join(values)}".strip()
+
+    @cached_property
+    def expected_words(self) -> list[str]:
+        """For the recogniser: its choices, and then the other telling words of its examples."""
+        choices = (choice for each in self.parameters.values() for choice in each.choices)
+        named = [_spoken(each) for each in choices if isinstance(each, str)]
+        said = re.findall(r"[^\W\d]{4,}", " ".join([self.spoken_name, *self.traits.examples]))
+        expected, known = list[str](), frozenset[str]()
+        for each in (*sorted(named, key=len), *said):
+            if not content_words(each) <= known:  # each word takes room and time
+                expected, known = [*expected, each], known | content_words(each)
+        return expected
 
     @cached_property
     def effect(self) -> Effect:

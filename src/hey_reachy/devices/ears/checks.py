@@ -17,7 +17,7 @@ from hey_reachy.devices.ears.kaldi import VoskModel
 from hey_reachy.devices.ears.microphone import DEAD_SECONDS, ONLY_ZEROS, Microphone
 from hey_reachy.devices.ears.mute import MuteSwitch
 from hey_reachy.devices.ears.settings import EarSettings
-from hey_reachy.devices.ears.setup import vosk_model, whisper_model
+from hey_reachy.devices.ears.setup import adapted_model, vosk_model, whisper_model
 from hey_reachy.devices.ears.teaching import TaughtPhrases
 from hey_reachy.devices.robot.feature import the_sound_cards
 from hey_reachy.wiring.app import App, the_running_assistant
@@ -90,7 +90,10 @@ def listening(app: App) -> Verdict:
         if (folder := whisper_model(assets, settings)) is None:
             remedy = f"Run {command('setup')}."
             return "warn", f"Whisper's model is missing, so Vosk transcribes. {remedy}"
-        Whisper(folder, hints=str)
+        if not (adapted := adapted_model(assets, settings)):
+            return "warn", f"Whisper is not yet adapted to rooms. Run {command('setup')}."
+        for each in {folder, adapted}:
+            Whisper(each)
     return "ok", f"Vosk can hear {settings.wake_phrase!r}."
 
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from hey_reachy.core.errors import AssistantError, TooLong
 from hey_reachy.devices.ears.audio import Samples, samples_in
-from hey_reachy.devices.ears.cleaning import without_background
 from hey_reachy.devices.ears.end_of_speech import FRAME_SECONDS, SpeechTracker, pause_needed
 from hey_reachy.devices.ears.phrase import Phrase
 from hey_reachy.devices.ears.recogniser import Transcript
@@ -17,7 +16,7 @@ from hey_reachy.devices.ears.transcriber import MARGIN_SECONDS, Transcriber
 WAIT_FOR_SPEECH_SECONDS = 5.0
 LONGEST_REQUEST_SECONDS = 60.0
 PHRASE_TAIL_SECONDS = 0.15  # the voice model lags by this much
-ONE_BREATH_SECONDS = 0.45
+LONGEST_LEAD_SECONDS = 1.5  # from the call to the request, as in the fit
 SURE_PAUSE_SECONDS = 1.5  # where the sound ends after this much silence, the speech had ended
 # Transcribing starts this far into a pause, so the words are ready when the pause proves final.
 # It doubles with each pause that was not, or the listener would fall behind a halting speaker.
@@ -71,8 +70,8 @@ class Dictation:
         self._settings = settings
         self._call = call
         self._start = call.phrase_end if call else 0.0
-        self._background = call.background if call else 0.0
-        self._speech = SpeechTracker(self._start + PHRASE_TAIL_SECONDS, self._background)
+        background = call.background if call else 0.0
+        self._speech = SpeechTracker(self._start + PHRASE_TAIL_SECONDS, background)
         self._pieces: list[Samples] = []
         self._words, self._words_until = Transcript(), 0.0
         self._head_start, self._end_pause = HEAD_START_SECONDS, settings.end_pause_seconds
@@ -140,13 +139,16 @@ class Dictation:
     def _words_so_far(self) -> Transcript:
         began, ended = self._speech.began or 0.0, self._speech.ended
         if ended > self._words_until:
-            opening = self._call if began - self._start < ONE_BREATH_SECONDS else None
+            # The call stays in the sound, as it shows the recogniser whose voice to follow.
+            opening = self._call if began - self._start < LONGEST_LEAD_SECONDS else None
             first = 0 if opening else samples_in(began - MARGIN_SECONDS)
             spoken = np.concatenate(self._pieces)[first : samples_in(ended + MARGIN_SECONDS)]
-            words = self._transcriber.words_in(
-                without_background(spoken, self._background), opening
+            words, bare = (
+                self._transcriber.words_in(spoken, opening),
+                self._phrase.removed_from_start,
             )
-            text, *rivals = map(self._phrase.removed_from_start, (words.text, *words.rivals))
-            self._words = Transcript(text, words.is_unsure and bool(text), tuple(rivals))
+            rivals = tuple((bare(text), odds) for text, odds in words.rivals if bare(text))
+            text = bare(words.text)
+            self._words = Transcript(text, words.is_unsure, rivals) if text else Transcript()
             self._words_until, self._head_start = ended, 2 * self._head_start
         return self._words

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import vosk
@@ -48,10 +47,10 @@ class VoskModel:
     def knows(self, word: str) -> bool:
         return bool(self._model.vosk_model_find_word(word) != -1)
 
-    def decoder(self, grammar: Sequence[str] = (), readings: int = 1) -> "Decoder":
+    def decoder(self, grammar: Sequence[str] = ()) -> "Decoder":
         """With no grammar it knows every word, and takes six times the work."""
         limits = [json.dumps(grammar, ensure_ascii=False)] if grammar else []
-        return Decoder(vosk.KaldiRecognizer(self._model, RATE, *limits), readings)
+        return Decoder(vosk.KaldiRecognizer(self._model, RATE, *limits))
 
     def read(self, samples: Samples, grammar: Sequence[str] = ()) -> Reading:
         decoder = self.decoder(grammar)
@@ -60,10 +59,10 @@ class VoskModel:
 
 
 class Decoder:
-    def __init__(self, recogniser: vosk.KaldiRecognizer, readings: int) -> None:
+    def __init__(self, recogniser: vosk.KaldiRecognizer) -> None:
         self._recogniser = recogniser
         recogniser.SetWords(True)
-        recogniser.SetMaxAlternatives(readings)  # results of this shape carry a likelihood
+        recogniser.SetMaxAlternatives(1)  # results of this shape carry a likelihood
         self.seconds = 0.0
 
     def feed(self, samples: Samples) -> bool:
@@ -77,14 +76,7 @@ class Decoder:
         return str(json.loads(self._recogniser.PartialResult())["partial"])
 
     def finish(self) -> Reading:
-        return self.readings()[0]
-
-    def readings(self) -> list[Reading]:
-        """The best first. What is fed after this is a new utterance."""
-        found = json.loads(self._recogniser.FinalResult()).get("alternatives") or [{}]
-        return [*map(_reading, found)]
-
-
-def _reading(found: dict[str, Any]) -> Reading:
-    words = (Word(w["word"], w["start"], w["end"]) for w in found.get("result", ()))
-    return Reading(tuple(words), found.get("confidence", 0.0))
+        """What is fed after this is a new utterance."""
+        found, *_ = json.loads(self._recogniser.FinalResult()).get("alternatives") or [{}]
+        words = (Word(w["word"], w["start"], w["end"]) for w in found.get("result", ()))
+        return Reading(tuple(words), found.get("confidence", 0.0))

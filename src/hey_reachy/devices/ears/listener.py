@@ -9,17 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hey_reachy.core.settings import comma_list
 from hey_reachy.devices.ears.audio import BLOCK_SAMPLES, STEP_SECONDS, Samples, in_steps, last
 from hey_reachy.devices.ears.dictation import Dictation, Heard, Paused, Resumed
 from hey_reachy.devices.ears.kaldi import VoskModel
 from hey_reachy.devices.ears.phrase import Phrase
-from hey_reachy.devices.ears.proofreader import Proofreader
 from hey_reachy.devices.ears.recogniser import Judge, VoskRecogniser
 from hey_reachy.devices.ears.settings import EarSettings
 from hey_reachy.devices.ears.setup import fetch_vosk_model
 from hey_reachy.devices.ears.spotter import Candidate, Spotter
 from hey_reachy.devices.ears.teaching import TaughtPhrases
-from hey_reachy.devices.ears.transcriber import Transcriber, best_recogniser
+from hey_reachy.devices.ears.transcriber import Transcriber, adapted_recogniser, best_recogniser
 from hey_reachy.launcher.assets import Assets
 
 log = logging.getLogger(__name__)
@@ -109,7 +109,7 @@ class Listener:
     def _confirms(self, candidate: Candidate, own_words: str) -> bool:
         if candidate.phrase.key.begins_a_word_of(own_words):
             return False
-        weigher = self.judge if candidate.phrase == self.phrase else self.transcriber.recogniser
+        weigher = self.judge if candidate.phrase == self.phrase else self.judge.recogniser
         evidence = weigher.evidence(candidate)
         log.debug("Evidence for %r: %.1f.", candidate.phrase.written, evidence)
         return evidence > (0.5 - self._settings.wake_sensitivity) * EVIDENCE_RANGE
@@ -136,6 +136,10 @@ def build_listener(
     model = VoskModel(fetch_vosk_model(assets, settings))
     phrase = TaughtPhrases(settings.reachy_data_dir).phrase(settings.wake_phrase).checked(model)
     vosk = VoskRecogniser(model)
-    best = best_recogniser(assets, settings, vosk, names)
-    transcriber = Transcriber(best, None if best is vosk else Proofreader(model, names))
-    return Listener(model, transcriber, phrase, Judge(best, vosk), settings)
+
+    def hints() -> list[str]:
+        return [*comma_list(settings.speech_hints), *names()]
+
+    best = best_recogniser(assets, settings, vosk, hints)
+    adapted = None if best is vosk else adapted_recogniser(assets, settings, hints)
+    return Listener(model, Transcriber(adapted or best), phrase, Judge(best, vosk), settings)

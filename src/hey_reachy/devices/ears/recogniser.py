@@ -1,6 +1,5 @@
 """What the listener needs from a speech model, and Vosk as the lighter one."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -23,23 +22,11 @@ VOSK_WEIGHT, VOSK_EVEN_LEAD, VOSK_LEADS = 0.5, 1.0, (-10.0, 20.0)
 
 
 @dataclass(frozen=True)
-class Draft:
-    """A recogniser's own best words."""
-
-    text: str
-    doubt: float = 0.0
-    """Minus the log probability of all of it."""
-    tokens: int = 1
-    weigh: Callable[[Sequence[str]], list[float]] | None = None
-    """Gives the log probability of other words for the same sound."""
-
-
-@dataclass(frozen=True)
 class Transcript:
     text: str = ""
     is_unsure: bool = False
-    rivals: tuple[str, ...] = ()
-    """Other words that fit the sound nearly as well."""
+    rivals: tuple[tuple[str, float], ...] = ()
+    """Other words that fit the sound nearly as well, with their log odds against `text`."""
 
 
 class Recogniser(Protocol):
@@ -48,7 +35,7 @@ class Recogniser(Protocol):
     def evidence(self, candidate: Candidate) -> float:
         """The second stage of a wake. Above zero, the phrase was more likely said than not."""
 
-    def transcribe(self, samples: Samples, opening: Candidate | None = None) -> Draft:
+    def transcribe(self, samples: Samples, opening: Candidate | None = None) -> Transcript:
         """The words of up to 30 s of speech, after the `opening` with which it begins."""
 
 
@@ -71,11 +58,13 @@ class VoskRecogniser:
             return -np.inf
         return as_phrase.log_likelihood - self._model.read(samples).log_likelihood
 
-    def transcribe(self, samples: Samples, opening: Candidate | None = None) -> Draft:
+    def transcribe(self, samples: Samples, opening: Candidate | None = None) -> Transcript:
         # A cut in the sound would leave half a syllable, so the phrase is dropped as words.
         start = LEAD_IN_SECONDS + opening.phrase_end + PHRASE_SLACK_SECONDS if opening else 0.0
         words = self._model.read(_with_lead_in(samples)).words
-        return Draft(" ".join(word.text for word in words if (word.start + word.end) / 2 > start))
+        return Transcript(
+            " ".join(word.text for word in words if (word.start + word.end) / 2 > start)
+        )
 
 
 def _with_lead_in(samples: Samples) -> Samples:

@@ -1,12 +1,9 @@
 """Finds and fetches the models of Vosk and Whisper."""
 
-import platform
 import shutil
 import tempfile
 from functools import partial
 from pathlib import Path
-
-import psutil
 
 from hey_reachy.core.errors import Unavailable, UsageError
 from hey_reachy.core.installation import python_module
@@ -18,6 +15,7 @@ from hey_reachy.launcher.downloads import RemoteFile, download
 from hey_reachy.launcher.processes import run_installer
 from hey_reachy.launcher.setup import Setup
 from hey_reachy.wiring.app import App
+from hey_reachy.words.locale import locale_file
 
 VOSK_NAME = "vosk-model-small-en-us-0.15"
 VOSK_ARCHIVE = RemoteFile(
@@ -28,7 +26,8 @@ VOSK_ARCHIVE = RemoteFile(
 )
 
 WHISPER_SIZES = ("tiny", "tiny.en", "base", "base.en", "small", "small.en")
-FAST_CORES = 8  # "small" is nearly three times the work. A Jetson's many cores are slow ones.
+# A new fit takes a new name, so that set-up makes the model again.
+ADAPTATIONS = {"base.en": "whisper-base.en-rooms1"}
 
 
 def name_downloads(app: App, setup: Setup) -> None:
@@ -36,7 +35,7 @@ def name_downloads(app: App, setup: Setup) -> None:
     if not is_none(settings.mic_dev):
         setup.need("Listening", partial(fetch_vosk_model, assets, settings))
         if settings.transcriber == "whisper":
-            setup.need("Transcription", partial(fetch_whisper_model, assets, settings))
+            setup.need("Transcription", partial(fetch_adapted_model, assets, settings))
 
 
 def vosk_model(assets: Assets, settings: EarSettings) -> Path | None:
@@ -64,18 +63,8 @@ def fetch_vosk_model(
     return folder / VOSK_NAME
 
 
-def whisper_choice(assets: Assets, settings: EarSettings) -> str:
-    """The owner's, or else one that is here already, or else the largest that keeps up."""
-    cores = psutil.cpu_count(logical=False) or 1
-    is_fast = platform.machine() != "aarch64" and cores >= FAST_CORES
-    suited = ("small.en", "base.en") if is_fast else ("base.en",)
-    here = (size for size in suited if assets.find(f"whisper-{size}-ct2"))
-    return settings.whisper_model or next(here, suited[0])
-
-
 def whisper_model(assets: Assets, settings: EarSettings) -> Path | None:
-    model = whisper_choice(assets, settings)
-    if model in WHISPER_SIZES:
+    if (model := settings.whisper_model) in WHISPER_SIZES:
         return assets.find(f"whisper-{model}-ct2")
     if (folder := Path(model).expanduser()).joinpath("model.bin").is_file():
         return folder
@@ -85,23 +74,40 @@ def whisper_model(assets: Assets, settings: EarSettings) -> Path | None:
     )
 
 
+def adapted_model(assets: Assets, settings: EarSettings) -> Path | None:
+    """For a size that has no adaptation, it is the plain model."""
+    name = ADAPTATIONS.get(settings.whisper_model)
+    return assets.find(f"{name}-ct2") if name else whisper_model(assets, settings)
+
+
 def fetch_whisper_model(assets: Assets, settings: EarSettings) -> Path:
-    if found := whisper_model(assets, settings):
-        return found
-    name = f"whisper-{whisper_choice(assets, settings)}"
+    return whisper_model(assets, settings) or _make_models(assets, settings.whisper_model)[0]
+
+
+def fetch_adapted_model(assets: Assets, settings: EarSettings) -> Path:
+    fetch_whisper_model(assets, settings)
+    return adapted_model(assets, settings) or _make_models(assets, settings.whisper_model)[-1]
+
+
+def _make_models(assets: Assets, size: str) -> list[Path]:
+    """The plain one, and then any adapted one. One download serves both."""
+    name = f"whisper-{size}"
     what = f"The model {name}"
     assets.require_hub(what)
     files = hub.list_files(f"openai/{name}", (".json", "model.safetensors"))
-    size = sum(file.size for file in files)
-    assets.consent.require_download(what, size, assets.downloads, 2 * size)
-    source, target = assets.downloads / f"{name}.source", assets.downloads / f"{name}-ct2"
-    if not source.exists():
+    total = sum(file.size for file in files)
+    assets.consent.require_download(what, total, assets.downloads, 2 * total)
+    if not (source := assets.downloads / f"{name}.source").exists():
         hub.download_folder(what, files, source, assets.consent.arrived)
-    converted = source / "converted"
-    converted.mkdir(exist_ok=True)
-    # In a process of its own, so that the memory for the weights goes back to the system.
-    converter = python_module("hey_reachy.devices.ears.whisper_conversion")
-    run_installer(name, [*converter, str(source), str(converted)])
-    converted.replace(target)
+    additions: dict[str, list[Path]] = {name: []}
+    if adapted := ADAPTATIONS.get(size):
+        additions[adapted] = [locale_file(f"{adapted}.safetensors")]
+    for each, added in additions.items():
+        if not assets.find(f"{each}-ct2"):
+            (converted := source / "converted").mkdir(exist_ok=True)
+            # In a process of its own, so that the memory for the weights goes back to the system.
+            converter = python_module("hey_reachy.devices.ears.whisper_conversion")
+            run_installer(name, [*converter, *map(str, (source, converted, *added))])
+            converted.replace(assets.downloads / f"{each}-ct2")
     shutil.rmtree(source)
-    return target
+    return [assets.downloads / f"{each}-ct2" for each in additions]

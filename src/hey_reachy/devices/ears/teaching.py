@@ -57,7 +57,7 @@ def learn_phrase(assets: Assets, settings: EarSettings, examples: Iterable[Sampl
     model = VoskModel(fetch_vosk_model(assets, settings))
     vosk = VoskRecogniser(model)
     best = best_recogniser(assets, settings, vosk, names=list)
-    transcriber = Transcriber(best, None)
+    transcriber = Transcriber(best)
     voiced = [speech for each in examples if len(speech := transcriber.voiced_part(each))]
     phrase = Phrase.typed(settings.wake_phrase)
     phrase = replace(phrase, is_known=not phrase.unknown_to(model))

@@ -1,21 +1,17 @@
 """Turns speech of any length into words. Only sound with a voice in it reaches the recogniser."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.devices.ears.audio import BLOCK_SAMPLES, Samples, samples_in
 from hey_reachy.devices.ears.end_of_speech import FRAME_SECONDS, SpeechTracker, VoiceActivity
-from hey_reachy.devices.ears.phrase import hints_with
-from hey_reachy.devices.ears.proofreader import Proofreader
 from hey_reachy.devices.ears.recogniser import Recogniser, Transcript, VoskRecogniser
 from hey_reachy.devices.ears.settings import EarSettings
-from hey_reachy.devices.ears.setup import fetch_whisper_model
+from hey_reachy.devices.ears.setup import ADAPTATIONS, fetch_adapted_model, fetch_whisper_model
 from hey_reachy.devices.ears.spotter import Candidate
 from hey_reachy.launcher.assets import Assets
-from hey_reachy.words.mishearings import repair_slips
 
 MARGIN_SECONDS = 0.3  # soft first and last sounds are not taken for a voice
 LONGEST_PIECE_SECONDS = 28.0
@@ -24,31 +20,38 @@ LONGEST_PIECE_SECONDS = 28.0
 def best_recogniser(
     assets: Assets, settings: EarSettings, vosk: VoskRecogniser, names: Callable[[], list[str]]
 ) -> Recogniser:
+    """Whisper as it was published, which tells a wake phrase better than our adapted one."""
     if settings.transcriber == "whisper":
         from hey_reachy.devices.ears.whisper import Whisper  # its libraries alone take 60 MB
 
         with carrying_on("Until then Vosk transcribes, with more mistakes."):
-            folder = fetch_whisper_model(assets, settings)
-            return Whisper(folder, lambda: hints_with(names(), settings.speech_hints))
+            return Whisper(fetch_whisper_model(assets, settings), names)
     return vosk
 
 
+def adapted_recogniser(
+    assets: Assets, settings: EarSettings, names: Callable[[], list[str]]
+) -> Recogniser | None:
+    from hey_reachy.devices.ears.whisper import Whisper
+
+    if settings.whisper_model in ADAPTATIONS:
+        with carrying_on("Until then plain Whisper transcribes, slowly and with more mistakes."):
+            return Whisper(fetch_adapted_model(assets, settings), names, is_adapted=True)
+    return None
+
+
 class Transcriber:
-    def __init__(self, recogniser: Recogniser, proofreader: Proofreader | None) -> None:
-        self.recogniser, self.proofreader = recogniser, proofreader
-        self.activity = VoiceActivity()
+    def __init__(self, recogniser: Recogniser) -> None:
+        self.recogniser, self.activity = recogniser, VoiceActivity()
 
     def words_in(self, speech: Samples, opening: Candidate | None = None) -> Transcript:
         first, *rest = _pieces([speech])
         transcribe = self.recogniser.transcribe
-        drafts = [transcribe(first, opening), *map(transcribe, rest)]
-        if not all(any(map(str.isalnum, draft.text)) for draft in drafts):
+        parts = [transcribe(first, opening), *map(transcribe, rest)]
+        if not all(each.text for each in parts):
             return Transcript()
-        text = repair_slips(" ".join(draft.text for draft in drafts))
-        if rest or not self.proofreader:
-            return Transcript(text)
-        request = speech[samples_in(opening.phrase_end) if opening else 0 :]
-        return self.proofreader.read(replace(drafts[0], text=text), request)
+        whole = Transcript(" ".join(e.text for e in parts), any(e.is_unsure for e in parts))
+        return whole if rest else parts[0]
 
     def words_in_recording(self, blocks: Iterable[Samples]) -> str:
         voiced = filter(len, map(self.voiced_part, _pieces(blocks)))

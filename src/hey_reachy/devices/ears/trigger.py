@@ -20,7 +20,6 @@ from hey_reachy.pipeline.queue.queue import Queue
 from hey_reachy.pipeline.queue.request import Action, Request, Say, SpokenTurn, Stop, Task
 from hey_reachy.pipeline.understanding.routing import Router
 from hey_reachy.words.locale import reply
-from hey_reachy.words.mishearings import repair_slips
 from hey_reachy.words.wording import plain
 
 # With a radio on there is always an answer, so the turns after one wake phrase are counted.
@@ -188,7 +187,7 @@ class VoiceTrigger:
         if heard.refusal:
             self._withdraw()
         elif heard.text and not is_answered and (words := self.realtime.words()):
-            words = repair_slips(self.listener.phrase.removed_from_start(words))
+            words = self.listener.phrase.removed_from_start(words)
             if plain(words) != plain(heard.text):
                 self._withdraw()
             heard = replace(heard, words=Transcript(words))
@@ -208,8 +207,8 @@ class VoiceTrigger:
         self.queue.release()
 
     def _request(self, heard: Heard, turn: SpokenTurn) -> Request:
-        text = self.router.likeliest([heard.text, *heard.words.rivals])
-        action: Action = heard.refusal or self.router.spoken(text)
+        text, meant = self.router.heard(heard.text, heard.words.rivals)
+        action: Action = heard.refusal or meant
         if heard.words.is_unsure and not isinstance(action, Stop):  # to stop does no harm
             action = Say(reply("say_again"))
         speech_ended = self._clock.moment(heard.seconds_ago)

@@ -5,11 +5,10 @@ half of the ears benchmark.
 """
 
 import logging
+import math
 import os
-import re
 import runpy
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +20,11 @@ from tokenizers import Tokenizer
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.installation import command
 from hey_reachy.devices.ears.audio import RATE, Samples
-from hey_reachy.devices.ears.cleaning import without_echo
 from hey_reachy.devices.ears.end_of_speech import faster_whisper_file
 from hey_reachy.devices.ears.phrase import Phrase, words_of
-from hey_reachy.devices.ears.recogniser import Draft
+from hey_reachy.devices.ears.recogniser import Transcript
 from hey_reachy.devices.ears.spotter import Candidate
+from hey_reachy.words.wording import plain
 
 log = logging.getLogger(__name__)
 
@@ -36,21 +35,26 @@ CLEAR_SOUND_WEIGHT = 6.0
 ALLOWANCE_FOR_WORDS = 4.2
 ALLOWANCE_FOR_NAME = 6.5  # Whisper never expects a word that it has not met
 MISSING_LEAD_PENALTY = 1.0
-# Whisper learned on 30 s. A shorter window is as right and far quicker, down to about 10 s.
+# Whisper learned on 30 s, and repeats itself on less. Our adapted one needs only the speech.
 FULL_WINDOW_SECONDS = 30
-USUAL_WINDOW_SECONDS = 10
-SPARE_SECONDS = 4
-# A still shorter one is tried first. Its words stand if Whisper has little doubt of them.
-QUICK_WINDOW_SECONDS, QUICK_SPARE_SECONDS, QUICK_DOUBT = 5, 3.5, 1.3
+WAKE_WINDOW_SECONDS = 10  # a phrase is only weighed, so nothing can be repeated
+SPARE_SECONDS = 0.25
+BEAMS = 4
+RIVALS_LOSS = 3.0  # these three are in log probability
+UNSURE_A_TOKEN = 0.5
+INVENTED_A_TOKEN = 1.5
 MOST_TOKENS_A_SECOND = 8
-MOST_HINT_TOKENS = 100
+MOST_HINT_TOKENS = 120
 FRAME_SAMPLES = 160
 
 
 class Whisper:
     name = "Whisper"
 
-    def __init__(self, folder: Path, hints: Callable[[], str]) -> None:
+    def __init__(
+        self, folder: Path, names: Callable[[], list[str]] = list, *, is_adapted: bool = False
+    ) -> None:
+        """`names` gives those that people may say, the likeliest first."""
         try:
             self._model = _on_gpu(folder) or ctranslate2.models.Whisper(
                 str(folder), compute_type="int8", intra_threads=min(4, os.cpu_count() or 1)
@@ -63,11 +67,11 @@ class Whisper:
         # From its file alone, as importing its package would load 17 MB of video codecs.
         module = runpy.run_path(str(faster_whisper_file("feature_extractor.py")))
         self._features = module["FeatureExtractor"](feature_size=self._model.n_mels)
-        self._hints = hints
+        self._names, self._is_adapted = names, is_adapted
 
     def evidence(self, candidate: Candidate) -> float:
         """How readily Whisper writes the phrase, when it expects to and when it does not."""
-        sound = self._encode(candidate.samples, USUAL_WINDOW_SECONDS)
+        sound = self._encode(candidate.samples, WAKE_WINDOW_SECONDS)
         return max(self._evidence(sound, candidate, each) for each in candidate.phrase.spellings)
 
     def _evidence(self, sound: Any, candidate: Candidate, phrase: Phrase) -> float:
@@ -92,42 +96,32 @@ class Whisper:
         clarity = float(np.exp(lead.sum())) if len(lead) else 0.0
         return score(1.0 + CLEAR_SOUND_WEIGHT * clarity) + ALLOWANCE_FOR_NAME
 
-    def transcribe(self, samples: Samples, opening: Candidate | None = None) -> Draft:
+    def transcribe(self, samples: Samples, opening: Candidate | None = None) -> Transcript:
         # Whisper is handed the phrase as its own first words, so the sound needs no cut.
         begun = self._tokens(opening.phrase.written) if opening else []
-        prompt = [*self._start(self._hints()), *self._special("notimestamps"), *begun]
-        seconds, samples = len(samples) / RATE, without_echo(samples)
-        most_tokens = min(220, 12 + round(MOST_TOKENS_A_SECOND * seconds))
-        quick = round(max(QUICK_WINDOW_SECONDS, seconds + QUICK_SPARE_SECONDS))
-        usual = max(USUAL_WINDOW_SECONDS, seconds + SPARE_SECONDS)
-        tries = [(quick, QUICK_DOUBT)] if quick <= USUAL_WINDOW_SECONDS - 2 else []
-        for window, most_doubt in (*tries, (usual, np.inf), (FULL_WINDOW_SECONDS, np.inf)):
-            [result] = self._model.generate(
-                sound := self._encode(samples, window),
-                [prompt],
-                beam_size=1,
-                length_penalty=0,
-                max_length=most_tokens + max(most_tokens, len(prompt)),
-                suppress_blank=not opening,
-                return_scores=True,
-            )
-            tokens, doubt = result.sequences_ids[0], -result.scores[0]
-            written = str(self._tokenizer.decode(tokens[len(begun) :]))
-            text = written.lstrip(" ,.!?;:-").strip()
-            # A short window can make it repeat itself.
-            repeats = window != FULL_WINDOW_SECONDS and _repeats(text, window < usual)
-            if len(tokens) < most_tokens and doubt <= most_doubt and not repeats:
-                lead = [*begun, *self._ids(written.partition(text or " ")[0].rstrip())]
-                weigh = partial(self._weigh, sound, len(samples) // FRAME_SAMPLES, lead)
-                return Draft(text, doubt, len(tokens) - len(begun) + 1, weigh)
-        return Draft("")
-
-    def _weigh(self, sound: Any, frames: int, lead: list[int], texts: Sequence[str]) -> list[float]:
-        """The full stop is what makes a text pay for leaving off the last words."""
-        whole = [[*lead, *self._tokens(t if t[-1:] in ".?!" else f"{t}.")] for t in texts]
-        sounds = ctranslate2.StorageView.from_array(np.repeat(np.array(sound), len(texts), axis=0))
-        aligned = self._model.align(sounds, self._start(""), whole, [frames] * len(texts))
-        return [float(_logs(each.text_token_probs).sum()) for each in aligned]
+        names = ", ".join(dict.fromkeys(self._names()))
+        prompt = [*self._start(names and f"{names}."), *self._special("notimestamps"), *begun]
+        most_tokens = min(220, 12 + round(MOST_TOKENS_A_SECOND * len(samples) / RATE))
+        fitting = math.ceil(2 * (len(samples) / RATE + SPARE_SECONDS)) / 2
+        [result] = self._model.generate(
+            self._encode(samples, fitting if self._is_adapted else FULL_WINDOW_SECONDS),
+            [prompt],
+            beam_size=BEAMS,
+            num_hypotheses=BEAMS,
+            length_penalty=0,
+            max_length=most_tokens + max(most_tokens, len(prompt)),
+            suppress_blank=False,
+            return_scores=True,
+        )
+        written = (self._tokenizer.decode(each[len(begun) :]) for each in result.sequences_ids)
+        texts = [each.lstrip(" ,.!?;:-").strip() for each in written]
+        (text, best), *rivals = _by_their_words(texts, result.scores)
+        count = len(result.sequences_ids[0])
+        doubt = -best / (count - len(begun) + 1)
+        if not words_of(text) or doubt > INVENTED_A_TOKEN or count >= most_tokens:
+            return Transcript()
+        near = ((each, score - best) for each, score in rivals if score > best - RIVALS_LOSS)
+        return Transcript(text, doubt > UNSURE_A_TOKEN, tuple(near))
 
     def _log_probabilities(
         self, sound: Any, frames: int, tokens: list[int], talk_so_far: str = ""
@@ -136,14 +130,14 @@ class Whisper:
         return _logs(aligned.text_token_probs)
 
     def _encode(self, samples: Samples, window_seconds: float) -> Any:
-        window = np.zeros(round(min(window_seconds, FULL_WINDOW_SECONDS)) * RATE, np.float32)
+        window = np.zeros(round(min(window_seconds, FULL_WINDOW_SECONDS) * RATE), np.float32)
         samples = samples[: len(window)]
         window[: len(samples)] = 0.5 * samples / max(1e-4, np.abs(samples).max())
         features = np.ascontiguousarray(self._features(window, padding=0)[None])
         return self._model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True)
 
     def _start(self, talk_so_far: str) -> list[int]:
-        earlier = self._tokens(talk_so_far)[-MOST_HINT_TOKENS:]
+        earlier = self._tokens(talk_so_far)[:MOST_HINT_TOKENS]
         task = ("en", "transcribe") if self._model.is_multilingual else ()
         start = self._special("startoftranscript", *task)
         return [*self._special("startofprev"), *earlier, *start] if talk_so_far else start
@@ -176,6 +170,11 @@ def _logs(probabilities: Sequence[float]) -> NDArray[np.float64]:
     return np.log(np.array(probabilities, np.float64) + 1e-12)
 
 
-def _repeats(text: str, is_strict: bool) -> bool:
-    pattern = r"\b((?:\S+ )+)\1" if is_strict else r"\b((?:\w+ ){4,})\1|\b(\w+ )\2\2"
-    return re.search(pattern, " ".join(words_of(text)) + " ") is not None
+def _by_their_words(texts: Sequence[str], scores: Sequence[float]) -> list[tuple[str, float]]:
+    """The likeliest first. Texts that differ only in their spelling add their odds."""
+    found: dict[str, tuple[str, float]] = {}
+    for text, score in zip(texts, scores, strict=True):
+        words = plain(text).replace(" ", "")
+        first, so_far = found.get(words, (text, -math.inf))
+        found[words] = first, float(np.logaddexp(so_far, score))
+    return sorted(found.values(), key=lambda each: -each[1])

@@ -15,8 +15,11 @@ from tokenizers import Tokenizer
 Weights = dict[str, NDArray[np.float32]]
 
 
-def convert(source: Path, target: Path) -> None:
-    """`source` is a copy of a repository such as openai/whisper-base. `target` must exist."""
+def convert(source: Path, target: Path, adaptation: Path | None = None) -> None:
+    """`source` is a copy of a repository such as openai/whisper-base. `target` must exist.
+
+    `adaptation` holds two thin factors of a change to each layer (LoRA).
+    """
     shape = json.loads((source / "config.json").read_bytes())
     sizes = "encoder_layers", "encoder_attention_heads", "decoder_layers", "decoder_attention_heads"
     spec = WhisperSpec(*(shape[size] for size in sizes))
@@ -24,6 +27,10 @@ def convert(source: Path, target: Path) -> None:
         name.removeprefix("model."): values.astype(np.float32)
         for name, values in load_file(source / "model.safetensors").items()
     }
+    added = load_file(adaptation) if adaptation else {}
+    for name in (each.removesuffix(".up") for each in added if each.endswith(".up")):
+        up, down = (added[f"{name}.{factor}"].astype(np.float32) for factor in ("up", "down"))
+        weights[name] += (up @ down).reshape(weights[name].shape)
     _fill_half(spec.encoder, weights, "encoder")
     _fill_half(spec.decoder, weights, "decoder")
     _fill(spec.encoder.conv1, weights, "encoder.conv1")

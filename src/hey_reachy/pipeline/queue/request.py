@@ -106,6 +106,8 @@ class Task:
     """Such as a greeting. It is not remembered, and does without a tool that is switched off."""
     profile: str | None = None
     """In place of the active one, for this task alone."""
+    rivals: tuple[tuple[str, float], ...] = ()
+    """Other words that may have been said, each with its share of the odds."""
 
     @classmethod
     def of_call(cls, tool: str, /, **arguments: str) -> Self:

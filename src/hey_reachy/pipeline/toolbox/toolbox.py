@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any
 
 from hey_reachy.core.errors import Unavailable, UsageError, carrying_on
@@ -95,11 +96,12 @@ class Toolbox:
 
     def names(self) -> list[str]:
         """Those that people may say, such as a device's. Any thread may ask."""
-        names: list[str] = []
+        kinds = [each.expected_words for each in self._wrapped.values() if each]
         for group in self.groups:
             with carrying_on():
-                names += group.names()
-        return names
+                kinds.append(list(group.names()))
+        # They take turns, as the recogniser has room for only the first.
+        return [name for turn in zip_longest(*kinds) for name in turn if name]
 
     def _extensions(self) -> list[Extension]:
         try:

@@ -1,5 +1,6 @@
 """Turns words, spoken or typed or published, into something to do."""
 
+import math
 import random
 import re
 from collections.abc import Callable, Sequence
@@ -7,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from hey_reachy.core.errors import TooLong
 from hey_reachy.pipeline.queue.request import Request, Stop, Task
+from hey_reachy.pipeline.understanding.doubts import with_doubts
 from hey_reachy.pipeline.understanding.planner import Planner
 from hey_reachy.pipeline.understanding.situation import Situation
 from hey_reachy.skills.plan import Call, Choose, Converse, Plan, Say, Talk
@@ -14,6 +16,9 @@ from hey_reachy.wiring.openings import Feelings
 from hey_reachy.words.locale import reply
 from hey_reachy.words.mishearings import repair_slips
 from hey_reachy.words.prompt import MAX_REQUEST_CHARS, fitted, told
+
+PLAIN_LEAD = 2.0  # in log odds, of words that are surely a request over words that are not
+Meant = Task | Stop | TooLong | None
 
 
 def too_long(request: str) -> TooLong | None:
@@ -28,9 +33,16 @@ class Router:
     feelings: Feelings
     planner: Callable[[], Planner]
 
-    def likeliest(self, heard: Sequence[str]) -> str:
-        """Of the ways in which some speech was heard, the first that is a plain request."""
-        return next(filter(self.planner().is_plain, heard), heard[0]) if heard[1:] else heard[0]
+    def heard(self, text: str, rivals: Sequence[tuple[str, float]]) -> tuple[str, Meant]:
+        """The words that were likeliest said, by their sound and by their sense."""
+        if not rivals:
+            return text, self.spoken(text)
+        is_plain = self.planner().is_plain
+        odds = {e: math.exp(log + PLAIN_LEAD * is_plain(e)) for e, log in ((text, 0), *rivals)}
+        best, *others = sorted(odds, key=lambda each: -odds[each])
+        shares = tuple((each, odds[each] / sum(odds.values())) for each in others)
+        action = self.spoken(best)
+        return best, replace(action, rivals=shares) if isinstance(action, Task) else action
 
     def lacks_a_value(self, text: str) -> bool:
         """As "set a timer" does, which would get a question back."""
@@ -44,7 +56,7 @@ class Router:
             action = replace(action, profile=profile)
         return Request("text", text.strip(), action)
 
-    def spoken(self, text: str) -> Task | Stop | TooLong | None:
+    def spoken(self, text: str) -> Meant:
         if refusal := too_long(text):
             return refusal
         if not text.strip():
@@ -80,6 +92,8 @@ def plan_for(task: Task, situation: Situation, planner: Planner) -> Plan:
     if task.steps:
         return Plan("given", maker.bound(task.steps, quietly=task.is_unasked))
     if task.words:
-        return planner.plan(task.words, situation, task.prompt)
+        plan = planner.plan(task.words, situation, task.prompt)
+        rivals = ((planner.plan(words, situation), share) for words, share in task.rivals)
+        return with_doubts(plan, rivals, situation.skills)
     step = Converse(task.prompt) if situation.model_is_large else Talk(task.prompt)
     return Plan("model", (step,))
