@@ -92,7 +92,7 @@ def test_sense_decides_between_hearings_that_fit_the_sound_alike(planning):
         (
             "add eggs to the list",
             "don't add eggs to the list",
-            "Shall I add eggs to the shopping list?",
+            "Shall I add eggs to your shopping list?",
         ),
     ],
 )

@@ -16,7 +16,7 @@ from hey_reachy.devices.ears.transcriber import MARGIN_SECONDS, Transcriber
 WAIT_FOR_SPEECH_SECONDS = 5.0
 LONGEST_REQUEST_SECONDS = 60.0
 PHRASE_TAIL_SECONDS = 0.15  # the voice model lags by this much
-LONGEST_LEAD_SECONDS = 1.5  # from the call to the request, as in the fit
+ONE_BREATH_SECONDS = 0.45
 SURE_PAUSE_SECONDS = 1.5  # where the sound ends after this much silence, the speech had ended
 # Transcribing starts this far into a pause, so the words are ready when the pause proves final.
 # It doubles with each pause that was not, or the listener would fall behind a halting speaker.
@@ -139,8 +139,8 @@ class Dictation:
     def _words_so_far(self) -> Transcript:
         began, ended = self._speech.began or 0.0, self._speech.ended
         if ended > self._words_until:
-            # The call stays in the sound, as it shows the recogniser whose voice to follow.
-            opening = self._call if began - self._start < LONGEST_LEAD_SECONDS else None
+            # After a pause the call is left out, as another person may be the one who asks.
+            opening = self._call if began - self._start < ONE_BREATH_SECONDS else None
             first = 0 if opening else samples_in(began - MARGIN_SECONDS)
             spoken = np.concatenate(self._pieces)[first : samples_in(ended + MARGIN_SECONDS)]
             words, bare = (
