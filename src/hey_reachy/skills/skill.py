@@ -120,6 +120,8 @@ class SkillWords:
     """It follows "I can", for a skill that is worth naming."""
     briefing: Arguments | None = None
     """The arguments with which "good morning" calls it."""
+    briefing_place: int = 0
+    """The lowest is told first."""
 
 
 def traits_of(tool: object) -> Traits:

@@ -80,7 +80,7 @@ def briefing(maker: StepMaker) -> Steps:
     situation = maker.situation
     calls = (
         Call(each.name, each.words.briefing)
-        for each in situation.skills.values()
+        for each in sorted(situation.skills.values(), key=lambda each: each.words.briefing_place)
         if each.words.briefing is not None and situation.name_for(each.name)
     )
     return (Say(reply("good_morning", time=spoken_clock(datetime.now()))), *calls)
