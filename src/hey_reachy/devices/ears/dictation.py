@@ -143,11 +143,9 @@ class Dictation:
             opening = self._call if began - self._start < ONE_BREATH_SECONDS else None
             first = 0 if opening else samples_in(began - MARGIN_SECONDS)
             spoken = np.concatenate(self._pieces)[first : samples_in(ended + MARGIN_SECONDS)]
-            words, bare = (
-                self._transcriber.words_in(spoken, opening),
-                self._phrase.removed_from_start,
-            )
-            rivals = tuple((bare(text), odds) for text, odds in words.rivals if bare(text))
+            words = self._transcriber.words_in(spoken, opening)
+            bare = self._phrase.removed_from_start
+            rivals = tuple((rest, odds) for each, odds in words.rivals if (rest := bare(each)))
             text = bare(words.text)
             self._words = Transcript(text, words.is_unsure, rivals) if text else Transcript()
             self._words_until, self._head_start = ended, 2 * self._head_start

@@ -36,7 +36,7 @@ class Examination:
             self._process.terminate()
 
     def _follow(self, assets: Assets) -> None:
-        name, last_words = assets.settings.robot_name, ""
+        name, last_words, chosen = assets.settings.robot_name, "", stored_choices()
         with subprocess.Popen(
             [*assets.program, "doctor", "--json", "--robot-name", name],
             stdin=subprocess.DEVNULL,
@@ -49,7 +49,7 @@ class Examination:
                 if line.startswith('{"check"'):
                     self.findings.append(json.loads(line))
                 else:
-                    last_words = without_secrets(line.strip(), stored_choices())
+                    last_words = without_secrets(line.strip(), chosen)
             call_off()
         has_failed = any(each["status"] == "fail" for each in self.findings)
         if self._process.returncode != has_failed:

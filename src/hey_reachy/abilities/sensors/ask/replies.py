@@ -165,9 +165,8 @@ def _states(question: Question, figures: Sequence[Figure], when: str) -> Told:
         fitting = [f for f in figures if f.number is not None and holds(f.number, limit)]
     elif all(figure.states for figure in figures):
         fitting = [figure for figure in figures if figure.is_on is not is_off]
-    elif (
-        question.scope == "any" or question.state == "on" or figures[0].aggregate == "used"
-    ):  # "did it rain?"
+    elif question.scope == "any" or question.state == "on" or figures[0].aggregate == "used":
+        # As in "did it rain?".
         fitting = [figure for figure in figures if figure.number]
     else:
         return None, _some([_statement(question, figure, when) for figure in figures])
