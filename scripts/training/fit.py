@@ -131,9 +131,19 @@ def no_vector(_):
     return np.zeros(SIZE, np.float32)
 
 
-def fit(name, examples, vector_of, strength, most_words, features_of=word_features):
+def fit(
+    name,
+    examples,
+    vector_of,
+    strength,
+    most_words,
+    features_of=word_features,
+    *,
+    scale=VECTOR_SCALE,
+    blind_share=WITHOUT_VECTOR,
+):
     sentences, labels, weights = zip(*examples, strict=True)
-    vectors = np.array([vector_of(s) * (random.random() > WITHOUT_VECTOR) for s in sentences])
+    vectors = np.array([vector_of(s) * (random.random() > blind_share) for s in sentences])
     features = [features_of(sentence) for sentence in sentences]
     counts = Counter()
     for found, weight in zip(features, weights, strict=True):
@@ -144,19 +154,18 @@ def fit(name, examples, vector_of, strength, most_words, features_of=word_featur
     has_word = sparse.csr_matrix(
         (np.ones(len(cells), np.float32), np.transpose(cells)), (len(labels), len(words))
     )
-    inputs = sparse.hstack(
-        [sparse.csr_matrix(VECTOR_SCALE * vectors), has_word], "csr", dtype=np.float32
-    )
+    inputs = sparse.hstack([sparse.csr_matrix(scale * vectors), has_word], "csr", dtype=np.float32)
     model = LogisticRegression(C=strength, max_iter=200).fit(inputs, labels, weights)
     # For two labels it gives only the second one's weights.
     missing = len(model.classes_) - len(model.coef_)
     fitted = np.pad(model.coef_.T, ((0, 0), (missing, 0)))
-    fitted[:SIZE] *= VECTOR_SCALE
+    fitted[: vectors.shape[1]] *= scale
+    steps = 64 * VECTOR_SCALE / scale  # rounder numbers pack smaller
     np.savez_compressed(
         locale_file(f"{name}.npz"),
         labels=model.classes_,
         words=np.array(words, np.uint32),
-        weights=(np.round(fitted * 64) / 64).astype(np.float16),  # rounder numbers pack smaller
+        weights=(np.round(fitted * steps) / steps).astype(np.float16),
         bias=np.pad(model.intercept_, (missing, 0)),
     )
 

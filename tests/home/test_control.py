@@ -4,6 +4,7 @@ import pytest
 
 from hey_reachy.links.home_assistant.client import Client, HomeUnavailable
 from hey_reachy.links.home_assistant.settings import HomeSettings
+from hey_reachy.pipeline.wake.hooks import hoped_reply
 from tests.support.house import AREAS, entity
 from tests.support.processes import wait_for
 
@@ -246,3 +247,10 @@ def test_a_plan_holds_the_entity_and_the_quantity(planning):
 
     assert [each.id for each in call.values.found.entities] == ["light.hall"]
     assert (call.values.value.number, call.values.value.unit) == (40, "percent")
+
+
+@pytest.mark.parametrize("words", ["turn on the floor lamp", "turn off the kitchen light"])
+def test_the_reply_to_an_order_is_known_before_it_is_carried_out(planning, words):
+    hoped = hoped_reply(planning.plan(words), planning.skills)
+
+    assert planning.reply(words) == hoped  # it would say "already", had the first done it

@@ -15,7 +15,7 @@ from hey_reachy.pipeline.understanding.situation import OpenQuestion
 from hey_reachy.skills import skill
 from hey_reachy.skills.plan import Call
 from hey_reachy.wiring.openings import Feelings
-from tests.support.planning import Planning
+from tests.support.planning import Planning, reader
 
 
 def test_a_click_is_not_speech_and_a_far_voice_does_not_prolong_it():
@@ -29,11 +29,22 @@ def test_a_click_is_not_speech_and_a_far_voice_does_not_prolong_it():
 
 
 @pytest.mark.parametrize(
-    ("words", "unfinished"),
-    [("Nod and", True), ("What is the.", True), ("Look, um...", True), ("What time is it?", False)],
+    "words", ["Add milk and", "What is the.", "Look, um...", "Tell me about", "Put it on my"]
 )
-def test_an_unfinished_sentence_earns_a_longer_pause(words, unfinished):
-    assert (pause_needed(words, 0.6) > 0.6) == unfinished
+def test_an_unfinished_sentence_earns_a_longer_pause(words):
+    assert pause_needed(reader().wholeness(words), 0.6) == pytest.approx(1.8)
+
+
+@pytest.mark.parametrize(
+    "words", ["What time is it?", "No.", "Stop.", "What are you looking at?", "Lights cinema."]
+)
+def test_a_finished_sentence_gets_the_usual_pause(words):
+    assert pause_needed(reader().wholeness(words), 0.6) == 0.6
+
+
+@pytest.mark.parametrize("words", ["", "?", "\ud800", "word " * 5000])
+def test_any_text_has_odds_of_being_whole(words):
+    assert 0 <= reader().wholeness(words) <= 1
 
 
 @pytest.mark.parametrize(("name", "level"), [("Reachy Mini Audio: USB", 0.5), ("A webcam", 0.1)])

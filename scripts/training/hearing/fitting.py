@@ -19,8 +19,7 @@ WORKERS, WAIT_SECONDS = 2, 3600
 SCENES_A_ROUND = 64  # for each worker
 BATCH_SECONDS = 32
 LEARNING_RATES = {"encoder": 1e-3, "decoder": 3e-4}
-WARM_UP_ROUNDS = 5
-CHECKPOINT_ROUNDS = 10
+MOST_WARM_UP_ROUNDS, CHECKPOINTS = 5, 25
 HINT_COUNTS = (0, 0, 0, 0, 2, 4, 6, 10, 16, 30)
 # The encoder is also held near what plain Whisper makes of the speaker alone, with no room.
 # That keeps what it knows of voices and words that the fit lacks.
@@ -59,7 +58,9 @@ class Fit:
         for number in range(self._resume(checkpoint), rounds):
             random.seed(number * WORKERS + worker)
             np.random.seed(number * WORKERS + worker)
-            share = min((number + 1) / WARM_UP_ROUNDS, 1, 1.5 * (1 - number / rounds))
+            share = min(
+                (number + 1) / min(MOST_WARM_UP_ROUNDS, rounds / 6), 1, 1.5 * (1 - number / rounds)
+            )
             groups = zip(self._optimiser.param_groups, LEARNING_RATES.values(), strict=True)
             for group, rate in groups:
                 group["lr"] = rate * share
@@ -68,7 +69,7 @@ class Fit:
             barrier.wait(WAIT_SECONDS)
             vector_to_parameters(shared.mean(0), added.values())
             barrier.wait(WAIT_SECONDS)
-            if (number + 1) % CHECKPOINT_ROUNDS == 0 or number + 1 == rounds:
+            if (number + 1) % max(1, rounds // CHECKPOINTS) == 0 or number + 1 == rounds:
                 unfinished = checkpoint.with_name(f"{checkpoint.name}.part")
                 torch.save((number + 1, added, self._optimiser.state_dict()), unfinished)
                 unfinished.replace(checkpoint)

@@ -13,7 +13,9 @@ HEAD_WIDTH = 64
 class Adapted:
     def __init__(self, folder):
         weights = load_file(folder / "model.safetensors")
-        self._weights = {key.removeprefix("model."): w.bfloat16() for key, w in weights.items()}
+        # bfloat16 is three times as quick where the processor has it, and far slower elsewhere.
+        self._type = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+        self._weights = {key.removeprefix("model."): w.to(self._type) for key, w in weights.items()}
         shape = json.loads((folder / "config.json").read_bytes())
         self.layers, ranks = shape["encoder_layers"], RANKS[shape["d_model"]]
         self.added = {}
@@ -28,12 +30,12 @@ class Adapted:
 
     def states(self, features, layers):
         """What the encoder holds after each of its first `layers`."""
-        x = features.bfloat16()
+        x = features.to(self._type)
         for name, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
             weight = self._weights[f"{name}.weight"]
             if not self.is_plain:
                 change = self.added[f"{name}.weight.up"] @ self.added[f"{name}.weight.down"]
-                weight = weight + change.view_as(weight).bfloat16()
+                weight = weight + change.view_as(weight).to(self._type)
             x = functional.gelu(
                 functional.conv1d(x, weight, self._weights[f"{name}.bias"], stride, 1)
             )
@@ -79,7 +81,9 @@ class Adapted:
             flat, self._weights[f"{name}.weight"], self._weights.get(f"{name}.bias")
         )
         if not self.is_plain:
-            down, up = (self.added[f"{name}.weight.{each}"].bfloat16() for each in ("down", "up"))
+            down, up = (
+                self.added[f"{name}.weight.{each}"].to(self._type) for each in ("down", "up")
+            )
             y = y.addmm_(flat @ down.T, up.T)
         return y.unflatten(0, x.shape[:2])
 

@@ -5,6 +5,7 @@ import random
 import re
 import subprocess
 from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,12 +42,14 @@ class Said:
 def gathered(data, voices, labeller):
     """Lists of `Said` by their kind. `labeller` is the folder of a larger Whisper."""
     style, speakers = Style(data), clips.Speakers(voices, held_out=False)
-    return {
-        "requests": [synthetic(speakers, style.of(text)) for text in sentences(data)],
-        "calls": [*(synthetic(speakers, each) for each in PHRASES * 50), *real_calls(data)],
-        "accented": list(accented(data, style)),
-        "read": list(read_aloud(data, labeller)),
-    }
+    with ThreadPoolExecutor() as beside:
+        read = beside.submit(list, read_aloud(data, labeller))
+        return {
+            "requests": [synthetic(speakers, style.of(text)) for text in sentences(data)],
+            "calls": [*(synthetic(speakers, each) for each in PHRASES * 50), *real_calls(data)],
+            "accented": list(accented(data, style)),
+            "read": read.result(),
+        }
 
 
 class Style:
@@ -116,7 +119,7 @@ def accented(data, style):
 
 def read_aloud(data, labeller):
     """Model-labelled, while the speech is still clean."""
-    model = WhisperModel(str(labeller), compute_type="int8")
+    model = WhisperModel(str(labeller), compute_type="int8", cpu_threads=1)
     spoken = clips.recordings(data / "background/read", held_out=False)
     for clip in [*spoken, *clips.transcribed(data, "test-other", held_out=False)]:
         parts, _ = model.transcribe(clip.samples, beam_size=1, temperature=0, word_timestamps=True)

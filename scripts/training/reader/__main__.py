@@ -13,12 +13,13 @@ from hey_reachy.words.locale import locale_file
 from hey_reachy.words.reader import Tokenizer
 from hey_reachy.words.sentence_encoder import SentenceEncoder
 from scripts.training.reader.encoding import Encoding
+from scripts.training.reader.endings import fit_endings
 from scripts.training.reader.export import export
 from scripts.training.reader.mixing import mixed
 from scripts.training.reader.network import train
 from tests.support.product import test_models
 
-STAGES = ("prepare", "train", "export")
+STAGES = ("prepare", "train", "export", "endings")
 
 
 def prepare(data, folder):
@@ -53,6 +54,8 @@ def main():
     if "export" in stages:
         labels = pickle.loads((folder / "examples.pickle").read_bytes())[0]
         export(folder, labels, Path(str(locale_file("reader.onnx"))))
+    if "endings" in stages:
+        fit_endings(chosen.data)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Self
 
 from hey_reachy.skills.plan import Arguments
 from hey_reachy.skills.result import Result
@@ -37,3 +38,16 @@ class Deed:
     """It is not for guests, though other calls of the same tool are."""
     carry_out: Callable[[], Result] | None = None
     """It runs in place of the tool, so that just what was judged is done."""
+    hoped_for: Result | None = None
+    """What comes of it if all goes well. Its words are made ready, and never said from here."""
+
+    @classmethod
+    def giving(cls, result: Result, *changes: Callable[[], object]) -> Self:
+        """For a deed whose result is known, unless a change fails."""
+
+        def carry_out() -> Result:
+            for change in changes:
+                change()
+            return result
+
+        return cls(carry_out=carry_out, hoped_for=result)

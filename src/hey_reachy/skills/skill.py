@@ -160,6 +160,12 @@ class Skill:
         given = {name: each for name, each in call.arguments.items() if name in self.parameters}
         return replace(call, values=self.typed(**given))
 
+    def deed_of(self, call: Call) -> Deed:
+        """What the call would do. It may block, and it changes nothing."""
+        if not self.workings.reach:
+            return Deed()
+        return self.workings.reach(self.with_values(call).values if self.typed else call.arguments)
+
     @cached_property
     def spoken_name(self) -> str:
         """Without the server or Space that it comes from."""

@@ -16,9 +16,11 @@ from tokenizers import BertWordPieceTokenizer
 
 from hey_reachy.core.onnx_models import light_session
 from hey_reachy.words.locale import locale_file
-from hey_reachy.words.wording import Word, as_said, stem, stems, tidied, words_in
+from hey_reachy.words.sentence_encoder import MOST_CHARS, Classifier, last_words
+from hey_reachy.words.wording import Word, as_said, plain_words, stem, stems, tidied, words_in
 
 MOST_WORDS = 80  # so that they fit the 512 places of the network, beside a tool
+MOST_ENDING_WORDS = 24
 MOST_TOKENS_A_WORD = 3
 MOST_TURN_TOKENS, MOST_ABOUT_TOKENS, MOST_PARAMETER_TOKENS = 16, 28, 14
 MOST_PARAMETERS = 10
@@ -150,6 +152,7 @@ class Reader:
         about = self._model.get_modelmeta().custom_metadata_map
         self._labels: dict[str, list[str]] = json.loads(about["labels"])
         self._tokenizer = Tokenizer(about["vocabulary"].split("\n"))
+        self._ending = Classifier("endings", self, last_words)
 
     def clauses(self, request: str, turn: str = "", things: Sequence[str] = ()) -> list[Clause]:
         """In the order of doing. It is empty for more words than any request has.
@@ -175,6 +178,17 @@ class Reader:
             clause = Clause(said, acts, skills, ways, tuple(values))
             clauses.insert(len(clauses) - (cuts[start] == "earlier"), clause)
         return clauses
+
+    def wholeness(self, request: str) -> float:
+        """The odds that a speaker who pauses after these words has finished."""
+        return self._ending.probabilities(request[-MOST_CHARS:])["whole"]
+
+    def vector(self, request: str) -> Scores:
+        """All its scores for the last word, and for the end."""
+        text = " ".join(plain_words(request)[-MOST_ENDING_WORDS:]) or "."
+        tokens = self._tokenizer.after_turn(text, words_in(text), "")
+        scores = np.hstack(list(self._run(tokens, 0).values()))
+        return scores[[(tokens.words or [0])[-1], -1]].ravel()
 
     def compare(
         self, text: str, about: str, parameters: Mapping[str, str], likeness: float

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.installation import command
 from hey_reachy.core.onnx_models import light_session
 from hey_reachy.words.locale import locale_file
+from hey_reachy.words.wording import plain_words
 
 SIZE = 384
 MOST_TOKENS = 128
@@ -85,13 +87,25 @@ def letter_features(text: str) -> set[int]:
     return word_features(text) | {zlib.crc32(f"~{run}".encode(errors="replace")) for run in runs}
 
 
+def last_words(text: str) -> set[int]:
+    """Checksums of its last one, two and three words, and of its first and last together."""
+    words = ["^", *(re.sub(r"\d+", "0", each) for each in plain_words(text))]
+    runs = (" ".join(words[-count:]) for count in (1, 2, 3))
+    features = (*runs, f"{words[:2]} {words[-1]}")
+    return {zlib.crc32(each.encode(errors="replace")) for each in features}
+
+
+class Encoder(Protocol):
+    def vector(self, text: str, /) -> Vector: ...
+
+
 class Classifier:
     """A linear classifier on a sentence's vector and its words. scripts/training fits it."""
 
     def __init__(
         self,
         name: str,
-        encoder: SentenceEncoder,
+        encoder: Encoder,
         features: Callable[[str], set[int]] = word_features,
     ) -> None:
         self._features = features
@@ -101,13 +115,14 @@ class Classifier:
         self.labels: list[str] = stored["labels"].tolist()
         self._weights = stored["weights"].astype(np.float32)
         self._bias = stored["bias"]
-        self._rows = {word: SIZE + row for row, word in enumerate(stored["words"].tolist())}
+        self._size = len(self._weights) - len(stored["words"])
+        self._rows = {word: row for row, word in enumerate(stored["words"].tolist(), self._size)}
 
     def probabilities(self, text: str) -> dict[str, float]:
         """Of each label, the likeliest first."""
         text = text[:MOST_CHARS]
         rows = [self._rows[word] for word in self._features(text) if word in self._rows]
-        scores = self._encoder.vector(text) @ self._weights[:SIZE] + self._bias
+        scores = self._encoder.vector(text) @ self._weights[: self._size] + self._bias
         scores += self._weights[rows].sum(axis=0)
         odds = np.exp(scores - scores.max())
         return {self.labels[n]: float(odds[n] / odds.sum()) for n in np.argsort(-odds)}

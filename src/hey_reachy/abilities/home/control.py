@@ -70,6 +70,15 @@ def carry_out(socket: Socket, services: Mapping[Entity, Service], before: States
     )
 
 
+def hoped_for(services: Mapping[Entity, Service]) -> HomeChanged | None:
+    """If each device obeys at once. How it will report a level is not known."""
+    if not services or any(e.data or _shows_nothing(k, e) for k, e in services.items()):
+        return None
+    states = (ARRIVED.get(each.name, "on").split()[0] for each in services.values())
+    reports = zip(services, ({"state": each, "attributes": {}} for each in states), strict=True)
+    return HomeChanged(statuses=[Status.of(*each, in_detail=False) for each in reports], sent=[])
+
+
 def _shows_nothing(entity: Entity, service: Service) -> bool:
     return entity.domain in RUN_BY_NAME or service.name in SHOWS_NOTHING
 

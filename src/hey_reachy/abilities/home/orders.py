@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from hey_reachy.abilities.home import results
-from hey_reachy.abilities.home.control import carry_out
+from hey_reachy.abilities.home.control import carry_out, hoped_for
 from hey_reachy.abilities.home.reach import SHADES, HomeReach
 from hey_reachy.abilities.home.results import Form, NoSuchDevice, names_of
 from hey_reachy.abilities.home.services import Service, Value, service_for
@@ -111,6 +111,7 @@ class Orders:
                 _in_words(given, names_of([each.name for each in services])),
                 _for(given, list(services)).arguments,
                 carry_out=partial(self._carry_out, services, states, found.entities),
+                hoped_for=hoped_for(services),
             )
 
     def notice(self, event: Event) -> None:

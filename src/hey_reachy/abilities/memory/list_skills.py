@@ -159,7 +159,14 @@ class ListSkills(SkillGroup):
         said = (each for each in self.lists.names() if f" {each} list" in wording.last_reply)
         return next(said, None)
 
-    @a_change(bind=partial(_bind, tool="add_to_list"), undo=lambda _: Call("undo_change"))
+    def _adding(self, given: Arguments) -> Deed:
+        name = self.lists.name_for(str(given.get("name", ""))) or result_words("usual_list")
+        items = items_in(str(given.get("items", "")), name)
+        return Deed(hoped_for=ItemsAdded(name=name, items=items, known=[]))
+
+    @a_change(
+        reach=_adding, bind=partial(_bind, tool="add_to_list"), undo=lambda _: Call("undo_change")
+    )
     def add_to_list(self, items: str, name: str = "") -> Result:
         """Add things to a list.
 

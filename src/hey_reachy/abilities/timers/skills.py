@@ -14,6 +14,7 @@ from hey_reachy.abilities.timers.timer import MOST_WORDS_CHARS, Kind, Timer, wor
 from hey_reachy.core.errors import AssistantError, require_short
 from hey_reachy.core.events import ToolUse
 from hey_reachy.skills.built_in import MOST_HEARD_NAMES, SkillGroup, built_in, doing
+from hey_reachy.skills.deed import Deed
 from hey_reachy.skills.plan import Ask, Call, Option
 from hey_reachy.skills.result import Question, Result, Sentence
 from hey_reachy.skills.skill import SlotReader
@@ -65,17 +66,16 @@ class TimerSkills(SkillGroup):
             "kind": picking.kind,
         }
 
-    def _set(self, wanted: Wanted) -> Result:
+    def _set(self, wanted: Wanted) -> Deed:
         if wanted.question:
-            return Question(ask=wanted.question)
+            return Deed.giving(Question(ask=wanted.question))
         now = datetime.now().timestamp()  # a length counts from the deed, and not from the plan
         new = [e.changed(due=now + e.seconds) if e.seconds else e for e in wanted.timers]
-        self._store([], new)
-        return talk.TimerSet(timers=new)
+        return Deed.giving(talk.TimerSet(timers=new), partial(self._store, [], new))
 
     @built_in(
         is_typed=True,
-        reach=doing(_set),
+        reach=_set,
         effect="changes",
         bind=lambda _, wording: binding.setting(wording),
         undo=lambda _: Call("cancel_timer", {"which": result_words("newest")}),
@@ -139,31 +139,31 @@ class TimerSkills(SkillGroup):
         is_bare = all(each.text.lower() in words_for("it") for each in clause.values)
         return 1.0 if self.ringing.now and is_off and is_bare else clause.skills["cancel_timer"]
 
-    def _cancel(self, naming: Naming) -> Result:
+    def _cancel(self, naming: Naming) -> Deed:
         naming = naming if self._found(naming) else naming.from_tomorrow()
         found = self._found(naming)
-        if not naming.ids and naming.among(rings := self.ringing.now, rings):
-            self.ringing.dismiss()
-            if not (naming.means_all and found):
-                return Sentence(words=reply("all_right"))
+        is_ringing = not naming.ids and naming.among(rings := self.ringing.now, rings)
+        quiet = [self.ringing.dismiss] if is_ringing else []
+        if quiet and not (naming.means_all and found):
+            return Deed.giving(Sentence(words=reply("all_right")), *quiet)
         if not found:
-            return talk.NoTimers(kinds=sorted(naming.kinds), is_narrowed=True)
+            return Deed.giving(talk.NoTimers(kinds=sorted(naming.kinds), is_narrowed=True))
         asked = Call("cancel_timer", {"day": naming.day})
         if naming.means_all and not naming.kinds:
             question = result_words("cancel_them_all", names=some_of(talk.told_apart(found)))
-            return Question(ask=Ask(question, _for(asked, found)))
+            return Deed.giving(Question(ask=Ask(question, _for(asked, found))), *quiet)
         if found[1:] and not (naming.means_all or naming.ids):
-            return _which_of(found, asked)
+            return Deed.giving(_which_of(found, asked))
         days = naming.dates or [found[0].at.date()] * naming.is_for_the_next_ring
         repeating = [timer for timer in found if timer.repeat and days]
         kept = [e for timer in repeating for e in changes.without_days(timer, days, naming.now)]
-        self._store(found, kept)
         gone = [timer for timer in found if timer.id not in {each.id for each in kept}]
-        return talk.TimersCancelled(names=talk.told_apart(gone), skipping=kept, days=days)
+        cancelled = talk.TimersCancelled(names=talk.told_apart(gone), skipping=kept, days=days)
+        return Deed.giving(cancelled, *quiet, partial(self._store, found, kept))
 
     @built_in(
         is_typed=True,
-        reach=doing(_cancel),
+        reach=_cancel,
         effect="changes",
         repeatable=False,
         knows=_knows_a_ring,

@@ -1,12 +1,19 @@
 """Takes down one request, from the wake phrase or a question until the speech ends."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from hey_reachy.core.errors import AssistantError, TooLong
 from hey_reachy.devices.ears.audio import Samples, samples_in
-from hey_reachy.devices.ears.end_of_speech import FRAME_SECONDS, SpeechTracker, pause_needed
+from hey_reachy.devices.ears.end_of_speech import (
+    FRAME_SECONDS,
+    UNFINISHED_BELOW,
+    WHOLE_FROM,
+    SpeechTracker,
+    pause_needed,
+)
 from hey_reachy.devices.ears.phrase import Phrase
 from hey_reachy.devices.ears.recogniser import Transcript
 from hey_reachy.devices.ears.settings import EarSettings
@@ -49,6 +56,7 @@ class Paused:
     """The request may be whole. It is told once: whoever has gone on after that is hesitant."""
 
     so_far: Heard
+    seems_whole: bool
 
 
 @dataclass(frozen=True)
@@ -62,26 +70,28 @@ class Dictation:
         transcriber: Transcriber,
         phrase: Phrase,
         settings: EarSettings,
+        wholeness: Callable[[str], float],
         call: Candidate | None,
     ) -> None:
         """With no `call`, this is a follow-up."""
         self._transcriber = transcriber
         self._phrase = phrase
         self._settings = settings
+        self._judge_wholeness = wholeness
         self._call = call
         self._start = call.phrase_end if call else 0.0
         background = call.background if call else 0.0
         self._speech = SpeechTracker(self._start + PHRASE_TAIL_SECONDS, background)
         self._pieces: list[Samples] = []
         self._words, self._words_until = Transcript(), 0.0
-        self._head_start, self._end_pause = HEAD_START_SECONDS, settings.end_pause_seconds
+        self._head_start, self._wholeness = HEAD_START_SECONDS, 1.0
         self._may_tell_pause, self._is_paused = True, False
 
     def feed(self, sound: Samples) -> Heard | Paused | Resumed | None:
         speech, end_pause = self._speech, self._settings.end_pause_seconds
         self._take(sound)
         if self._is_paused and speech.ended > self._words_until:
-            self._is_paused, self._end_pause = False, end_pause
+            self._is_paused = False
             return Resumed()
         if speech.began is None:
             wait = min(WAIT_FOR_SPEECH_SECONDS, self._settings.listen_seconds)
@@ -96,16 +106,12 @@ class Dictation:
         if speech.is_stirring or (speech.silence < wait and speech.ended > self._words_until):
             return None
         words = self._words_so_far()
-        if speech.silence < pause_needed(words.text, self._end_pause):
+        if speech.silence < pause_needed(self._wholeness, end_pause):
             return self._pause(words)
         if not words.text:  # a cough, or the phrase once more
             speech.forget()
             return None
         return self.finish()
-
-    def expect_more(self) -> None:
-        """After `Paused`, for words that lack something."""
-        self._end_pause *= 2
 
     def finish(self) -> Heard:
         if self._speech.began is None:
@@ -116,12 +122,12 @@ class Dictation:
         return self._heard(self._words_so_far())
 
     def _pause(self, words: Transcript) -> Paused | None:
-        early = EARLY_SHARE * self._end_pause
-        is_whole = words.text and pause_needed(words.text, early) == early
-        if not (self._may_tell_pause and is_whole and self._speech.silence >= early):
+        early = EARLY_SHARE * self._settings.end_pause_seconds
+        may_be_whole = words.text and self._wholeness >= UNFINISHED_BELOW
+        if not (self._may_tell_pause and may_be_whole and self._speech.silence >= early):
             return None
         self._may_tell_pause, self._is_paused = False, True
-        return Paused(self._heard(words))
+        return Paused(self._heard(words), self._wholeness >= WHOLE_FROM)
 
     def _heard(self, words: Transcript, refusal: AssistantError | None = None) -> Heard:
         ago = self._speech.silence if words.text else 0.0
@@ -148,5 +154,6 @@ class Dictation:
             rivals = tuple((rest, odds) for each, odds in words.rivals if (rest := bare(each)))
             text = bare(words.text)
             self._words = Transcript(text, words.is_unsure, rivals) if text else Transcript()
+            self._wholeness = self._judge_wholeness(text) if text else 1.0
             self._words_until, self._head_start = ended, 2 * self._head_start
         return self._words

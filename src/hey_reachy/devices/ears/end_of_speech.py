@@ -1,6 +1,5 @@
 """Decides when someone speaks, and when they have finished."""
 
-import re
 from collections import deque
 from importlib.metadata import distribution
 from pathlib import Path
@@ -16,19 +15,9 @@ SHORTEST_SPEECH_SECONDS = 0.09
 LEVEL_FRAMES = 8
 FAR_VOICE_POWER = 1 / 60  # 18 dB below the speaker is a radio, or the next room
 SURE_VOICE_POWER = 1 / 10  # within 10 dB of the speaker, it is the speaker
-# A request that ends in one of these goes on, however long the speaker thinks.
-_DANGLING = re.compile(
-    r"""(?:\b(?:
-        a|an|the|my|your|our|their|its|and|or|but|then|because|if|than|to|of|for|with|by|from|into
-        |u+[hm]+|erm?|hmm+|what's|where's|how's|who's|emotion
-        |look|turn|move|tilt|rotate|play|tell|show|give|set|shake|wiggle
-        |(?:turn|move|tilt|rotate|point)\ your\ \w+
-        |(?:tell|show|give|remind)\ me(?:\ about)?|look\ at
-        |^(?:what|where|how|who|when|which)(?:\ (?:is|are|was|were|many|much))?
-        |^(?:can|could|would|will)\ you(?:\ please)?|^please
-    )\W*|\.\.\.|[,-])$""",
-    re.IGNORECASE | re.VERBOSE,
-)
+# Of the reader's odds that a request is whole. The less they are, the longer its pause may be.
+UNFINISHED_BELOW, USUAL_FROM, WHOLE_FROM = 0.15, 0.25, 0.9
+THINKING_SECONDS = 1.2
 # faster-whisper ships the model, but its own class cannot follow a stream.
 MODEL_FILE = "assets/silero_vad_v6.onnx"
 FRAME_SAMPLES = 512
@@ -36,9 +25,11 @@ CONTEXT_SAMPLES = 64
 FRAME_SECONDS = FRAME_SAMPLES / RATE
 
 
-def pause_needed(words_so_far: str, usual_seconds: float) -> float:
-    """How long a silence must last to end a request of these words."""
-    return usual_seconds + (1.2 if _DANGLING.search(words_so_far.strip()) else 0.0)
+def pause_needed(wholeness: float, usual_seconds: float) -> float:
+    """How long a silence must last to end a request."""
+    return usual_seconds + float(
+        np.interp(wholeness, (UNFINISHED_BELOW, USUAL_FROM), (THINKING_SECONDS, 0))
+    )
 
 
 class SpeechTracker:

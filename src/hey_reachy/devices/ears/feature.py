@@ -24,7 +24,7 @@ from hey_reachy.devices.voice.feature import the_voice
 from hey_reachy.pipeline.models.feature import the_realtime_server
 from hey_reachy.pipeline.queue.feature import the_queue
 from hey_reachy.pipeline.toolbox.feature import the_toolbox
-from hey_reachy.pipeline.understanding.feature import the_router
+from hey_reachy.pipeline.understanding.feature import the_planner, the_router
 from hey_reachy.wiring.app import App, Feature, Part
 
 log = logging.getLogger(__name__)
@@ -47,12 +47,15 @@ def _the_listener(app: App) -> Listener | None:
     def names() -> list[str]:
         return the_toolbox(app).names()
 
+    def wholeness(words: str) -> float:
+        return the_planner(app).wholeness(words)
+
     settings = app.settings(EarSettings)
     if app.mode.on_recordings:
-        return build_listener(app.assets, settings, names)
+        return build_listener(app.assets, settings, names, wholeness)
     if app.mode.is_live and not is_none(settings.mic_dev):
         with carrying_on():
-            return build_listener(app.assets, settings, names)
+            return build_listener(app.assets, settings, names, wholeness)
     return None
 
 

@@ -6,6 +6,7 @@ It does no I/O and reads no clock, so a file and a microphone give the same resu
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from hey_reachy.devices.ears.spotter import Candidate, Spotter
 from hey_reachy.devices.ears.teaching import TaughtPhrases
 from hey_reachy.devices.ears.transcriber import Transcriber, adapted_recogniser, best_recogniser
 from hey_reachy.launcher.assets import Assets
+from hey_reachy.words.reader import Reader
 
 log = logging.getLogger(__name__)
 
@@ -52,11 +54,13 @@ class Listener:
         phrase: Phrase,
         judge: Judge,
         settings: EarSettings,
+        wholeness: Callable[[str], float],
     ) -> None:
         self.transcriber = transcriber
         self.phrase = phrase
         self.judge = judge
         self._settings = settings
+        self._dictation_after = partial(Dictation, transcriber, phrase, settings, wholeness)
         self._wake_spotter = Spotter(model, phrase)
         self._stop_spotter = Spotter(model, STOP_WORD)
         self._dictation: Dictation | None = None
@@ -77,7 +81,7 @@ class Listener:
             return None
         block, self._steps = np.concatenate(self._steps), []
         if (call := self._wake_spotter.feed(block)) and self._confirms(call, own_words):
-            self._dictation = Dictation(self.transcriber, self.phrase, self._settings, call)
+            self._dictation = self._dictation_after(call)
             return Woke(call.seconds_ago, last(call.seconds_ago, call.samples))
         if not busy:
             self._stop_spotter.reset()
@@ -87,12 +91,7 @@ class Listener:
 
     def expect_follow_up(self) -> None:
         """Take what is said next as a request, with no wake phrase."""
-        self._dictation = Dictation(self.transcriber, self.phrase, self._settings, None)
-
-    def expect_more(self) -> None:
-        """Allow a longer pause than usual after the words so far."""
-        if self._dictation:
-            self._dictation.expect_more()
+        self._dictation = self._dictation_after(None)
 
     def finish(self) -> Heard | None:
         """The sound has ended: give up what there is of a request."""
@@ -130,7 +129,10 @@ def calls_in(blocks: Iterable[Samples], listener: Listener) -> Iterator[tuple[fl
 
 
 def build_listener(
-    assets: Assets, settings: EarSettings, names: Callable[[], list[str]] = list
+    assets: Assets,
+    settings: EarSettings,
+    names: Callable[[], list[str]] = list,
+    wholeness: Callable[[str], float] | None = None,
 ) -> Listener:
     """`names` gives those that people may say, the likeliest first."""
     model = VoskModel(fetch_vosk_model(assets, settings))
@@ -142,4 +144,5 @@ def build_listener(
 
     best = best_recogniser(assets, settings, vosk, hints)
     adapted = None if best is vosk else adapted_recogniser(assets, settings, hints)
-    return Listener(model, Transcriber(adapted or best), phrase, Judge(best, vosk), settings)
+    transcriber, wholeness = Transcriber(adapted or best), wholeness or Reader().wholeness
+    return Listener(model, transcriber, phrase, Judge(best, vosk), settings, wholeness)

@@ -158,7 +158,7 @@ class VoiceTrigger:
                 self.realtime.begin_hearing()
                 self.realtime.hear(news.sound_since)
             case Paused():
-                self._go_ahead(news.so_far)
+                self._go_ahead(news)
             case Resumed():
                 self._withdraw()
             case Heard():
@@ -170,12 +170,11 @@ class VoiceTrigger:
         self.cue()
         self.publish(Listening(follow_up=follow_up))
 
-    def _go_ahead(self, so_far: Heard) -> None:
-        request = self._request(so_far, SpokenTurn(is_open=True))
-        if self.router.lacks_a_value(request.text):
-            self.listener.expect_more()
-        elif isinstance(request.action, Task) and not self.follow_ups.is_borrowed:
-            self._ahead = request, so_far
+    def _go_ahead(self, pause: Paused) -> None:
+        turn = SpokenTurn(is_open=True, seems_whole=pause.seems_whole)
+        request = self._request(pause.so_far, turn)
+        if isinstance(request.action, Task) and not self.follow_ups.is_borrowed:
+            self._ahead = request, pause.so_far
             self.queue.submit(request)
 
     def _withdraw(self) -> None:

@@ -11,12 +11,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import soundfile
 
 from hey_reachy.core.errors import Notice, Unavailable
-from hey_reachy.core.threads import one_ahead, unattended
+from hey_reachy.core.threads import in_background, one_ahead, unattended
 from hey_reachy.devices.voice.pronunciation import pronounce
 from hey_reachy.devices.voice.sound import LEVEL_SECONDS, Sound, Volume, bell, chime
 from hey_reachy.devices.voice.speakers import STALL_SECONDS, Speaker
@@ -42,7 +43,7 @@ class _Said:
 class Sentence:
     words: str
     sounds: Iterable[Sound] = ()
-    """From something else that has spoken it. If none comes, our own voice says the words."""
+    """Made ahead, or by a server. If none comes, our own voice says the words."""
 
 
 @dataclass(eq=False)
@@ -120,6 +121,12 @@ class Voice:
             self._notice.clear()
         return began
 
+    def made_ahead(self, sentence: str) -> Iterator[Sound]:
+        """Another thread begins on its first sound at once."""
+        first, *rest = _clauses(pronounce(sentence))
+        coming = [in_background(self._synthesise, first)] if self._speaker else []
+        return filter(None, chain(map(Future.result, coming), map(self._synthesise, rest)))
+
     def chime(self) -> None:
         """Start the listening cue's sound, without waiting for it."""
         unattended(self.play, chime(), threading.Event())
@@ -192,30 +199,37 @@ class Reply:
         self.began_at: float | None = None
         self.accompany: Callable[[str], None] = lambda _: None
         """The voice's thread calls it as each sentence's turn comes."""
-        self._may_speak = may_speak
+        self._voice, self._may_speak = voice, may_speak
+        self._made_ahead: dict[str, Iterator[Sound]] = {}
         self._stop = stop
         self._parts: list[str] = []
         self._waiting = queue.SimpleQueue[list[Sentence] | None]()  # up to MOST_PARTS
-        self._speaking = unattended(self._speak, voice, least_percent)
+        self._speaking = unattended(self._speak, least_percent)
 
     @property
     def text(self) -> str:
         return " ".join(self._parts)
 
+    def expect(self, text: str) -> None:
+        """Make the sound of words that are likely to come. They are said only if they do."""
+        if text and not self._parts:
+            first = sentences_of(text)[0]
+            self._made_ahead[first] = self._voice.made_ahead(first)
+
     def add(self, text: str, sounds: Iterator[Sound] | None = None) -> None:
         if text and len(self._parts) < MOST_PARTS:
             self._parts.append(text)
-            said = [Sentence(text, sounds)] if sounds else [*map(Sentence, sentences_of(text))]
-            self._waiting.put(said)
+            own = [Sentence(each, self._made_ahead.pop(each, ())) for each in sentences_of(text)]
+            self._waiting.put([Sentence(text, sounds)] if sounds else own)
 
     def finish(self) -> None:
         self._waiting.put(None)
         if not wait([self._speaking], LONGEST_SPEECH_SECONDS).done:
             self._stop.set()
 
-    def _speak(self, voice: Voice, least_percent: int) -> None:
+    def _speak(self, least_percent: int) -> None:
         sentences = (each for part in iter(self._waiting.get, None) for each in part)
-        self.began_at = voice.speak(sentences, self._stop, self._may_say, least_percent)
+        self.began_at = self._voice.speak(sentences, self._stop, self._may_say, least_percent)
 
     def _may_say(self, sentence: str) -> bool:
         if is_allowed := self._may_speak():

@@ -22,8 +22,8 @@ LONGEST_WAIT_SECONDS = 30.0  # the listener settles it within one pause, unless 
 class SpokenTurn:
     """It is settled once: it is over, or it is withdrawn. Any thread may use it."""
 
-    def __init__(self, *, is_open: bool = False) -> None:
-        self.is_over = not is_open
+    def __init__(self, *, is_open: bool = False, seems_whole: bool = False) -> None:
+        self.is_over, self.seems_whole = not is_open, seems_whole
         self._is_withdrawn = False
         self._settling = threading.Condition()
         self._held_back: list[Callable[[], object]] = []

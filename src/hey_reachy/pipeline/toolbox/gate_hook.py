@@ -58,8 +58,7 @@ class GateHook(HookProvider):
         if skill.workings.reach and not self.gate.refusal(skill):
             try:
                 call = skill.with_values(call)
-                values = call.values if skill.typed else arguments
-                deed = await asyncio.to_thread(skill.workings.reach, values)
+                deed = await asyncio.to_thread(skill.deed_of, call)
             except Exception as error:  # it is reported as the tool's own failure
                 event.selected_tool = _in_place_of(skill, partial(_raise, error))
                 return

@@ -60,6 +60,11 @@ class Planner:
         clauses = [] if self.sentences.matches(words) else self.added.reader.clauses(words)
         return all(e.skill not in (TALK, OTHER) and e.skills[e.skill] >= SURELY for e in clauses)
 
+    def wholeness(self, words: str) -> float:
+        """The odds that nothing more is to come. "Set a timer" would only get a question back."""
+        matches = self.sentences.matches(words)
+        return 0.0 if matches and matches[-1].reflex.ask else self.added.reader.wholeness(words)
+
     def _opens_with_an_order(self, words: str) -> bool:
         """For more words than the reader takes. Long talk is for the model, and an order is not."""
         opening = self.added.reader.clauses(" ".join(words.split()[: MOST_WORDS // 4]))

@@ -44,11 +44,6 @@ class Router:
         action = self.spoken(best)
         return best, replace(action, rivals=shares) if isinstance(action, Task) else action
 
-    def lacks_a_value(self, text: str) -> bool:
-        """As "set a timer" does, which would get a question back."""
-        matches = self.planner().sentences.matches(text)
-        return bool(matches and matches[-1].reflex.ask)
-
     def typed(self, text: str, profile: str | None = None) -> Request:
         """As if it were spoken. `profile` is for this request alone."""
         action = self.spoken(text)

@@ -6,6 +6,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,7 @@ from strands.hooks import (
     HookRegistry,
 )
 
+from hey_reachy.core.errors import AssistantError
 from hey_reachy.core.events import Stage
 from hey_reachy.core.threads import Stopped
 from hey_reachy.devices.body.mover import Mover
@@ -142,7 +144,16 @@ def _signature(event: BeforeToolCallEvent | AfterToolCallEvent) -> str:
     return json.dumps([event.tool_use["name"], event.tool_use["input"]], sort_keys=True)
 
 
-def may_answer_a_pause(plan: Plan, skills: Mapping[str, Skill]) -> bool:
+def hoped_reply(plan: Plan, skills: Mapping[str, Skill]) -> str:
+    """To its first step, where that is known before the step is taken. It may block."""
+    match plan.steps:
+        case (Call() as call, *_) if skill := skills.get(call.tool):
+            with suppress(AssistantError, ValueError):  # the call itself meets and reports it
+                return hoped.spoken if (hoped := skill.deed_of(call).hoped_for) else ""
+    return ""
+
+
+def may_answer_a_pause(plan: Plan, skills: Mapping[str, Skill], *, is_whole: bool) -> bool:
     """Whether the words are a whole request, and no harm is done if more of them follow.
 
     "Turn off the lights" may go on "in the kitchen", so a change waits. A pose is absolute, so it
@@ -152,9 +163,10 @@ def may_answer_a_pause(plan: Plan, skills: Mapping[str, Skill]) -> bool:
     def is_harmless(step: Step) -> bool:
         if isinstance(step, Call) and (skill := skills.get(step.tool)):
             return skill.origin == BUILT_IN and skill.effect in ("reads", "moves")
-        return isinstance(step, Say | Lookup)
+        return isinstance(step, Lookup) or (is_exact and isinstance(step, Say))
 
-    return plan.stage == "sentences" and all(map(is_harmless, plan.steps))
+    is_exact = plan.stage == "sentences"
+    return (is_exact or is_whole) and all(map(is_harmless, plan.steps))
 
 
 class Pacing(HookProvider):
@@ -174,7 +186,8 @@ class Pacing(HookProvider):
 
     async def follow(self, plan: Plan, skills: Mapping[str, Skill], *, is_model_free: bool) -> None:
         """A model that costs money is not given words that may be withdrawn."""
-        self._skills, self._is_quick = skills, may_answer_a_pause(plan, skills)
+        self._skills = skills
+        self._is_quick = may_answer_a_pause(plan, skills, is_whole=self._turn.seems_whole)
         if not is_model_free:
             await self._wait_for_the_end()
             self._stopwatch.begin(Stage.UNDERSTANDING)

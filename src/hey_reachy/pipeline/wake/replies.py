@@ -27,7 +27,7 @@ _THINKING_ALOUD = re.compile(
     r"|(?:i|we) (?:need|should|must|have to))\b",
     re.IGNORECASE,
 )
-LEAST_CLAUSE_WORDS = 4
+LEAST_PHRASE_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def _as_call(value: Any) -> Call | None:
 
 @dataclass(eq=False)
 class EarlySpeech(HookProvider):
-    """Passes on each finished clause while the model is still writing.
+    """Passes on each finished phrase while the model is still writing.
 
     It runs on the agent's event loop. What it holds back is judged with the whole reply.
     """
@@ -145,16 +145,20 @@ class EarlySpeech(HookProvider):
         whole = sentences_of(prose if last_may_go_on else f"{prose} And")[:-1]
         return clean_reply(" ".join(whole), self.length().most_chars)
 
-    def _first_clauses(self) -> str:
-        """Of a first sentence that is not finished, up to where a speaker would take a breath."""
-        words, joins = self._prose()[: self.length().most_chars].split(), phrases("clause_openers")
-        ends = (
-            count
-            for count in range(len(words) - 1, 0, -1)
-            if words[count - 1].endswith(",") or words[count] in joins
-        )
-        end = next((n for n in ends if n - len(self._said.split()) >= LEAST_CLAUSE_WORDS), 0)
-        return " ".join(words[:end])
+    def _first_phrases(self) -> str:
+        """Of a first sentence that is not finished, up to where a speaker could take a breath.
+
+        Each part is at least as long as all before it, as the model writes faster than we speak.
+        """
+        words, said = self._prose()[: self.length().most_chars].split(), len(self._said.split())
+        is_small = [word.lower() in phrases("small_words") for word in words]
+        # A sentence on itself may turn out to claim a deed.
+        is_held = phrases("speaker").found_in(plain_words(" ".join(words)))
+        for count in range(len(words) - 1, max(LEAST_PHRASE_WORDS, 2 * said) - 1, -1):
+            begins_a_phrase = is_small[count] and not (is_small[count - 1] or is_held)
+            if begins_a_phrase or words[count - 1].endswith(","):
+                return " ".join(words[:count])
+        return ""
 
     def _prose(self) -> str:
         """Empty where it may be reasoning or markup."""
@@ -164,7 +168,7 @@ class EarlySpeech(HookProvider):
 
     def _pass_on(self) -> None:
         self._timer = None
-        written = self.whole_sentences() or self._first_clauses()
+        written = self.whole_sentences() or self._first_phrases()
         finished = self.trim(written) if self.allowed() else ""
         if finished.startswith(self._said) and (new := self.rest_of(finished)):
             self._said = finished

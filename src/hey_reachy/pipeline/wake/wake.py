@@ -16,7 +16,7 @@ from hey_reachy.core.errors import AssistantError, ModelUnavailable
 from hey_reachy.core.events import Outcome, Stage
 from hey_reachy.core.heap import return_free_memory
 from hey_reachy.core.installation import command
-from hey_reachy.core.threads import DeadlinePassed, Stopped, run_until
+from hey_reachy.core.threads import DeadlinePassed, Stopped, run_until, unattended
 from hey_reachy.devices.voice.speech import Reply, Voice
 from hey_reachy.pipeline.models.backends import Backend
 from hey_reachy.pipeline.models.realtime.model import RealtimeModel
@@ -28,7 +28,7 @@ from hey_reachy.pipeline.understanding.situation import OpenQuestion, Situation,
 from hey_reachy.pipeline.wake.agent import AgentSession
 from hey_reachy.pipeline.wake.brain import Brain, realtime_model
 from hey_reachy.pipeline.wake.executor import Executor
-from hey_reachy.pipeline.wake.hooks import Pacing
+from hey_reachy.pipeline.wake.hooks import Pacing, hoped_reply
 from hey_reachy.pipeline.wake.replier import NoAnswer
 from hey_reachy.words.locale import reply
 
@@ -127,6 +127,8 @@ class Wake:
 
         async def understand_and_act() -> None:
             plan = await asyncio.to_thread(brain.plan, task, situation, model_sees=bool(realtime))
+            if not self._request.turn.is_over:
+                unattended(lambda: self._reply.expect(hoped_reply(plan, persona.known)))
             is_free = backend.is_free and not realtime
             await self._pacing.follow(plan, persona.known, is_model_free=is_free)
             await executor.carry_out(plan)
