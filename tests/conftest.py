@@ -1,15 +1,17 @@
 import base64
 import os
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from tests.support.browser import chromium, tab_on
 from tests.support.processes import free_port
-from tests.support.product import Product
+from tests.support.product import Product, test_models
 from tests.support.recordings import record
 from tests.support.scripted_model import MODEL, ScriptedModel
 from tests.support.services import Mosquitto, Ollama, PulseAudio, Simulator
+from tests.support.sources import internet
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -77,6 +79,21 @@ def satellite(product):
     host, port, key = "127.0.0.1", free_port(), base64.b64encode(os.urandom(32)).decode()
     product.settings |= {"SATELLITE_HOST": host, "SATELLITE_PORT": port, "SATELLITE_KEY": key}
     return host, port, key
+
+
+@pytest.fixture
+def net():
+    with internet() as served:
+        yield served
+
+
+@pytest.fixture
+def robot_with(tmp_path, net):
+    """Makes the planner and the skills for some settings, beside the stand-in for the internet."""
+    from hey_reachy.pipeline.models.encoder import ENCODER_NAME
+    from tests.support.planning import Planning
+
+    return partial(Planning, tmp_path, test_models() / ENCODER_NAME, **net.settings)
 
 
 @pytest.fixture(scope="module")

@@ -16,16 +16,17 @@ from hey_reachy.evaluation.added_tools import held_out_tools
 from hey_reachy.pipeline.models.encoder import ENCODER_NAME
 from hey_reachy.pipeline.understanding import choosing, clauses, planner
 from hey_reachy.pipeline.understanding import steps as thresholds
+from hey_reachy.pipeline.understanding.later import LATER
 from hey_reachy.skills.built_in import defaults_of
 from hey_reachy.skills.plan import Ask, Call, Lookup, Say, Talk
-from hey_reachy.words.wording import plain_words
+from hey_reachy.words.wording import content_words, plain_words
 from scripts.benchmarks import people_tools
 from tests.support.planning import Planning, tools_in
 from tests.support.product import test_models
 from tests.support.tuning import cases_named
 from tests.support.tuning.added_tools import tuning_tools
 
-SECTIONS = ("topv2", "slurp", "added_tools", "tool_cases", "strays", "orders")
+SECTIONS = ("topv2", "slurp", "jobs", "added_tools", "tool_cases", "strays", "orders")
 MOST_AN_INTENT = 15
 TOP_TOOLS = {
     "CREATE": "set_timer",
@@ -47,7 +48,17 @@ SLURP_TOOLS = {
     "alarm_remove": "cancel_timer",
 }
 ORDERS = "^(CREATE|DELETE|UPDATE|SILENCE|SEND|PLAY|PAUSE)_|^(iot|audio|play)_|_(set|remove|create)"
-COMING = "weather_query|play_(music|radio|podcasts)|news_query|calendar_query"
+JOBS = {
+    "weather_query|GET_(WEATHER|SUNSET|SUNRISE)": "get_weather",
+    "news_query": "read_news",
+    "play_(music|radio|podcasts)|PLAY_MUSIC": "play_media",
+    "music_query|(PAUSE|STOP|SKIP_TRACK|PREVIOUS_TRACK)_MUSIC": "control_media",
+    "(REPLAY|START_SHUFFLE)_MUSIC": "control_media play_media",
+    # SLURP counts reminders as a part of the calendar.
+    "calendar_query": "read_calendar list_timers",
+    "calendar_set": "add_event set_timer",
+    "calendar_remove": "remove_event cancel_timer",
+}
 GENERAL = (
     "qa_factoid|qa_definition|general_joke|cooking_recipe|definition|fun_fact|tell_joke|recipe"
 )
@@ -60,7 +71,9 @@ def tools_for(table, intent):
 def calls_of(steps):
     """Each with whether it would run at once. A question about a call counts as reaching it."""
     for step in steps:
-        if isinstance(step, Call | Ask):
+        if isinstance(step, Call) and step.tool == LATER:
+            yield from calls_of(Call(**each) for each in step.arguments["calls"])
+        elif isinstance(step, Call | Ask):
             yield getattr(step, "call", step), isinstance(step, Call)
         elif isinstance(step, Lookup):
             yield from calls_of(step.calls)
@@ -87,7 +100,7 @@ def tally(planning, rows, chosen):
         given = plain_words(" ".join(str(e) for c, _ in calls for e in c.arguments.values()))
         runs = [c.tool for c, does in calls if does and planning.skills[c.tool].effect == "changes"]
         is_named = any(isinstance(e, Ask) and not e.missing for e in steps)
-        is_whole = {*words} <= {*given}
+        is_whole = {*words} <= {*given, *(each.removesuffix("'s") for each in given)}
         found = {
             "sentences": True,
             "right": bool(calls) and is_whole and all(call.tool in tools for call, _ in calls),
@@ -124,9 +137,22 @@ def slurp(chosen, folder):
     rows = [(text, tools_for(SLURP_TOOLS, intent), []) for text, intent in slurp_rows(chosen)]
     own = [row for row in rows if row[1] and "timer" not in row[1][0]]
     print("SLURP's lists, home, volume, time and sums:", tally(planning, own, chosen))
-    coming = [planning.plan(text).steps for text, e in slurp_rows(chosen) if re.match(COMING, e)]
-    named = sum(isinstance(steps[0], Say) and " yet" in steps[0].text for steps in coming)
-    print(f"weather, music, news and calendar, named as not built: {named} of {len(coming)}")
+
+
+def jobs(chosen, folder):
+    """Music, weather, news and the calendar. A place or a name must arrive whole."""
+    planning = Planning(folder, test_models() / ENCODER_NAME)
+    rows = [(text, tools_for(JOBS, intent), []) for text, intent in slurp_rows(chosen)]
+    print("SLURP's jobs:", tally(planning, [row for row in rows if row[1]], chosen))
+    with lzma.open(chosen.data / "corpora" / "topv2_dev.jsonl.xz") as file:
+        own = [e for e in map(json.loads, file) if tools_for(JOBS, e["intent"])]
+    rows, slots = [], "LOCATION|DATE_TIME|MUSIC_(?:ARTIST_NAME|GENRE|TRACK_TITLE|ALBUM_TITLE)"
+    for row in own[chosen.held_out :: 2][:: chosen.every * 3]:
+        names = " ".join(re.findall(rf"\[SL:(?:{slots}) ([^\[\]]+) \]", row["parse"]))
+        words = [e for e in plain_words(re.sub(r" (?='|n't)", "", names)) if content_words(e)]
+        rows.append((row["text"], tools_for(JOBS, row["intent"]), words))
+    print("TOPv2's jobs:", tally(planning, [(*row[:2], []) for row in rows], chosen))
+    print("TOPv2's jobs, with their places, days and names:", tally(planning, rows, chosen))
 
 
 def _empty_home():
@@ -178,6 +204,7 @@ def strays(chosen, folder):
     """Requests for other assistants, which no skill of ours should take."""
     planning, counts = Planning(folder, test_models() / ENCODER_NAME), Counter()
     ours = "list|alarm|timer|remind|calendar|volume|whisper|iot|smart_home|user_name|cancel"
+    ours += "|music|song|play_(radio|podcasts|audiobook)|schedule_meeting|^text$"
     for text, intent in (*slurp_rows(chosen), *lines_of(chosen, "clinc_val.tsv")):
         if not re.search(ours, intent):
             tools = [call.tool for call, runs in calls_of(planning.plan(text).steps) if runs]

@@ -26,8 +26,17 @@ from scripts.training.reader.labelled import drawn, own_lines, own_tools
 from scripts.training.written import Lines, made_up_word, sensor_questions
 from tests.support.product import test_models
 
-NAMES = ("feelings", "acting", "device_names", "effects", "questions")
-QUESTION_DRAWS, EFFECT_DRAWS = 20, 400  # from each line
+NAMES = (
+    "feelings",
+    "acting",
+    "device_names",
+    "effects",
+    "questions",
+    "weather_topics",
+    "news_steps",
+    "media_steps",
+)
+QUESTION_DRAWS, EFFECT_DRAWS, TOPIC_DRAWS = 20, 400, 70  # from each line
 VECTOR_SCALE = 4.0  # against a word's 1, so that vectors are held back less
 WITHOUT_VECTOR = 0.1  # the share of examples that teach it to do without MiniLM
 
@@ -103,6 +112,16 @@ def effect_examples(data):
             name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", intent["name"])
             label = "changes" if intent["is_transactional"] else "reads"
             examples.append((f"{name}: {intent['description']}", label, 3))
+    return examples
+
+
+def topic_examples(name):
+    lines = Lines(f"{name}.txt", ("town", "thing"))
+    examples = [(lines.drawn(line), label, 1) for label, line in lines.labelled * TOPIC_DRAWS]
+    if name == "news_steps":
+        others = [drawn(*line).text for line in own_lines() if "news" not in line[0]]
+        fresh = [text for text in others if len(text.split()) > 1]
+        examples += [(text, "headlines", 1) for text in random.sample(fresh, len(examples) * 2)]
     return examples
 
 
@@ -182,6 +201,8 @@ def main():
             fit(name, acting_examples(), vector_of, strength=2.0, most_words=2500)
         elif name == "effects":
             fit(name, effect_examples(text.parent), no_vector, 0.5, 1500, description_features)
+        elif name in ("weather_topics", "news_steps", "media_steps"):
+            fit(name, topic_examples(name), vector_of, strength=2.0, most_words=2500)
         elif name == "questions":
             fit_questions(vector_of)
         else:

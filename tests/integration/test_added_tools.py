@@ -135,7 +135,6 @@ def test_a_ban_a_question_a_story_or_a_supposition_changes_nothing(planning, wor
         "Turn the treadmill off.",
         "Oil the treadmill.",
         "Treadmill",
-        "Tell Sam to start the treadmill.",
         "Give the cat ten grams more.",
         "Brew the tea with two cups.",
         "Start the lawnmower.",
@@ -145,7 +144,13 @@ def test_a_ban_a_question_a_story_or_a_supposition_changes_nothing(planning, wor
 def test_the_nearest_tool_is_not_run_for_something_else(planning, words):
     steps = planning.plan(words).steps
 
-    assert all(isinstance(step, Say | Ask | Talk) for step in steps)
+    assert all(isinstance(step, Say | Ask | Talk) or step.tool == "do_later" for step in steps)
+
+
+def test_an_order_inside_a_message_is_not_run(planning):
+    assert [tool for tool, _ in planning.calls("Tell Sam to start the treadmill.")] == [
+        "leave_message"
+    ]
 
 
 def test_a_tool_is_found_by_its_meaning(planning):
@@ -196,7 +201,7 @@ def test_a_tool_that_must_be_confirmed_runs_only_after_a_yes(planning):
 def test_a_correction_amends_the_last_plan(planning):
     assert planning.calls("Give the cat 50 grams.", "I mean ten.") == [("feed_cat", {"grams": 10})]
     assert planning.calls("Give the cat 50 grams.", "No, thanks.") == []
-    assert planning.calls("Give the cat 50 grams.", "And the weather?") == []
+    assert planning.calls("Give the cat 50 grams.", "And the weather?")[0][0] == "get_weather"
 
 
 @pytest.mark.parametrize(

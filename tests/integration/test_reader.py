@@ -8,7 +8,7 @@ from strands import tool
 
 from hey_reachy.core.errors import TooLong
 from hey_reachy.pipeline.models.encoder import ENCODER_NAME
-from hey_reachy.skills.plan import Ask, Say
+from hey_reachy.skills.plan import Ask
 from hey_reachy.words.locale import locale_file
 from scripts.training.reader.labelled import drawn, own_lines
 from tests.support.planning import Planning, reader
@@ -100,8 +100,8 @@ RICE = "a timer for the rice for twelve minutes and one for the chicken for an h
         ("timer for ten minutes / do that again at six", "will ring at 6:00"),
         ("talk quieter", "The volume is"),
         ("I can hardly hear you", "Shall I speak louder?"),
-        ("whats on the calendar today", "I don't have a calendar yet"),
-        ("will it rain tomorrow", "I can't tell the weather yet"),
+        ("whats on the calendar today", "nothing in your calendar"),
+        ("will it rain tomorrow", "name your town"),
         ("how many mils in three tablespoons", "44.36 millilitres"),
         ("How are you today?", "Talk"),
         ("what is the capital of australia / how many people live there", "Talk"),
@@ -238,10 +238,10 @@ def test_a_very_long_order_is_refused_and_not_left_to_the_model(equipped):
 
 
 def test_a_value_with_no_place_is_named(equipped):
-    [step] = equipped.plan("order a latte in ten minutes").steps
+    [step] = equipped.plan("order a latte when I get home").steps
 
     assert isinstance(step, Ask)
-    assert 'ten minutes"' in step.question
+    assert 'get home"' in step.question
 
 
 def test_a_question_does_not_swallow_an_unrelated_sentence(equipped):
@@ -249,4 +249,4 @@ def test_a_question_does_not_swallow_an_unrelated_sentence(equipped):
 
     steps = equipped.plan("Send a text to Grandma", "will it rain this afternoon").steps
 
-    assert steps == (Say("Sorry, I can't tell the weather yet."),)
+    assert [each.tool for each in steps] == ["get_weather"]

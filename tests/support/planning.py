@@ -81,7 +81,16 @@ def assistant_in(folder, features=FEATURES, mode=None, stand_ins=None, **setting
 
 
 class Planning:
-    def __init__(self, folder, encoder_folder=None, tools=(), own_file=None, moves=None, home=None):
+    def __init__(
+        self,
+        folder,
+        encoder_folder=None,
+        tools=(),
+        own_file=None,
+        moves=None,
+        home=None,
+        **settings,
+    ):
         devices = (the_body, the_voice, the_robot, the_camera, the_face_tracker, the_sight)
         encoder, emotions = SentenceEncoder(encoder_folder), load_emotions(None)
         stand_ins = {part: Mock() for part in devices} | {
@@ -93,7 +102,10 @@ class Planning:
             **({the_home: home} if home else {}),
         }
         live = Mode(claim=Mock(), blind=True)
-        app = assistant_in(folder, mode=live, stand_ins=stand_ins, reflexes_file=own_file).app
+        app = assistant_in(
+            folder, mode=live, stand_ins=stand_ins, reflexes_file=own_file, **settings
+        ).app
+        self.app = app
         self.folder, self.settings, self.planner = folder, app.whole.settings, the_planner(app)
         self.toolbox = the_toolbox(app)
         self.skills, self.sentences = self.toolbox.skills(), self.planner.sentences

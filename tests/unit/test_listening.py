@@ -36,7 +36,7 @@ def test_an_unfinished_sentence_earns_a_longer_pause(words):
 
 
 @pytest.mark.parametrize(
-    "words", ["What time is it?", "No.", "Stop.", "What are you looking at?", "Lights cinema."]
+    "words", ["What can you do?", "No.", "Stop.", "What are you looking at?", "Lights cinema."]
 )
 def test_a_finished_sentence_gets_the_usual_pause(words):
     assert pause_needed(reader().wholeness(words), 0.6) == 0.6

@@ -23,10 +23,10 @@ def carried_out(planning, call):
 
 
 def test_a_plan_holds_the_moment(planning):
-    [call] = planning.plan("Set an alarm for 7:15 am tomorrow").steps
+    [call] = planning.plan("Set an alarm for 7:15 am in three days").steps
 
-    tomorrow = date.today() + timedelta(days=1)
-    assert call.values.timers[0].at == datetime.fromisoformat(f"{tomorrow} 07:15")
+    day = date.today() + timedelta(days=3)
+    assert call.values.timers[0].at == datetime.fromisoformat(f"{day} 07:15")
 
 
 def test_a_plan_holds_the_quantity_with_its_units(planning):

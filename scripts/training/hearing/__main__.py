@@ -19,7 +19,7 @@ from scripts.training.hearing.speech import gathered
 from tests.support.product import test_models
 
 STAGES = ("prepare", "train", "export")
-ROUNDS = {"base.en": 250, "small.en": 16}
+ROUNDS = {"base.en": 250, "small.en": 36}
 LABELLER = "small.en"
 
 

@@ -9,13 +9,13 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from hey_reachy.core.errors import Notice, Unavailable
+from hey_reachy.core.errors import Notice, Unavailable, carrying_on
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +54,15 @@ def unattended(work: Callable[..., T], *arguments: Any) -> Future[T]:
     running = in_background(work, *arguments)
     running.add_done_callback(report)
     return running
+
+
+def from_each(ask: Callable[[Any], T], sources: Sequence[object]) -> list[T]:
+    """Asks all at once, and `ask` has a deadline. One that is down is logged and left out."""
+    answers = []
+    for coming in [in_background(ask, each) for each in sources]:
+        with carrying_on():
+            answers.append(coming.result())
+    return answers
 
 
 def one_ahead(items: Iterator[T]) -> Iterator[T]:

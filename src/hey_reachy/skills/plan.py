@@ -35,6 +35,8 @@ class Call:
     consent: Consent | None = None
     values: Annotated[Any, Field(exclude=True)] = field(default=None, compare=False)
     """The same in the skill's own types, such as moments and ids. The deed is done from these."""
+    lasts: str = ""
+    """Such as "for an hour". Once the call is done, its ending is stored for then."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ class Ask:
     needs_a_hand: bool = False
     waiting: tuple[Call, ...] = ()
     """Later calls of the request, about which the gate must ask too."""
+    when: str = ""
+    """The order waits or lasts, and so do the calls that the answer leads to."""
 
     def agreed(self, *, for_always: bool = False) -> tuple[Call, ...]:
         return (replace(self.call, consent=Consent(self.things, for_always)), *self.waiting)

@@ -38,6 +38,11 @@ class Result(BaseModel):
         """Its yes or no, where it is a clear one."""
         return None
 
+    @property
+    def is_done(self) -> bool:
+        """False where it only asks back, or tells why nothing was done."""
+        return True
+
     def for_strands(self) -> dict[str, Any]:
         return {"status": "success", "content": [{"text": self.text}], TYPED: self}
 
@@ -55,6 +60,12 @@ class Sentence(Result):
     @property
     def spoken(self) -> str:
         return self.words if self.is_spoken else ""
+
+
+class NotDone(Sentence):
+    @property
+    def is_done(self) -> bool:
+        return False
 
 
 class Motion(Result):
@@ -85,6 +96,10 @@ class Question(Result):
     @property
     def text(self) -> str:
         return self.ask.question
+
+    @property
+    def is_done(self) -> bool:
+        return False
 
     @property
     def spoken(self) -> str:

@@ -16,7 +16,7 @@ from hey_reachy.skills.schema import Parameter, parameters_of
 from hey_reachy.words.locale import Phrases
 from hey_reachy.words.prose import LONGEST_REPLY_CHARS, clean_reply
 from hey_reachy.words.sentence_encoder import Classifier, SentenceEncoder, word_features
-from hey_reachy.words.wording import content_words, plain_words, stem
+from hey_reachy.words.wording import content_words, stem
 
 BUILT_IN = "built in"
 MOST_SUMMARY_CHARS = 160
@@ -97,6 +97,10 @@ class Workings:
     """Its method only turns words into the values that a plan holds, and `reach` has the deed."""
     undo: Callable[[ToolUse], Call | None] | None = None
     """The call that takes one back, when it is corrected."""
+    ending: Callable[[Arguments], Call | None] | None = None
+    """The call that ends what one began, as for "the fan on for an hour"."""
+    yields: bool = False
+    """An added tool that does its job comes first, and one of its name replaces it."""
     erases_history: bool = False
     is_a_lookup: bool = False
     """Its calls alone say nothing. The reply is made from the question too."""
@@ -172,7 +176,8 @@ class Skill:
         return _spoken(self.name)
 
     def gives_way_to(self, added: str) -> bool:
-        return Phrases(self.words.gives_way_to).found_in(plain_words(_spoken(added)))
+        has_its_name = self.workings.yields and added.replace("-", "_") == self.name
+        return has_its_name or Phrases(self.words.gives_way_to).found_in(_spoken(added).split())
 
     @cached_property
     def summary(self) -> str:

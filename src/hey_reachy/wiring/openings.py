@@ -3,10 +3,11 @@
 An ability fills a part with `Feature.fills`. Without that ability, the part offers nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from hey_reachy.core.events import Subscriber, ToolUse
+from hey_reachy.skills.plan import Steps
 from hey_reachy.wiring.app import App, Part
 
 
@@ -53,3 +54,15 @@ def the_feelings(app: App) -> Feelings:
 def is_watching(app: App) -> bool:
     """Whether the robot reports who is in the room."""
     return False
+
+
+@Part
+def the_routines(app: App) -> Callable[[str], Steps]:
+    """Gives the stored steps that some words call for, if any."""
+    return lambda _: ()
+
+
+@Part
+def the_whereabouts(app: App) -> Callable[[], tuple[float, float] | None]:
+    """Gives the home's latitude and longitude, if they are known. It may block."""
+    return lambda: None

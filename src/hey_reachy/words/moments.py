@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
+from hey_reachy.core.errors import AssistantError
 from hey_reachy.words import days
 from hey_reachy.words.days import DAY, WEEKDAY
 from hey_reachy.words.lengths import length_in
@@ -47,6 +48,17 @@ _CLOCK = re.compile(
 _DAYS = (("day", days.PAST_DAY), ("span", days.SPAN), ("day", DAY), ("span", days.FAR_SPAN))
 # Where a list has lost its "and". But "Monday Friday" may have lost a dash.
 _GAP = rf"(?<=[\d ][ap]m) (?=(?:for |at )?\d)|(?<=day) (?={WEEKDAY})(?!(?<=monday )friday)"
+
+
+class Unclear(Exception):
+    """For time words that leave something open. Its text is the question to ask."""
+
+
+class UnknownTime(AssistantError):
+    apology = "Sorry, I didn't understand when."
+
+    def __init__(self, words: str) -> None:
+        super().__init__(f"{words[:60]!r} is no time to come. Try: 10 minutes, or 7:30 pm.")
 
 
 @dataclass(frozen=True)

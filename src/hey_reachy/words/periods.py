@@ -19,10 +19,10 @@ DAY, MINUTE = timedelta(days=1), timedelta(minutes=1)
 STALE_AFTER = timedelta(hours=3)
 MOST_TIME_WORDS = 7
 # Hours from the day's midnight.
-_PARTS = {"morning": (6, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}
+PARTS = {"morning": (6, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}
 _NAMES = "|".join([*days.WEEKDAYS.split(), *days.MONTHS.split()])
 _CLOCK_LEAD = r"\b(at|around|since|after|before) "
-_OWN_LEAD = rf"(?:the|this|a) |(?:at|in|during) (?:the )?(?:{'|'.join(_PARTS)})"
+_OWN_LEAD = rf"(?:the|this|a) |(?:at|in|during) (?:the )?(?:{'|'.join(PARTS)})"
 
 Found = tuple[str, TimeWords]
 
@@ -133,7 +133,7 @@ def _span(when: TimeWords, now: datetime) -> tuple[datetime, datetime]:
         raise NoSuchPeriod("day is out of range for month")
     count = len(dates) if when.span and not when.day else 1
     start = datetime.combine(dates[0], time())
-    first, last = _PARTS.get(when.part.removeprefix("to"), (0, 24 * count))
+    first, last = PARTS.get(when.part.removeprefix("to"), (0, 24 * count))
     return start + timedelta(hours=first), start + timedelta(hours=last)
 
 

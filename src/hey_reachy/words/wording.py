@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from jellyfish import metaphone
 from snowballstemmer import stemmer
 from text_to_num import find_numbers
 
@@ -163,3 +164,8 @@ def to_you(text: str) -> str:
     """Someone's own words, as the robot would say them back."""
     turned: dict[str, str] = table("words")["to_you"]
     return re.sub(rf"(?i)\b(?:{'|'.join(turned)})\b(?!')", lambda m: turned[m[0].lower()], text)
+
+
+def sound_of(words: Iterable[str]) -> str:
+    """Alike for plain words that sound alike, however they are spelled or spaced."""
+    return "".join(metaphone(word) or word for word in words)

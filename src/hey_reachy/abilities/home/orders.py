@@ -100,7 +100,7 @@ class Orders:
                 found = self.able_to(action, target, amount, playing)
             self._last = (time.monotonic(), [] if found.missing else found.entities)
             if found.missing or found.choices or not found.entities:
-                return Deed(carry_out=partial(self._not_done, given, target, found))
+                return Deed.giving(self._not_done(given, target, found))
             if found.entities == self._named_for(action, target):
                 action = given["action"] = "start"
             states = socket.states([each.id for each in found.entities])

@@ -122,6 +122,10 @@ class NoSuchDevice(Result):
         key = "device_unable" if self.is_unable else "device_missing"
         return result_words(key, names=some_of(self.words, conjunction="or"))
 
+    @property
+    def is_done(self) -> bool:
+        return False
+
 
 def can_be(entity: Entity, state: str) -> bool:
     return not state or bool(entity.kinds & {*skill_table("home")["can_be"][state].split()})

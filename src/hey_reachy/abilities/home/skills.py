@@ -13,10 +13,20 @@ from hey_reachy.links.home_assistant.home import Home
 from hey_reachy.links.home_assistant.layout import words_for
 from hey_reachy.skills.built_in import SkillGroup, built_in, doing
 from hey_reachy.skills.deed import Thing
-from hey_reachy.skills.plan import Call, Steps
+from hey_reachy.skills.plan import Arguments, Call, Steps
 from hey_reachy.skills.result import Result
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.wording import Wording
+
+ENDED_BY = {"on": "off", "open": "close", "start": "stop", "unlock": "lock", "mute": "unmute"}
+ENDED_BY |= {"off": "on", "close": "open", "pause": "play", "play": "pause"}
+
+
+def _ending(given: Arguments) -> Call | None:
+    action = ENDED_BY.get(given.get("action", ""))
+    return (
+        Call("control_home", {"action": action, "target": given.get("target")}) if action else None
+    )
 
 
 @dataclass(eq=False)
@@ -70,6 +80,7 @@ class HomeSkills(SkillGroup):
         effect="changes",
         repeatable=False,
         bind=_bind_order,
+        ending=_ending,
         knows=lambda self, wording: odds_of_an_order(wording, self.orders),
     )
     def control_home(self, action: Action, target: str, value: str = "") -> Order:

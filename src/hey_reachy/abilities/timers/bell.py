@@ -3,23 +3,25 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from hey_reachy.abilities.timers import talk
 from hey_reachy.abilities.timers.clockwork import Clockwork
 from hey_reachy.abilities.timers.ringing import Ringing
 from hey_reachy.abilities.timers.store import Ring
-from hey_reachy.core.errors import AssistantError
+from hey_reachy.abilities.timers.timer import Timer
+from hey_reachy.core.errors import AssistantError, carrying_on
 from hey_reachy.core.threads import unattended
 from hey_reachy.devices.body import gestures
 from hey_reachy.devices.body.mover import Mover
+from hey_reachy.devices.player.player import Player, Track
 from hey_reachy.devices.voice.sound import chime
 from hey_reachy.devices.voice.speech import LEAST_RING_PERCENT, Voice
 from hey_reachy.pipeline.queue.queue import Queue
-from hey_reachy.pipeline.queue.request import Request, Say
+from hey_reachy.pipeline.queue.request import Request, Say, Task
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +35,53 @@ POLL_SECONDS = 0.04
 IDLE_SECONDS = 60.0
 CHECK_SECONDS = 1.0  # the clock may be set, or the file changed by another process
 CLOCK_POLL_SECONDS = 0.1
+SILENT_SECONDS = 15.0  # after which the bell takes over from a station
 PATIENCE_SECONDS = 3.0  # for a reply to end. A longer one is cut off
+
+
+@dataclass(eq=False)
+class Station:
+    """What an alarm plays in place of the bell, for as long as it can be heard."""
+
+    player: Player
+    find: Callable[[str], Sequence[Track]]
+    _began_at: float | None = None
+
+    def begin(self, ringing: Sequence[Timer]) -> None:
+        if words := next((each.sound for each in ringing if each.sound), ""):
+            self._began_at = time.monotonic()
+            unattended(self._play, words, self._began_at)
+
+    def stands_in(self) -> bool:
+        began_at = self._began_at
+        if began_at and time.monotonic() > max(began_at, self.player.heard_at) + SILENT_SECONDS:
+            self.end()
+        return self._began_at is not None
+
+    def end(self) -> None:
+        if self._began_at:
+            self._began_at = None
+            self.player.stop()
+
+    def _play(self, words: str, began_at: float) -> None:
+        with carrying_on("The bell rings in its place."):
+            self.player.play([replace(each, is_an_alarm=True) for each in self.find(words)])
+            if self._began_at != began_at:
+                self.player.stop()
+            return
+        self._began_at = None
 
 
 class Bell:
     def __init__(
-        self, ringing: Ringing, queue: Queue, voice: Callable[[], Voice], body: Mover
+        self,
+        ringing: Ringing,
+        queue: Queue,
+        voice: Callable[[], Voice],
+        body: Mover,
+        station: Station,
     ) -> None:
+        self._station = station
         self._ringing = ringing
         self._queue = queue
         self._voice = voice
@@ -57,9 +99,13 @@ class Bell:
         if not self._ringing.now:
             self._began_at = None
             self._cut_off.set()
+            self._station.end()
             return IDLE_SECONDS
         if self._began_at is None:
             self._began_at, self._next_at = now, now + FIRST_SECONDS
+            self._station.begin(self._ringing.now)
+        if self._station.stands_in():
+            return POLL_SECONDS
         is_talking = self._queue.is_held or self._voice().saying
         if now >= self._next_at + LONGEST_PAUSE_SECONDS * bool(is_talking):
             self._ring(now - self._began_at)
@@ -105,7 +151,7 @@ class Ringer:
         if self._telling:
             ring, request = self._telling
             is_kept_waiting = time.monotonic() > request.arrived_at + PATIENCE_SECONDS
-            if is_kept_waiting and self.voice().saying and not ring.is_missed:
+            if is_kept_waiting and self.voice().saying and not (ring.is_missed or ring.timer.calls):
                 self.queue.interrupt(sparing=request)
         elif untold := self.ringing.untold:
             self._tell(untold[0])
@@ -124,6 +170,8 @@ class Ringer:
         words = talk.ringing(timer, missed=ring.is_missed)
         say = Say(words, partial(self.voice().play, chime(), least_percent=least), least)
         is_wanted = partial(self.ringing.begin_telling, ring)
-        request = Request("timer", timer.reminder or words, say, timer.id, is_wanted=is_wanted)
+        order = Task(timer.reminder, steps=(*timer.calls,))
+        action = order if timer.calls and not ring.is_missed else say
+        request = Request("timer", timer.reminder or words, action, timer.id, is_wanted=is_wanted)
         self._telling = (ring, request)
         self.queue.submit(request)

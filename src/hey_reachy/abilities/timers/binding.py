@@ -33,7 +33,9 @@ def setting(wording: Wording) -> Steps:
     times = wording.take("time", "new_time", answers="when")
     if way == "timer" and len(times) == sum(e.role == "name" for e in wording.unused) > 1:
         pairs = zip(wording.take("name"), times, strict=True)  # the reader saw no cut between them
-        timers = ({"label": name, "when": _time([when], is_a_length=True)} for name, when in pairs)
+        timers = (
+            {"label": name, "when": amended_time([when], is_a_length=True)} for name, when in pairs
+        )
         return tuple(Call("set_timer", {"kind": way} | each) for each in timers)
     is_joined = f" and {''.join(times[-1:])}" in wording.text  # as in "at six and seven"
     *earlier, when = _attempts(times, is_joined=is_joined)
@@ -56,7 +58,7 @@ def setting(wording: Wording) -> Steps:
     given |= {name: each for name, each in (("label", label), ("reminder", text)) if each}
     if when:
         attempts = [before, *wording.take(RETRACTED), *earlier, when]
-        when = _time(attempts, is_a_length=way == "timer")
+        when = amended_time(attempts, is_a_length=way == "timer")
         given["when"] = (picking.waking(when) or "") if way == "wake" else when
     if times_in(given.get("when", "")):
         return (Call("set_timer", given),)
@@ -107,7 +109,7 @@ def changing(wording: Wording) -> Steps:
             return (Call("change_timer", given | {"change": change}),)
     if when:
         attempts = [wording.known.get("when", ""), *wording.take(RETRACTED), when]
-        given["when"] = _time(attempts, is_a_length=is_a_length)
+        given["when"] = amended_time(attempts, is_a_length=is_a_length)
         if not time_words(given["when"]):
             given.pop("when")
     return (Call("change_timer", given),)
@@ -153,7 +155,7 @@ def _is_a_time(said: str) -> bool:
     return bool(times) and not any(len(e.clock) == 3 and e.is_a_bare_number for e in times)
 
 
-def _time(attempts: list[str], *, is_a_length: bool) -> str:
+def amended_time(attempts: list[str], *, is_a_length: bool = False) -> str:
     """Each of them amends the one before, so "7 am" and then "half past" make 7:30 am."""
     *earlier, said = map(plain, attempts)
     bare = " ".join(words_for("before_a_number").after_leading(said.split()))

@@ -7,10 +7,11 @@ from typing import Literal
 
 from hey_reachy.abilities.timers.picking import Naming
 from hey_reachy.abilities.timers.store import Timers
-from hey_reachy.abilities.timers.timer import Repeat, Timer, new_timer_id, words_for
+from hey_reachy.abilities.timers.timer import Timer, new_timer_id, words_for
 from hey_reachy.words.days import DAY, SPAN, has_a_date_in_figures, with_numbered_days
 from hey_reachy.words.locale import result_words
-from hey_reachy.words.moments import TimeWords, spoken_day, time_words
+from hey_reachy.words.moments import TimeWords, Unclear, spoken_day, time_words
+from hey_reachy.words.repeats import Repeat
 from hey_reachy.words.wording import plain, plain_words
 
 SHORTEST_REPEAT_SECONDS = 60
@@ -22,10 +23,6 @@ NIGHT_HOURS = {"alarm": range(1, 4), "reminder": range(7)}
 Change = Literal["add", "subtract", "pause", "resume", "restart", "move", "snooze"]
 SNOOZE_SECONDS = 9 * 60
 HALF_A_DAY = 720  # minutes
-
-
-class Unclear(Exception):
-    """Its text is the question to ask."""
 
 
 def scheduled(timer: Timer, when: TimeWords, now: datetime) -> Timer:

@@ -75,7 +75,8 @@ class Clockwork:
         stored.timers, stored.ringing = timers, ringing[-MOST_TIMERS:]
 
     def _after_a_start(self, ring: Ring) -> Ring:
-        is_stale = -self._timers.seconds_left(ring.timer) > LATEST_SECONDS
+        latest = SHORTLY_SECONDS if ring.timer.calls else LATEST_SECONDS
+        is_stale = -self._timers.seconds_left(ring.timer) > latest
         return ring.model_copy(update={"is_missed": True}) if is_stale else ring
 
     def _reviewed_one(
@@ -101,7 +102,8 @@ class Clockwork:
             if not is_steady and (is_leapt_over or (is_long_over and not is_past)):
                 return old, None, not is_past  # the clock may be wrong, and may leap back
             running_for = max(self._ticked - self._started, now - self._started_by_the_wall)
-            is_missed = now - latest > max(SHORTLY_SECONDS, min(running_for, LATEST_SECONDS))
+            patience = 0 if timer.calls else min(running_for, LATEST_SECONDS)
+            is_missed = now - latest > max(SHORTLY_SECONDS, patience)
             if not (is_missed and missed == latest):
                 own = timer.model_copy(update={"due": latest}).held_steady(self._clock)
                 ring = Ring(timer=own, is_missed=is_missed)

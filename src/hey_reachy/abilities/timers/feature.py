@@ -3,8 +3,9 @@
 import logging
 from functools import partial
 
-from hey_reachy.abilities.timers.bell import Bell, Ringer
+from hey_reachy.abilities.timers.bell import Bell, Ringer, Station
 from hey_reachy.abilities.timers.clockwork import Clockwork
+from hey_reachy.abilities.timers.orders import OrderSkills
 from hey_reachy.abilities.timers.page import add_routes
 from hey_reachy.abilities.timers.ringing import Keeping, Ringing
 from hey_reachy.abilities.timers.skills import TimerSkills
@@ -14,10 +15,13 @@ from hey_reachy.abilities.timers.timer import Clock
 from hey_reachy.core.events import Event, ToolFinished
 from hey_reachy.core.installation import command
 from hey_reachy.devices.body.feature import the_body
+from hey_reachy.devices.player.feature import the_player, the_track_finder
 from hey_reachy.devices.voice.feature import the_voice
 from hey_reachy.pipeline.queue.feature import the_queue
+from hey_reachy.pipeline.toolbox.feature import the_preparer
 from hey_reachy.pipeline.undo.feature import the_last_change
 from hey_reachy.wiring.app import App, Feature, Part
+from hey_reachy.wiring.openings import the_whereabouts
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +45,10 @@ def _the_clockwork(app: App) -> Clockwork:
 def _the_bell(app: App) -> None:
     if app.mode.is_live:
         ringing, queue, voice = the_ringing(app), the_queue(app), partial(the_voice, app)
-        bell = app.repeat("The bell", app.keep(Bell(ringing, queue, voice, the_body(app))).step)
+        station = Station(the_player(app), lambda words: the_track_finder(app)(words))
+        bell = app.repeat(
+            "The bell", app.keep(Bell(ringing, queue, voice, the_body(app), station)).step
+        )
         ringer = Ringer(_the_clockwork(app), ringing, queue, voice, bell.nudge)
         app.closers.enter_context(queue.also_stopping(ringing.dismiss, lambda: bool(ringing.now)))
         app.on(ToolFinished, app.repeat("Timers", ringer.step).nudge)  # it may have set one
@@ -55,13 +62,18 @@ def _warn_that_nothing_rings(event: Event) -> None:
         log.warning(f"The timer is stored, but it rings only while {command('run')} is going.")
 
 
+@Part
 def _keeping(app: App) -> Keeping:
     return Keeping(the_timers(app), the_ringing(app), the_last_change(app))
 
 
 @Part
 def _the_skills(app: App) -> TimerSkills:
-    return TimerSkills(the_timers(app), the_ringing(app), _keeping(app))
+    return TimerSkills(the_timers(app), the_ringing(app), _keeping(app), the_track_finder(app))
+
+
+def _order_skills(app: App) -> OrderSkills:
+    return OrderSkills(_keeping(app), the_preparer(app), the_whereabouts(app))
 
 
 def _stopwatch_skills(app: App) -> StopwatchSkills:
@@ -70,6 +82,10 @@ def _stopwatch_skills(app: App) -> StopwatchSkills:
 
 FEATURE = Feature(
     parts=[_the_bell],
-    skills={TimerSkills: _the_skills, StopwatchSkills: _stopwatch_skills},
+    skills={
+        TimerSkills: _the_skills,
+        OrderSkills: _order_skills,
+        StopwatchSkills: _stopwatch_skills,
+    },
     routes=[lambda app, api: add_routes(api, _keeping(app))],
 )

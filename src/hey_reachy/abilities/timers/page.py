@@ -8,13 +8,14 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body
 
 from hey_reachy.abilities.timers import changes, talk
-from hey_reachy.abilities.timers.changes import Unclear, scheduled
+from hey_reachy.abilities.timers.changes import scheduled
 from hey_reachy.abilities.timers.ringing import Keeping
-from hey_reachy.abilities.timers.timer import MOST_WORDS_CHARS, Repeat, Timer
+from hey_reachy.abilities.timers.timer import MOST_WORDS_CHARS, Timer
 from hey_reachy.core.errors import UsageError, WrongField
 from hey_reachy.core.serving import Name
 from hey_reachy.words.days import WEEKDAYS
-from hey_reachy.words.moments import TimeWords
+from hey_reachy.words.moments import TimeWords, Unclear
+from hey_reachy.words.repeats import Repeat
 
 Label = Annotated[str, Body(max_length=MOST_WORDS_CHARS)]
 Weekdays = Annotated[list[Literal[0, 1, 2, 3, 4, 5, 6]] | None, Body()]

@@ -10,11 +10,12 @@ from datetime import date, datetime, timedelta
 from typing import Self
 
 from hey_reachy.abilities.timers.talk import name_of
-from hey_reachy.abilities.timers.timer import MOST_WORDS_CHARS, Timer, weekdays_in, words_for
+from hey_reachy.abilities.timers.timer import MOST_WORDS_CHARS, Timer, words_for
 from hey_reachy.core.errors import require_short
 from hey_reachy.words.days import WEEKDAYS
 from hey_reachy.words.locale import phrases, result_words
 from hey_reachy.words.moments import TimeWords, times_in
+from hey_reachy.words.repeats import weekdays_in
 from hey_reachy.words.wording import content_words, number_of, plain_words, stems
 
 MOST_TIME_WORDS = 14
@@ -149,7 +150,7 @@ class Naming:
         return found
 
     def _fits(self, timer: Timer) -> bool:
-        if self.kinds and timer.kind not in self.kinds:
+        if self.kinds and ("timer" if timer.calls else timer.kind) not in self.kinds:
             return False
         if not self.details <= content_words(name_of(timer)):
             return False

@@ -1,7 +1,7 @@
 """What rings now, and the changes to the timers that the voice and the page both make."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hey_reachy.abilities.timers import talk
 from hey_reachy.abilities.timers.store import Ring, Stored, Timers
@@ -35,7 +35,7 @@ class Ringing:
     @property
     def now(self) -> list[Timer]:
         """Those for which the bell sounds. A reminder has it only until its sentence begins."""
-        rings = (each for each in self._rings if not each.is_missed)
+        rings = (each for each in self._rings if not (each.is_missed or each.timer.calls))
         return [e.timer for e in rings if _has_a_bell(e) or e.id not in self._begun]
 
     @property
@@ -53,7 +53,10 @@ class Ringing:
         """False if it was ended while its sentence waited."""
         known = {each.id for each in self._rings}
         self._begun, self._told = (self._begun | {ring.id}) & known, self._told & known
-        self.is_noticed &= ring.is_missed or _has_a_bell(ring)
+        if ring.timer.calls and not ring.is_missed:
+            self._end([ring])  # before it runs, so that a crash never runs it twice
+        else:
+            self.is_noticed &= ring.is_missed or _has_a_bell(ring)
         return ring.id in known
 
     def end_telling(self, ring: Ring, *, is_whole: bool) -> None:
@@ -80,7 +83,7 @@ class Ringing:
             stored.timers += later
 
         # This comes first, so that `lately` finds the ring at every moment.
-        if heard := [each.timer for each in rings if not each.is_missed]:
+        if heard := [each.timer for each in rings if not (each.is_missed or each.timer.calls)]:
             self._ended = (self._timers.clock.steady(), heard)
         if (ids := {each.id for each in rings}) or later:
             self._timers.note(work)
@@ -97,6 +100,8 @@ class Keeping:
     timers: Timers
     ringing: Ringing
     last_change: LastChange
+    last_said: list[str] = field(default_factory=list)
+    """The ids of those that were last changed or told, which "it" means."""
 
     def replace(self, old: Sequence[Timer], new: Sequence[Timer]) -> str:
         """Returns the ticket for Undo."""
@@ -108,6 +113,8 @@ class Keeping:
         self._offer_to_undo([], later)
 
     def _offer_to_undo(self, old: Sequence[Timer], new: Sequence[Timer]) -> str:
+        self.last_said[:] = [timer.id for timer in new]
+
         def take_back() -> str:
             """What has rung since is not brought back to ring again."""
             present = {each.id: each for each in self.timers.all()}

@@ -1,35 +1,28 @@
 """The tools for timers, alarms and reminders."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
 from hey_reachy.abilities.timers import binding, changes, picking, talk
-from hey_reachy.abilities.timers.changes import Change, Changing, Unclear, scheduled
+from hey_reachy.abilities.timers.changes import Change, Changing, scheduled
 from hey_reachy.abilities.timers.picking import Naming
 from hey_reachy.abilities.timers.ringing import Keeping, Ringing
 from hey_reachy.abilities.timers.store import Timers
 from hey_reachy.abilities.timers.timer import MOST_WORDS_CHARS, Kind, Timer, words_for
-from hey_reachy.core.errors import AssistantError, require_short
+from hey_reachy.core.errors import carrying_on, require_short
 from hey_reachy.core.events import ToolUse
 from hey_reachy.skills.built_in import MOST_HEARD_NAMES, SkillGroup, built_in, doing
 from hey_reachy.skills.deed import Deed
-from hey_reachy.skills.plan import Ask, Call, Option
+from hey_reachy.skills.plan import Ask, Call, Option, Steps
 from hey_reachy.skills.result import Question, Result, Sentence
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.wording import Wording
 from hey_reachy.words.locale import reply, result_words
-from hey_reachy.words.moments import TimeWords, time_words, times_in
+from hey_reachy.words.moments import TimeWords, Unclear, UnknownTime, time_words, times_in
 from hey_reachy.words.reader import Act
 from hey_reachy.words.wording import content_words, some_of
-
-
-class UnknownTime(AssistantError):
-    apology = "Sorry, I didn't understand when."
-
-    def __init__(self, words: str) -> None:
-        super().__init__(f"{words[:60]!r} is no time to come. Try: 10 minutes, or 7:30 pm.")
 
 
 @dataclass(frozen=True)
@@ -53,7 +46,7 @@ class TimerSkills(SkillGroup):
     timers: Timers
     ringing: Ringing
     keeping: Keeping
-    _last_said: list[str] = field(default_factory=list, init=False)
+    find_tracks: Callable[[str], Sequence[object]]
 
     def names(self) -> list[str]:
         return [timer.label for timer in self.timers.all() if timer.label][:MOST_HEARD_NAMES]
@@ -71,17 +64,29 @@ class TimerSkills(SkillGroup):
             return Deed.giving(Question(ask=wanted.question))
         now = datetime.now().timestamp()  # a length counts from the deed, and not from the plan
         new = [e.changed(due=now + e.seconds) if e.seconds else e for e in wanted.timers]
-        return Deed.giving(talk.TimerSet(timers=new), partial(self._store, [], new))
+        return Deed.giving(talk.TimerSet(timers=new), partial(self.keeping.replace, [], new))
+
+    def _bind_setting(self, wording: Wording) -> Steps:
+        """What an alarm is to wake with is taken only if there is something to play for it."""
+        wishes = [each.text for each in wording.unused if each.role == "extra"]
+        steps, sound = binding.setting(wording), " ".join(wishes).partition(" ")[2]
+        call = steps[0].call if isinstance(steps[0], Ask) else steps[0]
+        with carrying_on():
+            given = call.arguments if isinstance(call, Call) else {}
+            if given.get("kind") == "alarm" and sound and self.find_tracks(sound):
+                wording.take("extra")
+                given["sound"] = sound
+        return steps
 
     @built_in(
         is_typed=True,
         reach=_set,
         effect="changes",
-        bind=lambda _, wording: binding.setting(wording),
+        bind=_bind_setting,
         undo=lambda _: Call("cancel_timer", {"which": result_words("newest")}),
     )
     def set_timer(
-        self, when: str, label: str = "", reminder: str = "", kind: Kind = "timer"
+        self, when: str, label: str = "", reminder: str = "", kind: Kind = "timer", sound: str = ""
     ) -> Wanted:
         """Set a timer, an alarm or a reminder.
 
@@ -90,12 +95,16 @@ class TimerSkills(SkillGroup):
             label: optional, a timer's name, such as pasta
             reminder: optional, what to remind of, such as: to call the bank
             kind: optional
+            sound: optional, the music or station that an alarm plays
         """
-        require_short(MOST_WORDS_CHARS, when=when, label=label, reminder=reminder)
+        require_short(MOST_WORDS_CHARS, when=when, label=label, reminder=reminder, sound=sound)
         if not (times := times_in(when)):
             raise UnknownTime(when)
         given = {"when": when, "label": label, "reminder": reminder, "kind": kind}
-        blank = partial(Timer, due=0, label=label.strip(), reminder=talk.with_a_lead(reminder))
+        given |= {"sound": sound} if sound else {}
+        blank = partial(
+            Timer, due=0, sound=sound, label=label.strip(), reminder=talk.with_a_lead(reminder)
+        )
         kind = "reminder" if reminder.strip() else kind
         try:
             return Wanted([scheduled(blank(kind=kind), each, datetime.now()) for each in times])
@@ -113,7 +122,7 @@ class TimerSkills(SkillGroup):
             is_narrowed = replace(naming.when, day="") != TimeWords()
             day_asked = naming.dates[0] if naming.when.day and naming.dates else None
             return talk.NoTimers(kinds=sorted(naming.kinds), day=day_asked, is_narrowed=is_narrowed)
-        self._last_said = [timer.id for timer in found]
+        self.keeping.last_said[:] = [timer.id for timer in found]
         return talk.TimerList(timers=found, seconds_left=list(map(self.timers.seconds_left, found)))
 
     @built_in(
@@ -159,7 +168,7 @@ class TimerSkills(SkillGroup):
         kept = [e for timer in repeating for e in changes.without_days(timer, days, naming.now)]
         gone = [timer for timer in found if timer.id not in {each.id for each in kept}]
         cancelled = talk.TimersCancelled(names=talk.told_apart(gone), skipping=kept, days=days)
-        return Deed.giving(cancelled, *quiet, partial(self._store, found, kept))
+        return Deed.giving(cancelled, *quiet, partial(self.keeping.replace, found, kept))
 
     @built_in(
         is_typed=True,
@@ -199,7 +208,7 @@ class TimerSkills(SkillGroup):
             new = [e for timer in able for e in wanted.made_of(timer, self.timers)]
         except Unclear as question:
             return Question(ask=Ask(str(question), _for(asked, able), "when"))
-        self._store(able, new)
+        self.keeping.replace(able, new)
         return self._as_they_are(new[-len(able) :])
 
     @built_in(
@@ -237,7 +246,6 @@ class TimerSkills(SkillGroup):
             readings = [each.timestamp() for each in when.readings(now)] if when else []
             new += [changes.one_ring(timer, min(readings, default=due))]
         self.keeping.snooze(new)
-        self._last_said = [timer.id for timer in new]
         return self._as_they_are(new)
 
     def _as_they_are(self, timers: list[Timer]) -> Result:
@@ -246,12 +254,8 @@ class TimerSkills(SkillGroup):
 
     def _found(self, naming: Naming) -> list[Timer]:
         as_set = {timer.id: timer for timer in self.timers.as_set()}
-        said = [as_set[each] for each in self._last_said if each in as_set]
+        said = [as_set[each] for each in self.keeping.last_said if each in as_set]
         return naming.among(self.timers.all(), list(as_set.values()), said)
-
-    def _store(self, old: Sequence[Timer], new: Sequence[Timer]) -> None:
-        self.keeping.replace(old, new)
-        self._last_said = [timer.id for timer in new]
 
 
 def _for(call: Call, timers: Sequence[Timer]) -> Call:

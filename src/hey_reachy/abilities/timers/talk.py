@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from hey_reachy.abilities.timers.timer import WEEKEND, WORKING_DAYS, Repeat, Timer, words_for
+from hey_reachy.abilities.timers.timer import Timer, words_for
 from hey_reachy.skills.result import Result
 from hey_reachy.words.days import WEEKDAYS
 from hey_reachy.words.lengths import spoken_length
 from hey_reachy.words.locale import phrases, result_words
 from hey_reachy.words.moments import spoken_clock, spoken_day, spoken_moment
 from hey_reachy.words.number_words import ordinal
+from hey_reachy.words.repeats import WEEKEND, WORKING_DAYS, Repeat
 from hey_reachy.words.wording import listed, plain_words, some_of, to_you
 
 MOST_READ_OUT = 8
@@ -19,7 +20,7 @@ MOST_READ_OUT = 8
 def name_of(timer: Timer) -> str:
     """It follows "your"."""
     if timer.reminder:
-        return f"reminder {to_you(timer.reminder)}"
+        return f"order {timer.reminder}" if timer.calls else f"reminder {to_you(timer.reminder)}"
     if timer.kind == "timer" and timer.seconds:
         return f"{timer.label or spoken_length(timer.seconds, plural=False)} timer"
     return f"{timer.label or spoken_clock(timer.at)} {timer.kind}"
@@ -50,7 +51,8 @@ def when_of(timer: Timer) -> str:
     if repeat.unit == "second":
         return f"{_how_often(repeat)}, next {spoken_moment(timer.at, now)}{until}"
     day = spoken_day(timer.at.date(), now.date())
-    return f"{_how_often(repeat)} at {spoken_clock(timer.at)}, next {day}{until}"
+    at = repeat.sun.event if repeat.sun else spoken_clock(timer.at)
+    return f"{_how_often(repeat)} at {at}, next {day}{until}"
 
 
 def confirmation(timer: Timer) -> str:
@@ -59,13 +61,15 @@ def confirmation(timer: Timer) -> str:
         return f"Your {name_of(timer)} is set{length}."
     when = when_of(timer)
     when = f"in {spoken_length(timer.seconds)}, {when}" if timer.seconds else when
+    if timer.calls:
+        return f"I'll {timer.reminder.partition(' ')[2]} {when}."
     if timer.kind == "reminder":
         return f"I'll remind you {f'{to_you(timer.reminder)} {when}'.strip()}."
-    return f"Your {_plain_name(timer)} will ring {when}."
+    return f"Your {_plain_name(timer)} will ring {when}{timer.sound and f', with {timer.sound}'}."
 
 
 def status(timer: Timer, seconds_left: float) -> str:
-    if timer.seconds is None:
+    if timer.seconds is None or (timer.calls and timer.paused_seconds is None):
         return f"your {_plain_name(timer)} is {when_of(timer)}"
     left = round(seconds_left / 60) * 60 if seconds_left > 300 else max(1, round(seconds_left))
     has = "has" if timer.paused_seconds is None else "is paused, with"
@@ -75,7 +79,8 @@ def status(timer: Timer, seconds_left: float) -> str:
 def ringing(timer: Timer, *, missed: bool) -> str:
     if missed:
         due = spoken_moment(timer.at, datetime.now())
-        return f"I missed your {name_of(timer)}. It was due {due}."
+        missed_one = f"I missed your {name_of(timer)}. It was due {due}."
+        return f"{missed_one} I haven't done it." if timer.calls else missed_one
     if timer.kind == "timer":
         return f"Your {name_of(timer)} is done."
     return f"This is your {name_of(timer)}."

@@ -17,6 +17,7 @@ from hey_reachy.devices.body.settings import BodySettings
 from hey_reachy.devices.body.skills import BodySkills
 from hey_reachy.devices.body.status import StatusSkills
 from hey_reachy.devices.eyes.feature import the_camera, the_face_tracker
+from hey_reachy.devices.player.feature import the_player
 from hey_reachy.devices.robot.feature import the_robot
 from hey_reachy.devices.voice.feature import the_voice, the_volume
 from hey_reachy.pipeline.queue.feature import the_queue
@@ -95,7 +96,7 @@ BODY = Feature(
     parts=[the_body, _idling],
     skills={
         BodySkills: _body_skills,
-        DanceSkills: lambda app: DanceSkills(the_body(app)),
+        DanceSkills: lambda app: DanceSkills(the_body(app), the_player(app)),
         StatusSkills: _status_skills,
     },
     routes=[_add_routes],

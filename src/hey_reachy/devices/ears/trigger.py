@@ -145,7 +145,7 @@ class VoiceTrigger:
             if self.follow_ups.follows_a_call and not self.follow_ups.is_borrowed:
                 self.realtime.begin_hearing()
         self.realtime.hear(step)
-        busy |= self.queue.is_ringing
+        busy |= self.queue.is_ringing or self.voice.is_flowing
         return self.listener.feed(step, busy=busy, own_words=self.voice.own_words)
 
     def _react(self, news: News) -> None:

@@ -1,17 +1,20 @@
 """The volume."""
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from hey_reachy.devices.voice.sound import Volume
 from hey_reachy.skills.built_in import SkillGroup, built_in
 from hey_reachy.skills.plan import Ask, Call, Steps
-from hey_reachy.skills.result import Result
+from hey_reachy.skills.result import Result, Sentence
 from hey_reachy.skills.wording import Wording
 from hey_reachy.words.amounts import amounts_in, shares_in
 from hey_reachy.words.locale import phrases, result_words, table
+from hey_reachy.words.moments import TimeWords, UnknownTime, spoken_moment, time_words
 from hey_reachy.words.wording import plain_words
 
 VOLUME_STEP, USUAL_LEVEL = 20, 50
+USUAL_HUSH = "8 hours"
 SURE_OF_THE_WAY = 0.9
 QUIETEST_STEP = 10  # "quieter" never makes it silent
 
@@ -69,3 +72,19 @@ class VoiceSkills(SkillGroup):
             least = min(self.volume.percent, QUIETEST_STEP)
             self.volume.set(max(self.volume.percent + change, least))
         return VolumeLevel(percent=self.volume.percent)
+
+    @built_in(effect="changes", is_on="always", repeatable=False)
+    def do_not_disturb(self, until: str = "", is_on: bool = True) -> Result:
+        """Keep silent unless spoken to, apart from alarms.
+
+        Args:
+            until: optional, in words, such as 7 am or 2 hours
+            is_on: false to end it
+        """
+        now, when = datetime.now(), time_words(until or USUAL_HUSH) or TimeWords()
+        ends = [now + timedelta(seconds=when.seconds)] if when.seconds else when.readings(now)
+        if not ends:
+            raise UnknownTime(until)
+        self.volume.hush(min(ends).timestamp() * is_on)
+        said = spoken_moment(min(ends), now).removeprefix("at ")
+        return Sentence(words=result_words("hushed" if is_on else "not_hushed", until=said))

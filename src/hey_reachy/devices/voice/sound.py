@@ -1,5 +1,6 @@
 """A piece of sound, and how loud the robot plays it."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,23 +66,34 @@ def _notes(pitches: Sequence[int], seconds_each: float, level: float) -> Sound:
 class _Stored(BaseModel):
     version: Literal[1] = 1
     speaker: int = Field(100, ge=0, le=100)
+    hushed_until: float = 0.0
 
 
 class Volume:
     """How loud the robot is. It is kept in a file, so that it outlasts a restart."""
 
     def __init__(self, file: Path | None = None) -> None:
-        self.percent = 100
+        self.percent, self._hushed_until = 100, 0.0
         self._document = file and Document(file, _Stored)
         if self._document:
             with carrying_on("The volume is full."):
-                self.percent = self._document.read().speaker
+                stored = self._document.read()
+                self.percent, self._hushed_until = stored.speaker, stored.hushed_until
+
+    @property
+    def is_hushed(self) -> bool:
+        return time.time() < self._hushed_until
+
+    def hush(self, until: float) -> None:
+        """In seconds since 1970."""
+        self._hushed_until = until
+        self.set(self.percent)
 
     def set(self, percent: int) -> None:
         self.percent = min(max(percent, 0), 100)
         if self._document:
             with carrying_on("A restart will undo this volume."), self._document.editing() as kept:
-                kept.speaker = self.percent
+                kept.speaker, kept.hushed_until = self.percent, self._hushed_until
 
     def applied_to(self, sound: Sound, least_percent: int = 0) -> Sound:
         """Squared, so that each step sounds about as large as the last."""

@@ -51,9 +51,16 @@ class Voice:
     _synthesisers: Callable[[], Sequence[Synthesiser]]
     _speaker: Speaker | None
     _volume: Volume
+    is_flowing: bool = False
+    is_spoken_to: bool = False
+    """Whether the running wake is for someone who is there, and so is never hushed."""
     _sounding: tuple[float, list[float], threading.Event] | None = None
     _notice: Notice = field(default_factory=Notice)
     _said: deque[_Said] = field(default_factory=lambda: deque(maxlen=4))
+
+    @property
+    def is_audible(self) -> bool:
+        return bool(self._speaker and self._speaker.audible)
 
     @property
     def own_words(self) -> str:
@@ -107,7 +114,7 @@ class Voice:
                     began = began or time.monotonic()
                     self._sounding = (time.monotonic(), sound.levels(), stop)
                     with self._echoing(sentence if speaker.audible else ""):
-                        yield self._volume.applied_to(sound, least_percent)
+                        yield self._as_loud_as_set(sound, least_percent)
 
         unsaid = sounds()
         try:
@@ -153,15 +160,24 @@ class Voice:
         if sound and self._speaker and self._speaker.audible:
             try:
                 whole = Sound.read(sound) if isinstance(sound, Path) else sound
-                self._speaker.play([self._volume.applied_to(whole, least_percent)], stop)
+                self._speaker.play([self._as_loud_as_set(whole, least_percent)], stop)
             except (Unavailable, soundfile.SoundFileError) as error:
                 log.warning("Could not play a sound: %s", error)
 
-    def flow(self, sounds: Iterator[Sound], stop: threading.Event) -> None:
+    def flow(self, sounds: Iterator[Sound], stop: threading.Event, least_percent: int = 0) -> None:
         """For music. It has the speaker until `sounds` end."""
         if not self._speaker:
             raise Unavailable("AUDIO_OUT is none.")
-        self._speaker.flow(map(self._volume.applied_to, sounds), stop)
+        self.is_flowing = True
+        try:
+            self._speaker.flow((self._volume.applied_to(e, least_percent) for e in sounds), stop)
+        finally:
+            self.is_flowing = False
+
+    def _as_loud_as_set(self, sound: Sound, least_percent: int) -> Sound:
+        is_hushed = self._volume.is_hushed and not (least_percent or self.is_spoken_to)
+        sound = self._volume.applied_to(sound, least_percent)
+        return Sound(sound.samples * 0, sound.rate) if is_hushed else sound
 
     @contextmanager
     def _echoing(self, words: str) -> Iterator[None]:

@@ -78,6 +78,14 @@ class Socket:
             given = {**data, "entity_id": entity_id}
             self.ask("call_service", domain=domain, service=service, service_data=given)
 
+    def enquire(self, service: str, entity_id: str, **data: Any) -> Any:
+        """For a service that only answers."""
+        given = {"service": service, "service_data": {**data, "entity_id": entity_id}}
+        domain = entity_id.partition(".")[0]
+        return self.ask("call_service", domain=domain, return_response=True, **given)["response"][
+            entity_id
+        ]
+
     def has_news(self, seconds: float) -> bool:
         """Waits that long for an event."""
         try:
@@ -121,19 +129,25 @@ class Client:
         except (OSError, WebSocketException, json.JSONDecodeError) as error:
             raise self._unreachable(error) from error
 
-    def scene(self, id: str) -> dict[str, Any]:
-        """The state that a scene gives each entity. It is shown only for those of the editor."""
+    def get(self, route: str, **query: str) -> Any:
+        """For what only its REST API has. None if it has no such thing."""
         try:
             response = httpx.get(
-                f"{self.url}/api/config/scene/config/{quote(id, safe='')}",
+                f"{self.url}/api/{route}",
+                params=query,
                 headers={"Authorization": f"Bearer {self._token}"},
                 timeout=httpx.Timeout(ANSWER_SECONDS, connect=CONNECT_SECONDS),
                 verify=ssl.create_default_context() if self.url.startswith("https") else False,
                 trust_env=False,
             )
-            return dict(response.json().get("entities") or {}) if response.is_success else {}
+            return response.json() if response.is_success else None
         except (httpx.HTTPError, json.JSONDecodeError) as error:
             raise self._unreachable(error) from error
+
+    def scene(self, id: str) -> dict[str, Any]:
+        """The state that a scene gives each entity. It is shown only for those of the editor."""
+        found = self.get(f"config/scene/config/{quote(id, safe='')}") or {}
+        return dict(found.get("entities") or {})
 
     def _unreachable(self, error: Exception) -> HomeUnavailable:
         cause = str(error).partition("\n")[0] or type(error).__name__

@@ -153,6 +153,11 @@ class Layout:
     def terms_of(self, text: str) -> Terms:
         return terms_of(text, self.kept_synonyms)
 
+    def shared(self, domain: str) -> list[str]:
+        """For a kind that is not exposed at first: the ids that are, or all while none is."""
+        exposed = [each.id for each in self.entities if each.domain == domain]
+        return exposed or [id for id in self.devices if id.startswith(f"{domain}.")]
+
     def scenes_named(self, name: Terms) -> list[Entity]:
         """Scripts count too."""
         return [each for each in self.entities if each.domain in RUN_BY_NAME and name in each.names]

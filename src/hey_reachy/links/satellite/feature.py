@@ -4,6 +4,7 @@ import logging
 from functools import partial
 
 from hey_reachy.devices.ears.feature import the_follow_ups
+from hey_reachy.devices.player.feature import the_player
 from hey_reachy.devices.voice.feature import the_voice, the_volume
 from hey_reachy.links.home_assistant.settings import HomeSettings
 from hey_reachy.links.satellite.settings import SatelliteSettings
@@ -18,16 +19,14 @@ def _the_satellite(app: App) -> None:
     settings = app.settings(SatelliteSettings)
     if not (app.mode.is_live and settings.satellite_key):
         return
+    from hey_reachy.links.satellite.announcer import Announcer
     from hey_reachy.links.satellite.identity import Identity
-    from hey_reachy.links.satellite.player import Announcer, Player
     from hey_reachy.links.satellite.server import Server
     from hey_reachy.links.satellite.session import Session
 
     queue, voice, volume = the_queue(app), the_voice(app), the_volume(app)
     identity = Identity(settings.robot_name, app.settings(HomeSettings).ha_area)
-    announcer, player = Announcer(queue, voice, the_follow_ups(app)), Player(queue, voice)
-    app.closers.enter_context(queue.also_stopping(player.stop))
-    app.on_stop(player.stop)
+    announcer, player = Announcer(queue, voice, the_follow_ups(app)), the_player(app)
     begin = partial(Session, identity=identity, announcer=announcer, player=player, volume=volume)
     key = settings.satellite_key.get_secret_value()
     server = Server(str(settings.satellite_host), settings.satellite_port, key, begin)

@@ -16,10 +16,14 @@ from cryptography.exceptions import InvalidTag
 from google.protobuf.message import Message
 from noise.connection import NoiseConnection
 
+from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.threads import unattended
+from hey_reachy.devices.player.decoding import decoded
+from hey_reachy.devices.player.player import Player, Track
 from hey_reachy.devices.voice.sound import Volume
+from hey_reachy.links.satellite.announcer import SOUND_RATE, Announcer
 from hey_reachy.links.satellite.identity import Identity
-from hey_reachy.links.satellite.player import SOUND_RATE, Announcer, Player
+from hey_reachy.words.locale import reply
 
 log = logging.getLogger(__name__)
 
@@ -138,8 +142,7 @@ class Session:
             case api.MediaPlayerCommandRequest(has_media_url=True, announcement=True):
                 self._begin(partial(self.announcer.announce, "", message.media_url))
             case api.MediaPlayerCommandRequest(has_media_url=True):
-                self.player.play(message.media_url, partial(self._begin, self._send_state))
-                self._send_state()
+                self._begin(partial(self._play, message.media_url))
             case api.MediaPlayerCommandRequest(command=api.MEDIA_PLAYER_COMMAND_STOP):
                 self.player.stop()
             case api.VoiceAssistantAnnounceRequest():
@@ -150,6 +153,14 @@ class Session:
                 self._send_answer()
             case api.VoiceAssistantEventResponse():
                 self._follow(message.event_type, {each.name: each.value for each in message.data})
+
+    def _play(self, url: str) -> None:
+        report = partial(self._begin, self._send_state)
+        with carrying_on("Home Assistant's music is not played."):
+            self.player.play(
+                [Track(reply("from_the_home"), partial(decoded, url), at_the_end=report)]
+            )
+        self._send_state()
 
     def _follow(self, event: int, facts: dict[str, str]) -> None:
         """In a conversation that Home Assistant began, its own agent replies to the answer."""
@@ -174,7 +185,7 @@ class Session:
 
     def _send_state(self) -> None:
         self._reported_percent = percent = self.volume.percent
-        is_playing = self.player.is_playing
+        is_playing = self.player.now is not None
         state = api.MEDIA_PLAYER_STATE_PLAYING if is_playing else api.MEDIA_PLAYER_STATE_IDLE
         self.link.send(api.MediaPlayerStateResponse(key=SPEAKER, state=state, volume=percent / 100))
 

@@ -114,7 +114,8 @@ class Queue:
             dropped = list(self._waiting)
             self._waiting.clear()
             self.interrupt()
-        for _, end in () if by_guest or self._closed else self._between_wakes:
+        ringing = [each for each in self._between_wakes if each[0]()]  # then the music goes on
+        for _, end in () if by_guest or self._closed else ringing or self._between_wakes:
             end()
         for request in dropped:
             self._reports.drop(request)

@@ -27,6 +27,7 @@ from hey_reachy.pipeline.toolbox.persona import Personas
 from hey_reachy.pipeline.toolbox.pollen_deps import RobotParts
 from hey_reachy.pipeline.toolbox.settings import McpSettings, ToolSettings
 from hey_reachy.pipeline.toolbox.spaces import Spaces
+from hey_reachy.pipeline.toolbox.stored_plans import Preparer
 from hey_reachy.pipeline.toolbox.toolbox import Toolbox
 from hey_reachy.wiring.app import App, Feature, Part, built_in_traits
 from hey_reachy.wiring.openings import the_feelings
@@ -94,6 +95,12 @@ def the_personas(app: App) -> Personas:
     if off := [tool.name for tool in toolbox.drop_ins if not persona.name_for(tool.name)]:
         log.info("Tools: the profile %s does not list %s.", persona.profile.name, ", ".join(off))
     return personas
+
+
+@Part
+def the_preparer(app: App) -> Preparer:
+    """It asks for the tools late, as some of them are built with it."""
+    return Preparer(lambda: the_personas(app).current(), the_gate_choices(app))
 
 
 @Part

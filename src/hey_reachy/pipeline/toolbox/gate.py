@@ -134,7 +134,7 @@ class Gate:
             words = reply("reaching", deed=words, names=some_of(hidden))
         return Ask(
             reply(key, deed=words),
-            Call(call.tool, deed.arguments or call.arguments),
+            Call(call.tool, deed.arguments or call.arguments, lasts=call.lasts),
             things=tuple(each.id for each in guards),
             needs_a_hand=needs_a_hand,
         )

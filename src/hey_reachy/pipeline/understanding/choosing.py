@@ -46,10 +46,12 @@ def choice_for(clause: Clause, maker: StepMaker) -> Choice:
     added = maker.situation.added_skills
     # A skill with live data that does not know the words has no claim on them.
     is_served = own.skill and (own.certainty >= KNOWN_FROM or not own.skill.workings.knows)
-    against = BY_TALK * clause.skills[TALK] + BY_BUILT_IN * own.certainty * bool(is_served)
+    is_open = not own.skill or own.skill.workings.yields
+    is_taken = is_served and not is_open
+    against = BY_TALK * clause.skills[TALK] + BY_BUILT_IN * own.certainty * bool(is_taken)
     is_asked = clause.act == Act.QUESTION
     suited = [each for each in added if (each.effect == "reads") == is_asked]
-    is_a_job = not own.skill and own.label not in (TALK, OTHER, *TOO_WIDE)
+    is_a_job = is_open and own.label not in (TALK, OTHER, *TOO_WIDE)
     stand_in = maker.added.standing_for(own.label, suited) if is_a_job else None
     found = maker.added.fits(clause.text, added)
     if stand_in and stand_in not in [each.skill for each in found]:
@@ -59,7 +61,7 @@ def choice_for(clause: Clause, maker: StepMaker) -> Choice:
         if fit.skill.effect == "reads" or not maker.added.is_opposed(clause, fit.skill):
             for_its_job = BY_ITS_JOB * own.certainty if fit.skill is stand_in else 0
             fits[fit.skill] = _certainty(fit, clause, against + for_its_job)
-    least = KNOWN_FROM if is_served or clause.skill == TALK else ASKS_FROM
+    least = KNOWN_FROM if is_taken or clause.skill == TALK else ASKS_FROM
     if fits and max(fits.values()) >= least:
         best = max(fits, key=fits.__getitem__)
         return _meant(Choice(clause, best.name, best, fits[best]))

@@ -32,7 +32,7 @@ TOUCHES_FROM, TOUCHES_TALK_FROM = 0.5, 0.6  # more than one shared word gives by
 SURELY_GENERAL = 0.8
 MOST_TOLD = 4
 MOST_CLAUSES = 12
-RECALL, LOOK, HOME = "recall", "look_and_describe", "control_home"
+RECALL, LOOK, HOME, ROUTINE = "recall", "look_and_describe", "control_home", "make_routine"
 
 
 def health_told(clause: Clause, situation: Situation, reader: Reader) -> Steps:
@@ -199,6 +199,9 @@ def _as_one(first: Step, second: Step) -> Step | None:
 def _not_called_off(clauses: Sequence[Clause]) -> list[Clause]:
     kept: list[Clause] = []
     for clause in clauses:
+        if kept and kept[-1].skill == ROUTINE and clause.act != Act.CALL_OFF:
+            kept[-1] = replace(kept[-1], text=f"{kept[-1].text} {clause.text}")  # it is not for now
+            continue
         if kept and clause.act == Act.BAN and clause.skill == kept[-1].skill == HOME:
             # In "all off, but don't touch the fish tank", the ban is a part of the order.
             exception = Value(EXTRA, clause.text, range(0))

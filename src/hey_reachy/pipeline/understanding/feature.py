@@ -11,7 +11,7 @@ from hey_reachy.pipeline.understanding.sentences import SentenceMatcher
 from hey_reachy.pipeline.understanding.settings import UnderstandingSettings
 from hey_reachy.pipeline.understanding.templates import Templates, common_slots
 from hey_reachy.wiring.app import App, Feature, Part
-from hey_reachy.wiring.openings import the_feelings
+from hey_reachy.wiring.openings import the_feelings, the_routines
 from hey_reachy.words.reader import Reader
 
 
@@ -29,6 +29,7 @@ def the_planner(app: App) -> Planner:
         SentenceMatcher(Templates(tables, toolbox.skills(), slots, settings.reflexes_file), slots),
         AddedTools(the_reader(app), the_encoder(app)),
         always_asks_model=not settings.reflexes,
+        routines=the_routines(app),
     )
 
 

@@ -1,6 +1,6 @@
 """Turns a request into a plan: by exact sentences, by the last turn, or by the reader."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from hey_reachy.core.errors import TooLong
@@ -26,6 +26,7 @@ class Planner:
     sentences: SentenceMatcher
     added: AddedTools
     always_asks_model: bool = False
+    routines: Callable[[str], Steps] = lambda _: ()
 
     def plan(self, words: str, situation: Situation, prompt: str = "") -> Plan:
         """`prompt` is what a large model gets, where that is more than the words."""
@@ -36,7 +37,11 @@ class Planner:
         maker, asked, read = self.maker(situation), situation.question, self.added.reader.clauses
         if asked and (steps := self._answer(words, asked, maker)):
             is_exact = self.sentences.matches(asked.request)
+            if asked.ask.when and not isinstance(steps[0], Say):
+                steps = maker.timed(steps, asked.ask.when) or (Say(reply("cannot")),)
             return Plan("follow-up", steps, "order" if is_exact else manner_of(read(asked.request)))
+        if not situation.is_guest and (routine := self.routines(words)):
+            return Plan("sentences", maker.bound(routine))
         if not self.always_asks_model and (matches := self._matches(words)):
             own = PLANS_WITHOUT_A_TOOL.get(matches[0].reflex.does or "")
             if own and matches[0].reflex.does == "again":

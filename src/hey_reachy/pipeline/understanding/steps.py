@@ -7,6 +7,7 @@ from datetime import datetime
 
 from hey_reachy.core.errors import AssistantError
 from hey_reachy.pipeline.understanding.added_tools import AddedTools
+from hey_reachy.pipeline.understanding.later import LATER, ending_of, for_later, is_lasting
 from hey_reachy.pipeline.understanding.sentences import Match
 from hey_reachy.pipeline.understanding.situation import Situation
 from hey_reachy.pipeline.understanding.values import BINDING_ROLES, ValueBinder, taken_by
@@ -82,10 +83,31 @@ class StepMaker:
         if isinstance(call, Call) and (unused or (is_doubtful and not asks_already)):
             times = {at for e in wording.clause.values if e.role == "time" for at in e.places}
             is_for_later = all(not times.isdisjoint(each.places) for each in unused)
+            when, deed = (
+                " ".join(each.text for each in unused),
+                deed_in_words(self.situation.skills.get(call.tool, skill), call.arguments),
+            )
+            if unused and is_for_later and not asks_already and (later := self.timed(steps, when)):
+                doubt = Ask(reply("confirm", deed=f"{deed} {when}"), call, when=when)
+                return (doubt,) if is_doubtful else later
             key = "confirm" if not unused else "confirm_now" if is_for_later else "confirm_without"
-            deed = deed_in_words(skill, call.arguments)
             return (Ask(reply(key, deed=deed, words=words), call),)
         return self.bound(steps)
+
+    def timed(self, steps: Steps, when: str) -> Steps:
+        """The same order, which waits or lasts. Empty where it cannot."""
+        skills, lasts = self.situation.skills, is_lasting(when)
+        calls = [each.call if isinstance(each, Ask) else each for each in steps]
+        own = [each for each in calls if isinstance(each, Call) and each.tool in skills]
+        if not (self.situation.name_for(LATER) and own and own == calls):
+            return ()
+        kept = [ending_of(each, skills) for each in own] if lasts else own
+        [later] = self.with_values((for_later(own, when, skills),))
+        if not (all(kept) and isinstance(later, Call) and later.values):
+            return ()
+        if asks := [replace(each, when=when) for each in steps if isinstance(each, Ask)]:
+            return (asks[0],)
+        return self.bound([replace(each, lasts=when) for each in own] if lasts else [later])
 
     def bound(self, steps: Sequence[Step], *, quietly: bool = False) -> Steps:
         """The steps that the profile permits, and a word on the rest."""

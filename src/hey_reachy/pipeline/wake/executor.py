@@ -7,6 +7,7 @@ from strands.types.content import Message
 
 from hey_reachy.core.events import ToolUse
 from hey_reachy.pipeline.toolbox.persona import Persona
+from hey_reachy.pipeline.understanding.later import ending_of, for_later
 from hey_reachy.pipeline.understanding.steps import StepMaker
 from hey_reachy.pipeline.wake.agent import AgentSession
 from hey_reachy.pipeline.wake.history import messages_of, said_by, words_of
@@ -66,6 +67,7 @@ class Executor:
             case plan.Call():
                 if use := await session.run(step):
                     await self._report(use)
+                    await self._store_the_ending(step, use)
             case plan.Lookup():
                 await self._look_up(step)
             case plan.If():
@@ -92,6 +94,13 @@ class Executor:
             result = prompt.fitted(use.result, prompt.MAX_OUTCOME_CHARS)
             asked = prompt.told("outcome", words=self.request, result=result)
             await self.replier.reply_to([said_by("user", asked)])
+
+    async def _store_the_ending(self, call: plan.Call, use: ToolUse) -> None:
+        skills, typed = self.maker.situation.skills, self.session.tools.typed_result(use)
+        if call.lasts and self.question and self.session.question_from(use):
+            self.question = replace(self.question, when=call.lasts)
+        elif call.lasts and typed and typed.is_done and (end := ending_of(call, skills)):
+            await self._take_all(self.maker.bound([for_later([end], call.lasts, skills)]))
 
     async def _look_up(self, step: plan.Lookup) -> None:
         results = []

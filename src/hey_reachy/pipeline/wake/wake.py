@@ -47,6 +47,7 @@ class Wake:
         self._reports = reports
         self._publish = partial(reports.tell, request)
         self._pacing = Pacing(request)
+        voice.is_spoken_to = request.source in ("voice", "text", "touch")
         least = request.action.least_percent if isinstance(request.action, Say) else 0
         self._reply = Reply(voice, request.stop, self._pacing.may_speak, least)
         self._acting = brain.feelings.actor(self._publish)

@@ -4,6 +4,7 @@ import io
 import uuid
 import wave
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 from homeassistant.components import (
     alarm_control_panel,
@@ -24,6 +25,7 @@ from homeassistant.components import (
     vacuum,
     valve,
     water_heater,
+    weather,
 )
 from homeassistant.components.group.cover import CoverGroup
 from homeassistant.components.group.switch import SwitchGroup
@@ -200,6 +202,16 @@ class Player(Device, media_player.MediaPlayerEntity):
 
     async_turn_on = async_media_play
 
+    async def async_search_media(self, query):
+        kinds = {"media_class": "artist", "media_content_type": "artist", "can_expand": False}
+        found = media_player.BrowseMedia(
+            media_content_id="library://1", title="Nina Simone", can_play=True, **kinds
+        )
+        return media_player.SearchMedia(result=[found] * ("simone" in query.search_query.lower()))
+
+    async def async_play_media(self, media_type, media_id, **_):
+        self.become(state="playing", media_content_id=media_id)
+
     async def async_media_pause(self):
         self.become(state="paused")
 
@@ -267,6 +279,20 @@ class Sensor(Device, sensor.SensorEntity):
         self.become(state_class=_last_word(given.get("state_class")))
 
 
+class Sky(Device, weather.WeatherEntity):
+    """It has only a forecast by the day, and each day has snow."""
+
+    _attr_supported_features = weather.WeatherEntityFeature.FORECAST_DAILY
+
+    def begin(self, *_):
+        self.become(condition="cloudy", native_temperature=41, native_temperature_unit="°F")
+
+    async def async_forecast_daily(self):
+        days = (datetime.now(UTC) + timedelta(days=n) for n in range(5))
+        own = {"condition": "snowy", "native_temperature": 32, "native_templow": 23}
+        return [own | {"datetime": day.isoformat()} for day in days]
+
+
 class Ear(Device, stt.SpeechToTextEntity):
     """It takes any sound of half a second or more for a yes."""
 
@@ -318,6 +344,7 @@ KINDS = {
     "tts": Mouth,
     "vacuum": Vacuum,
     "valve": Valve,
+    "weather": Sky,
 }
 
 

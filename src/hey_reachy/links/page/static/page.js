@@ -7,7 +7,7 @@ import moves from "./moves.js";
 import added from "./sections.js";
 
 const SECTIONS = [home, moves, ...added].sort((one, other) => (one.order ?? 50) - (other.order ?? 50));
-const ORDER = ["Home", "Timers", "Lists", "Memory", "Moves", "Sensors", "Personalities", "Tools", "Settings", "Health", "Set-up"];
+const ORDER = ["Home", "Today", "Timers", "Lists", "Memory", "Moves", "Sensors", "Personalities", "Tools", "Settings", "Health", "Set-up"];
 const ON_A_PHONE = ["Home", "Timers", "Lists", "Settings"]; // the others are under More
 const named = SECTIONS.map(({ view }) => view).filter(Boolean);
 const VIEWS = [...new Set([...ORDER.filter((view) => named.includes(view)), ...named])];

@@ -1,0 +1,1 @@
+"""The calendar: a file of our own, Home Assistant's, CalDAV, and links to read."""

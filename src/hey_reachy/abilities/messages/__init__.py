@@ -1,0 +1,1 @@
+"""Messages that are kept for someone, and announcements to the whole home."""

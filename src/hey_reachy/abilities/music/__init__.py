@@ -1,0 +1,1 @@
+"""Music, radio, podcasts and sounds to sleep to."""

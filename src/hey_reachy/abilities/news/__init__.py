@@ -1,0 +1,1 @@
+"""The headlines of the feeds that the owner has picked."""

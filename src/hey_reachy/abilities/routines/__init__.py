@@ -1,0 +1,1 @@
+"""Routines: a phrase of the owner's that runs a stored plan."""

@@ -1,0 +1,52 @@
+"""Offers the routines to the planner and the page."""
+
+from dataclasses import replace
+
+from fastapi import APIRouter
+
+from hey_reachy.abilities.routines.routines import Routine, Routines, Stored, key_of
+from hey_reachy.core.errors import WrongField
+from hey_reachy.core.serving import Name
+from hey_reachy.core.storage import Document
+from hey_reachy.pipeline.toolbox.feature import the_personas, the_preparer
+from hey_reachy.pipeline.understanding.feature import the_planner
+from hey_reachy.pipeline.understanding.situation import Situation
+from hey_reachy.pipeline.undo.feature import the_last_change
+from hey_reachy.skills.plan import Plan
+from hey_reachy.wiring.app import App, Feature, Part
+from hey_reachy.wiring.openings import the_routines
+
+
+@Part
+def _the_routines(app: App) -> Routines:
+    def plan_for(orders: str) -> Plan:
+        persona, planner = the_personas(app).current(), the_planner(app)
+        situation = Situation(persona.known, persona.name_for)
+        return replace(planner, always_asks_model=False).plan(orders, situation)
+
+    document = Document(app.data_folder / "routines.v1.json", Stored, dry_run=app.mode.dry_run)
+    return Routines(document, the_preparer(app), plan_for, the_last_change(app))
+
+
+def _add_routes(app: App, api: APIRouter) -> None:
+    @api.get("/routines")
+    def listed() -> list[Routine]:
+        return list(_the_routines(app).document.read().routines.values())
+
+    @api.put("/routines")
+    def save(phrase: Name, orders: Name, was: Name) -> None:
+        """The owner's tap is the yes."""
+        deed = _the_routines(app).making(phrase.strip(), orders.strip(), was)
+        if deed.carry_out and not (result := deed.carry_out()).is_done:
+            raise WrongField("orders", result.text)
+
+    @api.delete("/routines")
+    def delete(phrase: Name) -> str:
+        return _the_routines(app).put({key_of(phrase): None})
+
+
+FEATURE = Feature(
+    skills={Routines: _the_routines},
+    routes=[_add_routes],
+    fills=[the_routines.filled_by(lambda app: _the_routines(app).steps_for)],
+)

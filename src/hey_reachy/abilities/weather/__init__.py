@@ -1,0 +1,1 @@
+"""The weather, from Home Assistant or Open-Meteo."""

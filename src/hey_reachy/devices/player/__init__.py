@@ -1,0 +1,1 @@
+"""Long sounds on the robot's speaker, such as music and radio."""
