@@ -5,7 +5,9 @@ import functools
 import numpy as np
 import pytest
 
+from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.settings import SourceSettings
+from hey_reachy.devices.ears import setup
 from hey_reachy.devices.ears.audio import in_steps, to_blocks
 from hey_reachy.devices.ears.dictation import Heard
 from hey_reachy.devices.ears.listener import ToldToStop, build_listener, calls_in
@@ -213,6 +215,28 @@ def test_the_plain_model_serves_where_the_adapted_one_cannot_be_fetched(tmp_path
 
     assert requests_in(listener, "Hey Reechy what time is it") == ["what time is it"]
     assert "plain Whisper transcribes" in caplog.text
+
+
+@pytest.mark.parametrize("quick_seconds", [0, 60])
+def test_set_up_wants_the_larger_size_only_on_a_quick_machine(tmp_path, monkeypatch, quick_seconds):
+    for name in WHISPER_FOLDERS:
+        (tmp_path / name).symlink_to(test_models() / name)
+    assets = Assets(
+        SourceSettings(reachy_models_dir=tmp_path, model_source="none"), Consent(), None
+    )
+    monkeypatch.setattr(setup, "QUICK_SECONDS", quick_seconds)
+
+    if quick_seconds:
+        with pytest.raises(Unavailable, match=r"whisper-small\.en is missing"):
+            setup.fetch_larger_if_quick(assets, EarSettings())
+        (larger := tmp_path / f"{setup.ADAPTATIONS['small.en']}-ct2").mkdir()
+        assert setup.adapted_model(assets, EarSettings()) == larger
+    else:
+        assert "base.en stays" in setup.fetch_larger_if_quick(assets, EarSettings())
+    assert (
+        setup.adapted_model(assets, EarSettings(whisper_model="base.en")).name == WHISPER_FOLDERS[1]
+    )
+    assert setup.whisper_model(assets, EarSettings()).name == WHISPER_FOLDERS[0]
 
 
 def news_in(*parts):

@@ -11,7 +11,7 @@ from hey_reachy.abilities.timers import bell
 from hey_reachy.devices.body.dances import dance_move, on_the_beat
 from hey_reachy.devices.player.decoding import broadcast, decoded
 from hey_reachy.devices.player.feature import the_player
-from hey_reachy.devices.player.player import Player, Track
+from hey_reachy.devices.player.player import CannotPlay, Player, Track
 from hey_reachy.devices.robot.moves import Pose
 from hey_reachy.devices.voice.sound import Sound
 from tests.support.processes import wait_for
@@ -129,3 +129,15 @@ def test_the_bell_takes_over_from_a_silent_station(monkeypatch, level):
         assert station.stands_in()
         station.end()
     wait_for(lambda: not (station.stands_in() or station.player.now))
+
+
+def test_a_stop_ends_a_track_that_has_not_begun():
+    player = a_player()
+
+    def slow():
+        player.stop()
+        yield Sound(tone(0.1), RATE)
+
+    with pytest.raises(CannotPlay):
+        player.play([Track("", slow)])
+    assert player.now is None

@@ -5,6 +5,7 @@ from tests.support.release import RELEASES, surface
 # Each has its upgrade step in CHANGELOG.md.
 CHANGED = {
     "default BEDROCK_MODEL_ID=us.amazon.nova-2-lite-v1:0",  # it now follows AWS_REGION
+    "default WHISPER_MODEL=base.en",  # set-up may add small.en
 }
 
 

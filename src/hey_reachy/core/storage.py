@@ -68,6 +68,17 @@ def parse_file(file: Path, kind: type[Content]) -> Content:
     return kind.model_validate_json(file.read_text(encoding="utf-8-sig"))
 
 
+@contextmanager
+def explained(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageUnavailable(
+            f"Cannot use {file}: {error.strerror or error}. "
+            "Check the free space and the rights of REACHY_DATA_DIR."
+        ) from error
+
+
 class Document(Generic[Content]):
     """A JSON file with a `version`, which any thread or process may read and edit."""
 
@@ -79,7 +90,7 @@ class Document(Generic[Content]):
 
     def read(self) -> Content:
         """Not to be changed: it is the same object until the file changes."""
-        with self._explained():
+        with explained(self.file):
             try:
                 status = self.file.stat()
             except (FileNotFoundError, NotADirectoryError):
@@ -95,7 +106,7 @@ class Document(Generic[Content]):
         if self._dry_run:
             yield self.read().model_copy(deep=True)
             return
-        with self._explained(), self._lock():
+        with explained(self.file), self._lock():
             content = self._load(is_locked=True)
             yield content
             write_whole(self.file, content.model_dump_json(indent=1, by_alias=True))
@@ -122,13 +133,3 @@ class Document(Generic[Content]):
             aside = self.file.replace(f"{self.file}.damaged-{time.time_ns()}")
         log.warning("%s is damaged (%s). It is kept as %s.", self.file, damage, aside.name)
         return self._kind()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise StorageUnavailable(
-                f"Cannot use {self.file}: {error.strerror or error}. "
-                "Check the free space and the rights of REACHY_DATA_DIR."
-            ) from error

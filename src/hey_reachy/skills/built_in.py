@@ -54,6 +54,8 @@ class BuiltIn(Traits, Workings):
 
 
 built_in = BuiltIn
+daily_job = partial(BuiltIn, is_on="unless switched off", yields=True)
+"""For a skill that every profile has, and that an owner's own tool for the job outranks."""
 
 
 def doing(method: Callable[[Group, Values], Result]) -> Callable[[Group, Values], Deed]:

@@ -13,7 +13,13 @@ from filelock import FileLock
 from hey_reachy.abilities.calendar import ical
 from hey_reachy.abilities.calendar.events import Calendar, CalendarUnavailable, Event
 from hey_reachy.core.fetching import fetch
-from hey_reachy.core.storage import LOCK_SECONDS, MOST_BYTES, StorageUnavailable, write_whole
+from hey_reachy.core.storage import (
+    LOCK_SECONDS,
+    MOST_BYTES,
+    StorageUnavailable,
+    explained,
+    write_whole,
+)
 from hey_reachy.links.home_assistant.client import Client
 
 VERSION, VERSION_KEY = "1", "X-HEY-REACHY-VERSION"
@@ -29,7 +35,7 @@ class FileCalendar(Calendar):
     dry_run: bool
 
     def between(self, start: datetime, end: datetime) -> list[Event]:
-        with self._explained():
+        with explained(self.file):
             return ical.events_in(self._read(), start, end, self) if self.file.exists() else []
 
     def add(self, event: Event) -> None:
@@ -47,21 +53,12 @@ class FileCalendar(Calendar):
 
     @contextmanager
     def _editing(self) -> Iterator[Any]:
-        with self._explained(), FileLock(self.file.with_name(".editing.lock"), LOCK_SECONDS):
+        with explained(self.file), FileLock(self.file.with_name(".editing.lock"), LOCK_SECONDS):
             if (whole := self._read()).setdefault(VERSION_KEY, VERSION) != VERSION:
-                raise OSError("it is from a newer release, and is left alone")
+                raise StorageUnavailable(f"{self.file} is from a newer release. Upgrade.")
             yield whole
             if not self.dry_run:
                 write_whole(self.file, whole.to_ical().decode())
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise StorageUnavailable(
-                f"Cannot use {self.file}: {error.strerror or error}."
-            ) from error
 
 
 @dataclass(eq=False)

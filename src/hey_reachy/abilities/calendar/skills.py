@@ -8,7 +8,7 @@ from hey_reachy.abilities.calendar.diary import Diary
 from hey_reachy.abilities.calendar.events import DAY, MOST_TITLE_CHARS, Event
 from hey_reachy.abilities.calendar.scheduling import moved, scheduled, start_and_end
 from hey_reachy.core.errors import require_short
-from hey_reachy.skills.built_in import SkillGroup, built_in
+from hey_reachy.skills.built_in import SkillGroup, daily_job
 from hey_reachy.skills.deed import Deed, Guard, Thing
 from hey_reachy.skills.plan import Arguments, Ask, Call, Option, Steps
 from hey_reachy.skills.result import NotDone, Question, Result, Sentence
@@ -58,10 +58,8 @@ class CalendarSkills(SkillGroup):
             is_whole,
         )
 
-    @built_in(
-        is_on="unless switched off",
+    @daily_job(
         effect="reads",
-        yields=True,
         bind=lambda _, wording: _bound(
             "read_calendar",
             wording,
@@ -96,13 +94,8 @@ class CalendarSkills(SkillGroup):
         when = wording.words("time", "new_time", answers="when")
         return _bound("add_event", wording, title=title, when=when, place=wording.words("place"))
 
-    @built_in(
-        is_on="unless switched off",
-        effect="changes",
-        yields=True,
-        repeatable=False,
-        bind=_bind_adding,
-        undo=lambda _: Call("undo_change"),
+    @daily_job(
+        effect="changes", repeatable=False, bind=_bind_adding, undo=lambda _: Call("undo_change")
     )
     def add_event(self, title: str, when: str, place: str = "") -> Result:
         """Put an event in the calendar.
@@ -156,13 +149,8 @@ class CalendarSkills(SkillGroup):
             "change_event", wording, which=which, when=_time_in(wording), new_when=new_when
         )
 
-    @built_in(
-        is_on="unless switched off",
-        effect="changes",
-        yields=True,
-        repeatable=False,
-        bind=_bind_change,
-        undo=lambda _: Call("undo_change"),
+    @daily_job(
+        effect="changes", repeatable=False, bind=_bind_change, undo=lambda _: Call("undo_change")
     )
     def change_event(self, new_when: str, which: str = "", when: str = "") -> Result:
         """Move an event in the calendar.
@@ -197,10 +185,8 @@ class CalendarSkills(SkillGroup):
             arguments=given | {"which": " ".join(each.id for each in found)},
         )
 
-    @built_in(
-        is_on="unless switched off",
+    @daily_job(
         effect="changes",
-        yields=True,
         repeatable=False,
         is_typed=True,
         reach=_remove,

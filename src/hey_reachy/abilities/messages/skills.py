@@ -14,7 +14,7 @@ from hey_reachy.core.errors import AssistantError, require_short
 from hey_reachy.core.storage import Document
 from hey_reachy.links.home_assistant.home import Home
 from hey_reachy.pipeline.undo.last_change import LastChange
-from hey_reachy.skills.built_in import MOST_HEARD_NAMES, SkillGroup, built_in
+from hey_reachy.skills.built_in import MOST_HEARD_NAMES, SkillGroup, daily_job
 from hey_reachy.skills.plan import Ask, Call, Steps
 from hey_reachy.skills.result import Question, Result, Sentence
 from hey_reachy.skills.wording import Wording
@@ -96,13 +96,8 @@ class MessageSkills(SkillGroup):
         given = {name: each for name, each in (("to", to), ("text", text)) if each}
         return (Call("leave_message", wording.known | given),)
 
-    @built_in(
-        is_on="unless switched off",
-        effect="changes",
-        yields=True,
-        repeatable=False,
-        bind=_bind_leaving,
-        undo=lambda _: Call("undo_change"),
+    @daily_job(
+        effect="changes", repeatable=False, bind=_bind_leaving, undo=lambda _: Call("undo_change")
     )
     def leave_message(self, text: str, to: str = "") -> Result:
         """Keep a message on the robot until that person asks for it. It sends nothing.
@@ -120,7 +115,7 @@ class MessageSkills(SkillGroup):
         to = wording.words("name", answers="to") or next(named, "")
         return (Call("read_messages", {"to": to} if to else {}),)
 
-    @built_in(is_on="unless switched off", effect="reads", yields=True, bind=_bind_reading)
+    @daily_job(effect="reads", bind=_bind_reading)
     def read_messages(self, to: str = "", only_whose: bool = False) -> Result:
         """Tell the messages that were left on the robot for someone.
 
@@ -144,11 +139,8 @@ class MessageSkills(SkillGroup):
         self.replace([], [e.model_copy(update={"told_at": e.told_at or time.time()}) for e in own])
         return Sentence(words=" ".join(map(_told, own)))
 
-    @built_in(
-        is_on="unless switched off",
-        effect="changes",
-        yields=True,
-        bind=lambda _, wording: (Call("announce", _announcement(wording)),),
+    @daily_job(
+        effect="changes", bind=lambda _, wording: (Call("announce", _announcement(wording)),)
     )
     def announce(self, text: str) -> Result:
         """Say something aloud here, and on the home's other speakers."""

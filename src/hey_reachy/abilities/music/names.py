@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
-from rapidfuzz import fuzz, process
-
 from hey_reachy.words.locale import own_phrases
 from hey_reachy.words.wording import plain_words, sound_of
 
@@ -29,6 +27,8 @@ class Names(Generic[T]):
 
     def best(self, words: Sequence[str]) -> list[tuple[float, T]]:
         """A sound alone would not tell "jazz" from "Jess", so the spelling counts too."""
+        from rapidfuzz import fuzz, process  # only here, so that it takes no memory until then
+
         near = process.extract(
             sound_of(words),
             self._sounds,

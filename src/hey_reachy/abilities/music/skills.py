@@ -7,11 +7,11 @@ from hey_reachy.abilities.music.names import name_words
 from hey_reachy.abilities.music.rooms import play_on, player_in
 from hey_reachy.abilities.music.sources import Sources
 from hey_reachy.core.errors import require_short
-from hey_reachy.devices.player.player import CannotPlay, Player
+from hey_reachy.devices.player.player import Player
 from hey_reachy.devices.voice.skills import VOLUME_STEP
 from hey_reachy.links.home_assistant.home import Home
 from hey_reachy.links.home_assistant.layout import without_articles
-from hey_reachy.skills.built_in import SkillGroup, built_in
+from hey_reachy.skills.built_in import SkillGroup, daily_job
 from hey_reachy.skills.plan import Arguments, Ask, Call, Say, Steps
 from hey_reachy.skills.result import NotDone, Question, Result, Sentence
 from hey_reachy.skills.skill import SlotReader
@@ -68,13 +68,7 @@ class MusicSkills(SkillGroup):
             call if "what" in call.arguments else Ask(result_words("what_to_play"), call, "what"),
         )
 
-    @built_in(
-        is_on="unless switched off",
-        effect="changes",
-        yields=True,
-        bind=_bind_playing,
-        ending=_ending,
-    )
+    @daily_job(effect="changes", bind=_bind_playing, ending=_ending)
     def play_media(self, what: str = "", place: str = "") -> Result:
         """Play music, a radio station, a podcast or a sound to sleep to.
 
@@ -89,19 +83,19 @@ class MusicSkills(SkillGroup):
             name = clean_reply(play_on(self.home, there, what, self.sources.tracks_for))
             where = result_words("on_player", name=there.name)
             return Playing(name=name, where=where) if name else self._not_found(what, place)
-        if self.mode.dry_run:
-            return Playing(name=what)
         if not (tracks := self.sources.tracks_for(what)):
             return self._not_found(what, place)
-        if not self.mode.is_live:
-            raise CannotPlay("Music plays only while the assistant runs.")
-        return Playing(name=self.player.play(tracks).name)
+        if not (self.mode.is_live or self.mode.dry_run):
+            return NotDone(words=result_words("only_while_running"))
+        return Playing(name=(tracks[0] if self.mode.dry_run else self.player.play(tracks)).name)
 
     def _not_found(self, what: str, place: str) -> Result:
         if not (place or self.sources.has_any):
             return NotDone(words=result_words("no_music"))
         if self.sources.library.folder and not self.sources.library.is_read:
-            return NotDone(words=result_words("still_reading"))
+            return NotDone(
+                words=result_words("still_reading" if self.mode.is_live else "only_while_running")
+            )
         if not _without_kinds(what):
             asked = Call("play_media", {"place": place} if place else {})
             return Question(ask=Ask(result_words("what_to_play"), asked, "what"))
@@ -137,10 +131,8 @@ class MusicSkills(SkillGroup):
             else Call("control_media", {"action": action}),
         )
 
-    @built_in(
-        is_on="unless switched off",
+    @daily_job(
         effect="changes",
-        yields=True,
         bind=_bind_control,
         knows=_knows,
         ending=lambda given: (

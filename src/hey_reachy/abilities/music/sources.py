@@ -48,7 +48,7 @@ class Sources:
         if not bare:
             return [] if "radio" in kinds else Group("all", [*self.library.songs.values()]).tracks()
         found = self._own(words, kinds)
-        if not kinds & {"radio", "podcast"}:
+        if bare != words and not kinds & {"radio", "podcast"}:
             found += self._own(bare, kinds)
         if "podcast" in kinds or not any(score >= EXACT for score, _ in found):
             found += self._of_podcasts(words, bare)

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import HttpUrl
 
 from hey_reachy.abilities.news.feeds import Story, stories_in
-from hey_reachy.skills.built_in import SkillGroup, built_in
+from hey_reachy.skills.built_in import SkillGroup, daily_job
 from hey_reachy.skills.plan import Ask, Call, Steps
 from hey_reachy.skills.result import Question, Result, Sentence
 from hey_reachy.skills.wording import Wording
@@ -61,10 +61,8 @@ class NewsSkills(SkillGroup):
         about = wording.words("text", "name", "place")
         return (Call("read_news", {"about": about} if about else {}),)
 
-    @built_in(
-        is_on="unless switched off",
+    @daily_job(
         effect="reads",
-        yields=True,
         bind=_bind,
         knows=lambda self, wording: max(self._step(wording)[1], wording.clause.skills["read_news"]),
     )

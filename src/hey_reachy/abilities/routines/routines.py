@@ -11,7 +11,7 @@ from hey_reachy.core.errors import TooLong, carrying_on, require_short
 from hey_reachy.core.storage import Document
 from hey_reachy.pipeline.toolbox.stored_plans import Prepared, Preparer
 from hey_reachy.pipeline.undo.last_change import LastChange
-from hey_reachy.skills.built_in import MOST_HEARD_NAMES, SkillGroup, built_in
+from hey_reachy.skills.built_in import MOST_HEARD_NAMES, SkillGroup, daily_job
 from hey_reachy.skills.deed import Deed, Guard, Thing
 from hey_reachy.skills.plan import Call, Plan, Say, Steps
 from hey_reachy.skills.result import NotDone, Sentence
@@ -105,10 +105,8 @@ class Routines(SkillGroup):
         said = as_said(text, words, orders.places.start, end)
         return (Call("make_routine", {"phrase": name.text, "orders": said}),)
 
-    @built_in(
-        is_on="unless switched off",
+    @daily_job(
         effect="changes",
-        yields=True,
         repeatable=False,
         bind=_bind,
         is_typed=True,

@@ -93,6 +93,7 @@ class OrderSkills(SkillGroup):
         effect="changes",
         repeatable=False,
         comes_with="set_timer",
+        yields=True,
         bind=_bind,
         undo=lambda _: Call("cancel_timer", {"which": result_words("newest")}),
     )

@@ -6,7 +6,7 @@ from typing import Literal
 from hey_reachy.abilities.weather.report import Reporter, Topic
 from hey_reachy.abilities.weather.sources import Sources
 from hey_reachy.core.errors import require_short
-from hey_reachy.skills.built_in import SkillGroup, built_in
+from hey_reachy.skills.built_in import SkillGroup, daily_job
 from hey_reachy.skills.plan import Call, Steps
 from hey_reachy.skills.result import Result, Sentence
 from hey_reachy.skills.wording import Wording
@@ -36,7 +36,7 @@ class WeatherSkills(SkillGroup):
         known = {name: each for name, each in wording.known.items() if name != "if_known"}
         return (Call("get_weather", known | {k: each for k, each in given.items() if each}),)
 
-    @built_in(is_on="unless switched off", effect="reads", yields=True, bind=_bind)
+    @daily_job(effect="reads", bind=_bind)
     def get_weather(
         self,
         about: Topic = "overall",

@@ -16,7 +16,7 @@ class EarSettings(SoundSettings):
     end_pause_seconds: float = Field(0.6, ge=0.2, le=5)
     conversation_mode: bool = False
     transcriber: Annotated[Literal["whisper", "vosk"], Lowered] = "whisper"
-    whisper_model: str = "base.en"
+    whisper_model: str | None = None
     speech_hints: str = Field("", max_length=200)
     save_audio_dir: AnyPath | None = None
     vosk_model: Folder | None = None

@@ -26,8 +26,11 @@ VOSK_ARCHIVE = RemoteFile(
 )
 
 WHISPER_SIZES = ("tiny", "tiny.en", "base", "base.en", "small", "small.en")
+USUAL_SIZE, LARGER_SIZE = "base.en", "small.en"
 # A new fit takes a new name, so that set-up makes the model again.
-ADAPTATIONS = {"base.en": "whisper-base.en-rooms1"}
+ADAPTATIONS = {USUAL_SIZE: "whisper-base.en-rooms1", LARGER_SIZE: "whisper-small.en-rooms1"}
+# The larger size takes about four times this for a request, which then fits into the usual pause.
+QUICK_SECONDS = 0.06
 
 
 def name_downloads(app: App, setup: Setup) -> None:
@@ -36,6 +39,8 @@ def name_downloads(app: App, setup: Setup) -> None:
         setup.need("Listening", partial(fetch_vosk_model, assets, settings))
         if settings.transcriber == "whisper":
             setup.need("Transcription", partial(fetch_adapted_model, assets, settings))
+            if not settings.whisper_model:
+                setup.offer("Better hearing", partial(fetch_larger_if_quick, assets, settings))
 
 
 def vosk_model(assets: Assets, settings: EarSettings) -> Path | None:
@@ -64,7 +69,7 @@ def fetch_vosk_model(
 
 
 def whisper_model(assets: Assets, settings: EarSettings) -> Path | None:
-    if (model := settings.whisper_model) in WHISPER_SIZES:
+    if (model := settings.whisper_model or USUAL_SIZE) in WHISPER_SIZES:
         return assets.find(f"whisper-{model}-ct2")
     if (folder := Path(model).expanduser()).joinpath("model.bin").is_file():
         return folder
@@ -76,20 +81,36 @@ def whisper_model(assets: Assets, settings: EarSettings) -> Path | None:
 
 def adapted_model(assets: Assets, settings: EarSettings) -> Path | None:
     """For a size that has no adaptation, it is the plain model."""
-    name = ADAPTATIONS.get(settings.whisper_model)
-    return assets.find(f"{name}-ct2") if name else whisper_model(assets, settings)
+    sizes = [settings.whisper_model] if settings.whisper_model else [LARGER_SIZE, USUAL_SIZE]
+    if sizes[0] not in ADAPTATIONS:
+        return whisper_model(assets, settings)
+    return next(filter(None, (assets.find(f"{ADAPTATIONS[each]}-ct2") for each in sizes)), None)
 
 
 def fetch_whisper_model(assets: Assets, settings: EarSettings) -> Path:
-    return whisper_model(assets, settings) or _make_models(assets, settings.whisper_model)[0]
+    size = settings.whisper_model or USUAL_SIZE
+    return whisper_model(assets, settings) or _make_models(assets, size)[0]
 
 
 def fetch_adapted_model(assets: Assets, settings: EarSettings) -> Path:
     fetch_whisper_model(assets, settings)
-    return adapted_model(assets, settings) or _make_models(assets, settings.whisper_model)[-1]
+    size = settings.whisper_model or USUAL_SIZE
+    return adapted_model(assets, settings) or _make_models(assets, size)[-1]
 
 
-def _make_models(assets: Assets, size: str) -> list[Path]:
+def fetch_larger_if_quick(assets: Assets, settings: EarSettings) -> Path | str:
+    """It writes the requests down. The usual size still judges the wake phrase."""
+    from hey_reachy.devices.ears.whisper import Whisper
+
+    if found := assets.find(f"{ADAPTATIONS[LARGER_SIZE]}-ct2"):
+        return found
+    usual = whisper_model(assets, settings)
+    if not usual or Whisper(usual).seconds_to_encode() > QUICK_SECONDS:
+        return f"{USUAL_SIZE} stays, as {LARGER_SIZE} needs a quicker machine."
+    return _make_models(assets, LARGER_SIZE, with_plain=False)[-1]
+
+
+def _make_models(assets: Assets, size: str, *, with_plain: bool = True) -> list[Path]:
     """The plain one, and then any adapted one. One download serves both."""
     name = f"whisper-{size}"
     what = f"The model {name}"
@@ -99,7 +120,7 @@ def _make_models(assets: Assets, size: str) -> list[Path]:
     assets.consent.require_download(what, total, assets.downloads, 2 * total)
     if not (source := assets.downloads / f"{name}.source").exists():
         hub.download_folder(what, files, source, assets.consent.arrived)
-    additions: dict[str, list[Path]] = {name: []}
+    additions: dict[str, list[Path]] = {name: []} if with_plain else {}
     if adapted := ADAPTATIONS.get(size):
         additions[adapted] = [locale_file(f"{adapted}.safetensors")]
     for each, added in additions.items():

@@ -35,7 +35,7 @@ def adapted_recogniser(
 ) -> Recogniser | None:
     from hey_reachy.devices.ears.whisper import Whisper
 
-    if settings.whisper_model in ADAPTATIONS:
+    if settings.whisper_model in (None, *ADAPTATIONS):
         with carrying_on("Until then plain Whisper transcribes, slowly and with more mistakes."):
             return Whisper(fetch_adapted_model(assets, settings), names, is_adapted=True)
     return None

@@ -8,6 +8,7 @@ import logging
 import math
 import os
 import runpy
+import timeit
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -122,6 +123,11 @@ class Whisper:
             return Transcript()
         near = ((each, score - best) for each, score in rivals if score > best - RIVALS_LOSS)
         return Transcript(text, doubt > UNSURE_A_TOKEN, tuple(near))
+
+    def seconds_to_encode(self) -> float:
+        """A wake's window, on this machine. The first runs are slow, so it is the best of a few."""
+        silence = np.zeros(RATE, np.float32)
+        return min(timeit.repeat(lambda: self._encode(silence, WAKE_WINDOW_SECONDS), number=1))
 
     def _log_probabilities(
         self, sound: Any, frames: int, tokens: list[int], talk_so_far: str = ""

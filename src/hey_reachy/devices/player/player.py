@@ -79,7 +79,7 @@ class Player:
         """The monotonic time of its last block that was not silent."""
         self._queue, self._voice = queue, voice
         self._tracks: list[Track] = []
-        self._place = 0
+        self._place = self._stops = 0
         self._source: _Source | None = None
         self._changing = threading.Lock()
         self._is_danced_to = False
@@ -98,15 +98,16 @@ class Player:
         """Returns the track once its sound has come. If none comes, what played before goes on."""
         if not self._voice().is_audible:
             raise CannotPlay("Music needs a speaker, and AUDIO_OUT is none or a folder.")
+        stops = self._stops
         for at, track in enumerate(tracks[place : place + MOST_TRIES], place):
-            if (source := _Source(track)).begins():
+            if (source := _Source(track)).begins() and stops == self._stops:
                 with self._changing:
-                    self.stop()
+                    self._end_the_track()
                     self._tracks, self._place, self._source = list(tracks), at, source
                 unattended(self._pour, source)
                 return track
             source.is_over.set()
-        raise CannotPlay("No sound came.")
+        raise CannotPlay("No sound came, or it was stopped first.")
 
     def skip(self, by: int) -> Track | None:
         """None if there is no such track. By 0 it starts again, also after a stop."""
@@ -122,6 +123,11 @@ class Player:
         return bool(others)
 
     def stop(self) -> None:
+        """Also a track that is still being fetched."""
+        self._stops += 1
+        self._end_the_track()
+
+    def _end_the_track(self) -> None:
         self.is_paused = False
         if source := self._source:
             source.is_over.set()

@@ -73,7 +73,7 @@ class VoiceSkills(SkillGroup):
             self.volume.set(max(self.volume.percent + change, least))
         return VolumeLevel(percent=self.volume.percent)
 
-    @built_in(effect="changes", is_on="always", repeatable=False)
+    @built_in(effect="changes", is_on="always", repeatable=False, yields=True)
     def do_not_disturb(self, until: str = "", is_on: bool = True) -> Result:
         """Keep silent unless spoken to, apart from alarms.
 
