@@ -57,6 +57,7 @@ def main() -> None:
             "REACHY_DATA_DIR": scratch,
             "OLLAMA_MODELS": str(models / "ollama-models"),
             "OLLAMA_HOST": f"127.0.0.1:{port}",
+            "WHISPER_MODEL": "base.en",  # so that a quick machine tests the same models
         }
         # A copy of the script, so that the developer's own .env stays out.
         script = shutil.copy(Path(__file__).parents[1] / "reachy_assistant.py", scratch)

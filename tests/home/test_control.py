@@ -62,7 +62,7 @@ Mum said turn on the bedroom light|
 What if I turned off the kitchen light?|
 Turn on the bedroom light at seven|
 Turn off the kitchen light when I leave|
-Turn on the bedroom light for five minutes|
+Turn on the bedroom light for five minutes|light.bed=on
 The bedroom light is on|
 Turn on the attic light|
 Turn on the cellar light|
@@ -80,7 +80,7 @@ Turn on the coffee machine / Is the oven on? / Turn it off|coffee=on
 Is the oven on? / Turn it off / The hall light|hall=off
 Turn on both lights|
 turn off the kitchen lights in ten minutes|
-put the fan on for half an hour|
+put the fan on for half an hour|fan.bed=on
 more light please / Yes|ceiling=on lamp=on
 Which lights are on? / Turn them off except the hall|kitchen=off counter=off
 """

@@ -31,7 +31,6 @@ def test_a_room_plays_through_its_own_search(living_in, running_hass):
     reply = robot.reply("play Nina Simone in the kitchen for ten minutes")
     assert reply.startswith("Playing Nina Simone on the Kitchen speaker. I'll pause")
     assert running_hass.states()[SPEAKER["id"]]["attributes"]["media_content_id"] == "library://1"
-    robot.timers.replace(robot.timers.all(), [])
 
 
 def test_an_announcement_reaches_the_other_speakers(living_in, running_hass):
@@ -50,6 +49,7 @@ def test_an_order_waits_or_lasts_also_after_a_question(living_in, running_hass):
         robot.timers.replace(timers, [])
         return [(e.seconds, *call.arguments.values()) for e in timers for call in e.calls]
 
+    stored()  # other tests share this robot
     robot.reply("turn on the fan in ten minutes")
     assert (stored(), running_hass.state(FAN["id"])) == ([(600, "on", "#fan.desk")], "off")
     robot.reply("turn the fan on for half an hour")

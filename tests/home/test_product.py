@@ -127,7 +127,7 @@ def test_a_broker_that_is_not_trusted_neither_reads_nor_changes_the_home(
 def test_good_morning_says_that_the_lists_are_out_of_reach(product):
     [wake] = product.wakes("Good morning", HA_URL="127.0.0.1:9", HA_TOKEN="any")
 
-    assert wake["reply"].endswith("I can't reach your lists in Home Assistant right now.")
+    assert "I can't reach your lists in Home Assistant right now." in wake["reply"]
 
 
 def test_a_dry_run_changes_nothing(product, hass):

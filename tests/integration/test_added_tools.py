@@ -135,6 +135,7 @@ def test_a_ban_a_question_a_story_or_a_supposition_changes_nothing(planning, wor
         "Turn the treadmill off.",
         "Oil the treadmill.",
         "Treadmill",
+        "Tell Sam to start the treadmill.",
         "Give the cat ten grams more.",
         "Brew the tea with two cups.",
         "Start the lawnmower.",
@@ -145,12 +146,6 @@ def test_the_nearest_tool_is_not_run_for_something_else(planning, words):
     steps = planning.plan(words).steps
 
     assert all(isinstance(step, Say | Ask | Talk) or step.tool == "do_later" for step in steps)
-
-
-def test_an_order_inside_a_message_is_not_run(planning):
-    assert [tool for tool, _ in planning.calls("Tell Sam to start the treadmill.")] == [
-        "leave_message"
-    ]
 
 
 def test_a_tool_is_found_by_its_meaning(planning):

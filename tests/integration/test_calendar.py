@@ -218,3 +218,11 @@ def test_a_link_is_only_read_and_one_that_is_down_is_named(robot_with, net):
         == "Sorry, I can only read that calendar."
     )
     assert robot.reply("when is my dentist appointment").endswith("one of your calendars.")
+
+
+def test_a_stored_fact_is_told_beside_the_calendar(robot_with):
+    robot = robot_with()
+    robot.reply("Remember that my dentist appointment is on the ninth")
+
+    assert "on the ninth" in robot.reply("when is my dentist appointment")
+    assert [use.name for use in robot.uses] == ["read_calendar"]

@@ -1,7 +1,8 @@
 """Finding and playing, on real files and streams, with a speaker that only counts."""
 
 import time
-from itertools import islice
+from functools import partial
+from itertools import islice, repeat
 from unittest.mock import Mock
 
 import pytest
@@ -115,20 +116,29 @@ def test_a_dance_falls_on_the_beat(tempo):
     assert abs((time.monotonic() + move.times[1] - at + found / 2) % found - found / 2) < 0.15
 
 
-@pytest.mark.parametrize("level", [1, 0, None])
-def test_the_bell_takes_over_from_a_silent_station(monkeypatch, level):
-    monkeypatch.setattr(bell, "SILENT_SECONDS", 1.0)
-    station = bell.Station(
-        a_player(), lambda _: [] if level is None else [track_of(tone(300) * level)]
-    )
-
+def a_station(*levels):
+    tracks = [Track("", partial(repeat, Sound(tone(0.1) * each, RATE))) for each in levels]
+    station = bell.Station(a_player(), lambda _: tracks)
     station.begin([Mock(sound="Radio 4")])
+    return station
 
-    if level:
-        time.sleep(1.5)
-        assert station.stands_in()
-        station.end()
-    wait_for(lambda: not (station.stands_in() or station.player.now))
+
+def test_a_station_stands_in_for_the_bell_until_the_ring_ends():
+    station = a_station(1)
+    wait_for(lambda: station.player.heard_at)
+    assert station.stands_in()
+
+    station.end()
+
+    assert station.player.now is None
+
+
+@pytest.mark.parametrize("levels", [(0,), ()])
+def test_the_bell_takes_over_from_a_station_that_is_silent_or_missing(monkeypatch, levels):
+    monkeypatch.setattr(bell, "SILENT_SECONDS", 0.5)
+    station = a_station(*levels)
+
+    assert wait_for(lambda: not (station.stands_in() or station.player.now))
 
 
 def test_a_stop_ends_a_track_that_has_not_begun():

@@ -25,7 +25,9 @@ def test_a_wake_and_then_silence_calls_no_model(product, model, tmp_path):
 def test_a_question_is_followed_up_and_a_statement_is_not(product, model, tmp_path):
     model.script(says("Which room?"), says("It is warm."))
 
-    wakes = hearing(product, tmp_path, ["Hey Reechy, is it warm?"], ["The kitchen."], ["Thanks."])
+    wakes = hearing(
+        product, tmp_path, ["Hey Reechy, write me a poem."], ["The kitchen."], ["Thanks."]
+    )
 
     assert [wake["reply"] for wake in wakes] == ["Which room?", "It is warm."]
     assert "kitchen" in wakes[1]["request"].lower()

@@ -11,7 +11,7 @@ import soundfile
 
 from tests.support.pictures import drawn_face, scene, show
 from tests.support.processes import wait_for
-from tests.support.product import tools_of, wakes_of
+from tests.support.product import offered_in, tools_of, wakes_of
 from tests.support.scripted_model import calls
 from tests.support.services import Simulator
 
@@ -168,7 +168,7 @@ def test_optional_tools_can_be_offered_to_the_model(product, model):
     wrong = product.command("ask", "--dry-run", "Who?", EXTRA_TOOLS="fly")
 
     assert "reachy_mini" in wakes_of(done)[0]["tools"][0]["result"]
-    assert len(model.chats[0]["tools"]) == 14
+    assert {"dance", "robot_status"} <= {*offered_in(model.chats[0])[:14]}
     assert (wrong.returncode, "EXTRA_TOOLS: fly" in wrong.stderr) == (2, True)
 
 

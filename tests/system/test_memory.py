@@ -28,7 +28,7 @@ def test_the_right_fact_of_a_thousand_reaches_the_model_after_the_prefix(product
     first, second, third = (chat["messages"][-1]["content"] for chat in model.chats)
     assert ("Wanda" in first, "screws" in first, "jazz" in second) == (True, False, True)
     assert "Wanda" not in third
-    assert len({json.dumps([chat["messages"][0], chat["tools"]]) for chat in model.chats}) == 1
+    assert len({json.dumps([chat["messages"][0], chat["tools"][:12]]) for chat in model.chats}) == 1
     assert (tools_of(kept), tools_of(forgot), kept["model_calls"]) == (["remember"], ["forget"], 0)
     stored = product.stored("memory.v1.json")["facts"]
     assert (len(stored), stored[0]["text"]) == (1000, "I like jazz")

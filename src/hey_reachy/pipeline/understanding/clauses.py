@@ -99,6 +99,7 @@ class ClausePlanner:
                 return True
             steps = self._steps(choice, "")
             is_open = any(isinstance(e, Talk) or getattr(e, "is_guess", False) for e in steps)
+            is_open |= any(score >= TOUCHES_FROM for score, _ in self._facts_beside(choice))
             is_sure = choice.certainty >= ACTS_FROM and not (is_open or self.always_asks_model)
             return is_sure and (choice.label in PLANS_WITHOUT_A_TOOL or self._is_for_a_tool(choice))
 
@@ -115,7 +116,10 @@ class ClausePlanner:
             if self.always_asks_model:
                 return (Choose((skill.name,), clause.text, lambda _: self._of(skill, choice)),)
             if steps := self._of(skill, choice):
-                return steps
+                return (
+                    *(facts_told(clause, situation) if self._facts_beside(choice) else ()),
+                    *steps,
+                )
         is_asked = clause.act not in (Act.ORDER, Act.HINT)
         if told := self._health(choice) or (is_asked and facts_told(clause, situation)):
             return told
@@ -132,6 +136,12 @@ class ClausePlanner:
         # "Did anyone lock the door?" is no reason even to offer it.
         is_asked = choice.clause.act == Act.QUESTION
         return choice.certainty >= MOVES_FROM or not (is_asked or skill.effect != "changes")
+
+    def _facts_beside(self, choice: Choice) -> list[tuple[float, str]]:
+        """ "When is the party?" may be for the calendar, and a stored fact may answer it too."""
+        clause, is_a_job = choice.clause, choice.skill and choice.skill.workings.yields
+        is_open = clause.act == Act.QUESTION and all(e.role != "time" for e in clause.values)
+        return self.maker.situation.facts_on(clause.text) if is_a_job and is_open else []
 
     def _health(self, choice: Choice) -> Steps:
         if self._is_for_a_tool(choice) or choice.clause.act in (Act.ORDER, Act.HINT):
