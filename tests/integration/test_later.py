@@ -104,3 +104,14 @@ def test_a_message_waits_for_its_person(robot_with):
     assert "in person" in robot.reply("any messages for Sam", by=Asker.GUEST)
     assert robot.reply("any messages?", "Sam").endswith(": the dog has been fed.")
     assert "message" not in robot.reply("good morning")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Forget what I said about giving the greenhouse ten minutes.",
+        "How many songs did I skip this morning?",
+    ],
+)
+def test_a_time_that_is_only_spoken_of_stores_no_order(robot, words):
+    assert robot.calls(words) == []

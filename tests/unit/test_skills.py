@@ -13,6 +13,8 @@ from hey_reachy.words.mishearings import repair_slips
 @pytest.mark.parametrize(
     ("name", "about", "effect"),
     [
+        ("check_email", "Check the inbox for new emails.", "reads"),
+        ("tyre_pressure", "Report the air pressure in the car's tyres.", "reads"),
         ("get_weather", "Get the weather for a place.", "reads"),
         ("needs_water", "Tell whether a plant needs water.", "reads"),
         ("print_progress", "Progress of the current print.", "reads"),

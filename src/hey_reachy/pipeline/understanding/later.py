@@ -17,6 +17,11 @@ def is_lasting(when: str) -> bool:
     return bool({"until", "till"} & {*said[:1]} or ("for" in said[:1] and time and time.seconds))
 
 
+def is_bare(when: str) -> bool:
+    """A length with no "in" or "for" may be a part of what is spoken of."""
+    return bool((time := time_words(when)) and time.length == " ".join(plain_words(when)))
+
+
 def ending_of(call: Call, skills: Mapping[str, Skill]) -> Call | None:
     ending = skills[call.tool].workings.ending
     return end if ending and (end := ending(call.arguments)) and end.tool in skills else None

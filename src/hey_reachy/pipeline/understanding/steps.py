@@ -7,7 +7,7 @@ from datetime import datetime
 
 from hey_reachy.core.errors import AssistantError
 from hey_reachy.pipeline.understanding.added_tools import AddedTools
-from hey_reachy.pipeline.understanding.later import LATER, ending_of, for_later, is_lasting
+from hey_reachy.pipeline.understanding.later import LATER, ending_of, for_later, is_bare, is_lasting
 from hey_reachy.pipeline.understanding.sentences import Match
 from hey_reachy.pipeline.understanding.situation import Situation
 from hey_reachy.pipeline.understanding.values import BINDING_ROLES, ValueBinder, taken_by
@@ -87,7 +87,8 @@ class StepMaker:
                 " ".join(each.text for each in unused),
                 deed_in_words(self.situation.skills.get(call.tool, skill), call.arguments),
             )
-            if unused and is_for_later and not asks_already and (later := self.timed(steps, when)):
+            is_timed = unused and is_for_later and wording.clause.act != Act.QUESTION
+            if is_timed and not asks_already and (later := self.timed(steps, when)):
                 doubt = Ask(reply("confirm", deed=f"{deed} {when}"), call, when=when)
                 return (doubt,) if is_doubtful else later
             key = "confirm" if not unused else "confirm_now" if is_for_later else "confirm_without"
@@ -99,7 +100,7 @@ class StepMaker:
         skills, lasts = self.situation.skills, is_lasting(when)
         calls = [each.call if isinstance(each, Ask) else each for each in steps]
         own = [each for each in calls if isinstance(each, Call) and each.tool in skills]
-        if not (self.situation.name_for(LATER) and own and own == calls):
+        if not (self.situation.name_for(LATER) and own and own == calls) or is_bare(when):
             return ()
         kept = [ending_of(each, skills) for each in own] if lasts else own
         [later] = self.with_values((for_later(own, when, skills),))
