@@ -41,7 +41,7 @@ def test_an_order_waits_and_is_corrected_listed_and_cancelled_as_a_timer(robot):
 def test_an_order_for_a_day_asks_for_the_hour(robot):
     replies = list(robot.replies(["add milk to the list on Friday", "at 9 am"]))
 
-    assert replies[0].startswith("At what time")
+    assert replies[0].startswith("You want me to add milk to your shopping list. At what time")
     assert replies[1].startswith("I'll add milk to your shopping list at 9:00 AM")
     assert "milk" not in robot.reply("read my shopping list")
 
@@ -104,6 +104,7 @@ def test_a_message_waits_for_its_person(robot_with):
     assert "in person" in robot.reply("any messages for Sam", by=Asker.GUEST)
     assert robot.reply("any messages?", "Sam").endswith(": the dog has been fed.")
     assert "message" not in robot.reply("good morning")
+    assert robot.reply("text lucy that im on my way").endswith("im on my way.")
 
 
 @pytest.mark.parametrize(

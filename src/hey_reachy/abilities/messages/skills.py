@@ -20,7 +20,7 @@ from hey_reachy.skills.result import Question, Result, Sentence
 from hey_reachy.skills.wording import Wording
 from hey_reachy.words.locale import result_words
 from hey_reachy.words.moments import spoken_moment
-from hey_reachy.words.wording import listed, plain_words, some_of, sound_of
+from hey_reachy.words.wording import as_said, listed, plain_words, some_of, sound_of, words_in
 
 MOST_MESSAGES, MOST_CHARS, MOST_NAME_CHARS, MOST_TOLD = 100, 500, 60, 5
 HEARD_SECONDS = 600.0  # a message stays this long after it is told, as the telling may be cut off
@@ -92,7 +92,7 @@ class MessageSkills(SkillGroup):
 
     def _bind_leaving(self, wording: Wording) -> Steps:
         to = "" if wording.asked_for else wording.words("name")
-        text = wording.take_all() if wording.asked_for else wording.passage("text", "time", "place")
+        text = wording.take_all() if wording.asked_for else _message_in(wording)
         given = {name: each for name, each in (("to", to), ("text", text)) if each}
         return (Call("leave_message", wording.known | given),)
 
@@ -149,6 +149,15 @@ class MessageSkills(SkillGroup):
         has_failed = self.home.is_set_up and not announce_around(self.home, text, self.robot_name)
         key = "announced_only_here" if has_failed else "announced"
         return Sentence(words=result_words(key, text=text[:1].upper() + text[1:]))
+
+
+def _message_in(wording: Wording) -> str:
+    """Where it ends the clause, it keeps last words that the reader has left unmarked."""
+    values, words = wording.clause.values, words_in(wording.text)
+    said, end = wording.passage("text", "time", "place"), len(words)
+    if said and values[-1].role == "text" and values[-1].places.stop < end:
+        return f"{said} {as_said(wording.text, words, values[-1].places.stop, end)}"
+    return said
 
 
 def _announcement(wording: Wording) -> dict[str, str]:

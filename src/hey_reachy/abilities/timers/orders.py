@@ -61,9 +61,8 @@ class OrderSkills(SkillGroup):
         try:
             timer = self._scheduled(blank, order)
         except Unclear as question:
-            return Deed.giving(
-                Question(ask=Ask(str(question), Call("do_later", order.given), "when"))
-            )
+            asked = result_words("order_question", deed=plan.words, question=question)
+            return Deed.giving(Question(ask=Ask(asked, Call("do_later", order.given), "when")))
         if not timer:
             return Deed.giving(NotDone(words=result_words("no_sun")))
         deed = Deed.giving(
