@@ -129,7 +129,8 @@ class MessageSkills(SkillGroup):
         own = [each for each in kept if not each.to or each.is_named_in(to)]
         if only_whose:
             return Sentence(
-                words=result_words("messages_for", names=whose), is_spoken=bool(waiting)
+                words=result_words("messages_for" if waiting else "no_messages", names=whose),
+                is_spoken=bool(waiting),
             )
         if not (own := ([e for e in own if not e.told_at] or own)[:MOST_TOLD]):
             if waiting and not to:
