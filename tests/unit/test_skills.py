@@ -5,7 +5,7 @@ from strands.tools.tools import PythonAgentTool
 
 from hey_reachy.pipeline.wake.replies import honest_part
 from hey_reachy.skills.schema import parameters_of
-from hey_reachy.skills.skill import Skill
+from hey_reachy.skills.skill import Skill, SkillWords
 from hey_reachy.words.locale import skill_tables
 from hey_reachy.words.mishearings import repair_slips
 
@@ -78,3 +78,10 @@ def test_no_two_features_use_one_name_for_their_words():
     for part in ("results", "words"):
         names = Counter(name for table in tables for name in table.get(part, ()))
         assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_a_skill_gives_way_to_a_tool_whose_name_spells_its_number():
+    spec = {"name": "game", "description": "", "inputSchema": {"json": {}}}
+    words = SkillWords(gives_way_to="20 questions")
+
+    assert Skill(PythonAgentTool("game", spec, print), words=words).gives_way_to("twenty_questions")

@@ -16,7 +16,7 @@ from hey_reachy.skills.schema import Parameter, parameters_of
 from hey_reachy.words.locale import Phrases
 from hey_reachy.words.prose import LONGEST_REPLY_CHARS, clean_reply
 from hey_reachy.words.sentence_encoder import Classifier, SentenceEncoder, word_features
-from hey_reachy.words.wording import content_words, stem
+from hey_reachy.words.wording import content_words, plain_words, stem
 
 BUILT_IN = "built in"
 MOST_SUMMARY_CHARS = 160
@@ -177,7 +177,9 @@ class Skill:
 
     def gives_way_to(self, added: str) -> bool:
         has_its_name = self.workings.yields and added.replace("-", "_") == self.name
-        return has_its_name or Phrases(self.words.gives_way_to).found_in(_spoken(added).split())
+        return has_its_name or Phrases(self.words.gives_way_to).found_in(
+            plain_words(_spoken(added))
+        )
 
     @cached_property
     def summary(self) -> str:
