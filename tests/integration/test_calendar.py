@@ -1,7 +1,6 @@
 """Our own file, a real Radicale, and files as others export them."""
 
 import sys
-import time
 from contextlib import closing
 from datetime import date, datetime, timedelta
 
@@ -15,6 +14,7 @@ from hey_reachy.core.errors import Unavailable
 from hey_reachy.pipeline.toolbox.gate import Asker
 from hey_reachy.words.moments import Unclear
 from tests.support.services import Server
+from tests.support.virtual_time import in_zone
 
 MONDAY = datetime(2027, 3, 1, 10)
 WINDOWS_ZONE = """BEGIN:VTIMEZONE
@@ -83,12 +83,9 @@ END:VCALENDAR
 
 
 @pytest.fixture
-def in_london(monkeypatch):
-    with monkeypatch.context() as patched:
-        patched.setenv("TZ", "Europe/London")
-        time.tzset()
+def in_london():
+    with in_zone("Europe/London"):
         yield
-    time.tzset()
 
 
 @pytest.mark.parametrize("by", EXPORTS)

@@ -66,12 +66,18 @@ class VirtualRobot:
 
 
 @contextmanager
-def robot_in_london(folder, local_time):
+def in_zone(name):
     try:
-        with patch.dict(os.environ, TZ="GMT0BST,M3.5.0/1,M10.5.0"):
+        with patch.dict(os.environ, TZ=name):
             time.tzset()
-            robot = VirtualRobot(folder, local_time.timestamp())
-            with patch.object(storage, "write_whole", robot.write):
-                yield robot
+            yield
     finally:
         time.tzset()
+
+
+@contextmanager
+def robot_in_london(folder, local_time):
+    with in_zone("GMT0BST,M3.5.0/1,M10.5.0"):
+        robot = VirtualRobot(folder, local_time.timestamp())
+        with patch.object(storage, "write_whole", robot.write):
+            yield robot

@@ -1,19 +1,16 @@
-import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from hey_reachy.pipeline.wake.replies import is_grounded
 from hey_reachy.words.periods import find_period
+from tests.support.virtual_time import in_zone
 
 
 @pytest.fixture
-def in_berlin(monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setenv("TZ", "Europe/Berlin")
-        time.tzset()
+def in_berlin():
+    with in_zone("Europe/Berlin"):
         yield
-    time.tzset()
 
 
 @pytest.mark.parametrize(

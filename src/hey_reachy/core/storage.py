@@ -62,10 +62,19 @@ def keep_newest(written: Path, pattern: str, most: int) -> None:
         oldest.unlink(missing_ok=True)
 
 
-def parse_file(file: Path, kind: type[Content]) -> Content:
+def bounded(file: Path) -> Path:
     if file.stat().st_size > MOST_BYTES:
         raise OSError(f"it is over {MOST_BYTES // 10**6} MB")
-    return kind.model_validate_json(file.read_text(encoding="utf-8-sig"))
+    return file
+
+
+def editing_lock(file: Path) -> FileLock:
+    """One serves all the files of its folder."""
+    return FileLock(file.with_name(".editing.lock"), LOCK_SECONDS)
+
+
+def parse_file(file: Path, kind: type[Content]) -> Content:
+    return kind.model_validate_json(bounded(file).read_text(encoding="utf-8-sig"))
 
 
 @contextmanager
@@ -106,14 +115,11 @@ class Document(Generic[Content]):
         if self._dry_run:
             yield self.read().model_copy(deep=True)
             return
-        with explained(self.file), self._lock():
+        with explained(self.file), editing_lock(self.file):
             content = self._load(is_locked=True)
             yield content
             write_whole(self.file, content.model_dump_json(indent=1, by_alias=True))
             self._known = (None, content)
-
-    def _lock(self) -> FileLock:
-        return FileLock(self.file.with_name(".editing.lock"), LOCK_SECONDS)
 
     def _load(self, *, is_locked: bool) -> Content:
         try:
@@ -126,7 +132,7 @@ class Document(Generic[Content]):
         except UnicodeDecodeError:
             damage = "it is not UTF-8"
         if not is_locked:  # an editor may just have mended it
-            with self._lock():
+            with editing_lock(self.file):
                 return self._load(is_locked=True)
         aside = self.file
         if not self._dry_run:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import date, datetime, time, tzinfo
 from itertools import count, takewhile
 from typing import Literal, Self
 
@@ -29,13 +29,12 @@ class Sun(BaseModel):
     latitude: float
     longitude: float
 
-    def on(self, day: date) -> datetime | None:
-        """In local time. None in a polar day or night."""
-        zone = datetime.combine(day, time(12)).astimezone().tzinfo
+    def on(self, day: date, zone: tzinfo | None = None) -> datetime | None:
+        """On the clocks of that zone, or else the local ones. None in a polar day or night."""
+        zone = zone or datetime.combine(day, time(12)).astimezone().tzinfo
+        place = Observer(self.latitude, self.longitude)
         with suppress(ValueError):
-            at: datetime = getattr(sun, self.event)(
-                Observer(self.latitude, self.longitude), day, zone
-            )
+            at: datetime = getattr(sun, self.event)(place, day, zone)
             return at.replace(tzinfo=None, second=0, microsecond=0)
         return None
 

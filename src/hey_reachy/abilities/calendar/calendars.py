@@ -8,15 +8,13 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from hey_reachy.abilities.calendar import ical
 from hey_reachy.abilities.calendar.events import Calendar, CalendarUnavailable, Event
 from hey_reachy.core.fetching import fetch
 from hey_reachy.core.storage import (
-    LOCK_SECONDS,
-    MOST_BYTES,
     StorageUnavailable,
+    bounded,
+    editing_lock,
     explained,
     write_whole,
 )
@@ -47,13 +45,12 @@ class FileCalendar(Calendar):
             ical.change(whole, old, new, with_its_repeats=with_its_repeats)
 
     def _read(self) -> Any:
-        if self.file.exists() and self.file.stat().st_size > MOST_BYTES:
-            raise OSError(f"it is over {MOST_BYTES // 10**6} MB")
-        return ical.parsed(self.file.read_bytes() if self.file.exists() else None, str(self.file))
+        data = bounded(self.file).read_bytes() if self.file.exists() else None
+        return ical.parsed(data, str(self.file))
 
     @contextmanager
     def _editing(self) -> Iterator[Any]:
-        with explained(self.file), FileLock(self.file.with_name(".editing.lock"), LOCK_SECONDS):
+        with explained(self.file), editing_lock(self.file):
             if (whole := self._read()).setdefault(VERSION_KEY, VERSION) != VERSION:
                 raise StorageUnavailable(f"{self.file} is from a newer release. Upgrade.")
             yield whole

@@ -6,12 +6,13 @@ from datetime import datetime
 
 from hey_reachy.abilities.calendar.caldav import CalDav
 from hey_reachy.abilities.calendar.calendars import HomeCalendar
-from hey_reachy.abilities.calendar.events import DAY, Calendar, CalendarUnavailable, Event
+from hey_reachy.abilities.calendar.events import Calendar, CalendarUnavailable, Event
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.threads import from_each
 from hey_reachy.links.home_assistant.home import Home
 from hey_reachy.pipeline.undo.last_change import LastChange
 from hey_reachy.words.locale import result_words
+from hey_reachy.words.periods import DAY
 
 MOST_OF_THE_HOME = 12
 

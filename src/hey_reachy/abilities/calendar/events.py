@@ -8,10 +8,10 @@ from typing import Any, Self
 from hey_reachy.core.errors import AssistantError, Unavailable
 from hey_reachy.words.locale import result_words
 from hey_reachy.words.moments import spoken_clock, spoken_day, spoken_moment
+from hey_reachy.words.periods import DAY
 from hey_reachy.words.prose import without_symbols
 
 MOST_TITLE_CHARS = 120
-DAY = timedelta(days=1)
 
 
 class CalendarUnavailable(Unavailable):

@@ -7,7 +7,6 @@ from fastapi import APIRouter
 from hey_reachy.abilities.calendar.caldav import CalDav
 from hey_reachy.abilities.calendar.calendars import FileCalendar, LinkedCalendar
 from hey_reachy.abilities.calendar.diary import Diary
-from hey_reachy.abilities.calendar.events import DAY
 from hey_reachy.abilities.calendar.settings import CalendarSettings
 from hey_reachy.abilities.calendar.skills import CalendarSkills
 from hey_reachy.core.errors import WrongField
@@ -17,6 +16,7 @@ from hey_reachy.links.home_assistant.feature import the_home
 from hey_reachy.pipeline.undo.feature import the_last_change
 from hey_reachy.wiring.app import App, Feature, Part
 from hey_reachy.words.moments import Unclear
+from hey_reachy.words.periods import DAY
 
 SHOWN, MOST_SHOWN = 31 * DAY, 50
 

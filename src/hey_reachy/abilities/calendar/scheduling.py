@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 
-from hey_reachy.abilities.calendar.events import DAY, Event
+from hey_reachy.abilities.calendar.events import Event
 from hey_reachy.words.days import WEEKDAYS
 from hey_reachy.words.lengths import length_in
 from hey_reachy.words.locale import result_words
 from hey_reachy.words.moments import TimeWords, Unclear, time_words
-from hey_reachy.words.periods import PARTS
+from hey_reachy.words.periods import DAY, PARTS
 from hey_reachy.words.repeats import Repeat
 from hey_reachy.words.spans import HOUR
 from hey_reachy.words.wording import plain

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from hey_reachy.abilities.calendar.diary import Diary
-from hey_reachy.abilities.calendar.events import DAY, MOST_TITLE_CHARS, Event
+from hey_reachy.abilities.calendar.events import MOST_TITLE_CHARS, Event
 from hey_reachy.abilities.calendar.scheduling import moved, scheduled, start_and_end
 from hey_reachy.core.errors import require_short
 from hey_reachy.skills.built_in import SkillGroup, daily_job
@@ -15,6 +15,7 @@ from hey_reachy.skills.result import NotDone, Question, Result, Sentence
 from hey_reachy.skills.wording import Wording
 from hey_reachy.words.locale import own_phrases, result_words
 from hey_reachy.words.moments import Unclear, time_words
+from hey_reachy.words.periods import DAY
 from hey_reachy.words.spans import Span, span_of
 from hey_reachy.words.wording import plain_words, some_of, stems
 

@@ -26,7 +26,7 @@ def announce_around(home: Home, text: str, robot_name: str) -> bool:
     with carrying_on():
         layout, calls = home.known_layout(), dict[object, tuple[str, str, dict[str, Any]]]()
         players = (e for e in layout.entities if e.domain == "media_player")
-        able = [e.id for e in players if e.attributes.get("supported_features", 0) & CAN_ANNOUNCE]
+        able = [e.id for e in players if e.can(CAN_ANNOUNCE)]
         for id in [*layout.shared("assist_satellite"), *able]:
             names = layout.devices[id].names
             if terms_of(robot_name) in map(terms_of, names):

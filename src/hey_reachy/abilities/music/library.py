@@ -55,11 +55,9 @@ class Group(NamedTuple):
     songs: list[Song]
 
     def tracks(self) -> list[Track]:
-        songs = sorted(self.songs) if self.kind == "album" else self.songs
-        mixed = (
-            songs if self.kind == "album" else random.sample(songs, min(len(songs), MOST_QUEUED))
-        )
-        return [each.track() for each in mixed[:MOST_QUEUED]]
+        count = min(len(self.songs), MOST_QUEUED)
+        songs = sorted(self.songs) if self.kind == "album" else random.sample(self.songs, count)
+        return [each.track() for each in songs[:count]]
 
 
 def _groups(songs: Sequence[Song]) -> Iterator[tuple[list[str], Group]]:

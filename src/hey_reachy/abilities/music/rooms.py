@@ -13,17 +13,17 @@ def player_in(home: Home, place: str) -> Entity | None:
     """By its room or by its name. One that can search comes first, and a television last."""
     layout = home.known_layout()
     terms = without_articles(layout.terms_of(place))
-    players = (e for e in layout.entities if e.domain == "media_player" and _can(e, CAN_PLAY))
+    players = (e for e in layout.entities if e.domain == "media_player" and e.can(CAN_PLAY))
     there = [e for e in players if terms in e.names or (e.area and terms in e.area.names)]
     return max(
-        there, key=lambda e: (_can(e, CAN_SEARCH), "media_player.tv" not in e.kinds), default=None
+        there, key=lambda e: (e.can(CAN_SEARCH), "media_player.tv" not in e.kinds), default=None
     )
 
 
 def play_on(home: Home, player: Entity, what: str, own: Callable[[str], Sequence[Track]]) -> str:
     """Returns the name of what plays, or nothing. Any player can take a station or an episode."""
     with home.client.socket() as socket:
-        can_search = what and _can(player, CAN_SEARCH)
+        can_search = what and player.can(CAN_SEARCH)
         found = (
             socket.enquire("search_media", player.id, search_query=what)["result"]
             if can_search
@@ -40,7 +40,3 @@ def play_on(home: Home, player: Entity, what: str, own: Callable[[str], Sequence
             )
             return str(name)
     return ""
-
-
-def _can(player: Entity, feature: int) -> bool:
-    return bool(player.attributes.get("supported_features", 0) & feature)

@@ -1,4 +1,4 @@
-"""A forecast, whoever made it, and the span of it that some time words mean."""
+"""A forecast, whoever made it."""
 
 import time
 from collections.abc import Sequence

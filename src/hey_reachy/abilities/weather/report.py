@@ -4,11 +4,8 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from statistics import mean
 from typing import Literal
-
-from astral import Observer, sun
 
 from hey_reachy.abilities.weather.forecast import Forecast, Spell, in_whole_days
 from hey_reachy.skills.result import Result
@@ -16,6 +13,7 @@ from hey_reachy.words.lengths import spoken_length
 from hey_reachy.words.locale import result_words, skill_table
 from hey_reachy.words.moments import spoken_clock, spoken_day
 from hey_reachy.words.periods import DAY
+from hey_reachy.words.repeats import Sun
 from hey_reachy.words.spans import HOUR, Span
 from hey_reachy.words.wording import listed
 
@@ -120,15 +118,14 @@ class Reporter:
         is_later = first > self.span.start and found[0].end - first == HOUR
         return result_words("from_about", kind=kind, time=spoken_clock(first)) if is_later else kind
 
-    def _sun(self, event: str) -> str:
+    def _sun(self, event: Literal["sunrise", "sunset"]) -> str:
         """With no day given, it is the next one."""
         forecast, day = self.forecast, self.span.start.date()
-        place, find = Observer(forecast.latitude, forecast.longitude), getattr(sun, event)
-        try:
-            at: datetime = find(place, day, forecast.zone).replace(tzinfo=None)
-            if self.is_about_now and at < forecast.now:
-                at = find(place, day + DAY, forecast.zone)
-        except ValueError:  # a polar day or night
+        sun = Sun(event=event, latitude=forecast.latitude, longitude=forecast.longitude)
+        at = sun.on(day, forecast.zone)
+        if at and self.is_about_now and at < forecast.now:
+            at = sun.on(day + DAY, forecast.zone)
+        if not at:
             return self._say("no_sun_event", event=event)
         day_words = spoken_day(at.date(), forecast.now.date())
         return self._say("sun_event", event=event, time=spoken_clock(at), when=day_words)

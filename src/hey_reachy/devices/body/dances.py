@@ -70,10 +70,10 @@ class DanceSkills(SkillGroup):
         name = random.choice(dance_names()) if name in ("", "random") else name
         if name not in dance_names():
             raise ValueError(f"There is no dance {move[:40]!r}. Valid: {', '.join(dance_names())}.")
-        steps = dance_move(name, min(max(repeat, 1), MOST_REPEATS))
         if self.player.now and not self.player.is_paused:
             self._dance_to_the_music(name, wake_over(tool_context))
         else:
+            steps = dance_move(name, min(max(repeat, 1), MOST_REPEATS))
             self.body.play(steps.facing_as, wake_over(tool_context), come_back=True)
         return Danced(move=name)
 

@@ -124,6 +124,10 @@ class Entity:
     def domain(self) -> str:
         return self.id.partition(".")[0]
 
+    def can(self, feature: int) -> bool:
+        """`feature` is a bit of `supported_features`."""
+        return bool(self.attributes.get("supported_features", 0) & feature)
+
     @cached_property
     def kinds(self) -> frozenset[str]:
         return kinds_of(self.id, self.attributes)
