@@ -1,20 +1,25 @@
 """Finding and playing, on real files and streams, with a speaker that only counts."""
 
+import threading
 import time
 from functools import partial
 from itertools import islice, repeat
 from unittest.mock import Mock
 
+import numpy as np
 import pytest
 
 from hey_reachy.abilities.music.feature import the_music
 from hey_reachy.abilities.timers import bell
+from hey_reachy.core.threads import unattended
 from hey_reachy.devices.body.dances import dance_move, on_the_beat
 from hey_reachy.devices.player.decoding import broadcast, decoded
 from hey_reachy.devices.player.feature import the_player
 from hey_reachy.devices.player.player import CannotPlay, Player, Track
 from hey_reachy.devices.robot.moves import Pose
-from hey_reachy.devices.voice.sound import Sound
+from hey_reachy.devices.voice.mixer import SILENCE
+from hey_reachy.devices.voice.sound import Sound, Volume
+from hey_reachy.devices.voice.speech import Voice
 from tests.support.processes import wait_for
 from tests.support.sources import RATE, drums, music_folder, tone
 
@@ -89,6 +94,72 @@ def test_a_stream_that_drops_is_taken_up_again(net):
     once = len(list(decoded(f"{net.url}/live")))
 
     assert len(list(islice(broadcast(f"{net.url}/live"), 2 * once + 1))) == 2 * once + 1
+
+
+def test_the_radio_names_its_song_as_text(robot, net):
+    robot.reply("put Radio 4 on")
+    assert robot.reply("what's this song?") == "This is BBC Radio 4."
+
+    net.song = "Sinéad - Don't Turn Off the Lights"
+
+    assert robot.reply("what's this song?").startswith("This is Sinéad")
+    assert robot.reply("what's this song?").endswith("Don't Turn Off the Lights, on BBC Radio 4.")
+    assert len(list(decoded(f"{net.url}/live"))) >= 5
+
+
+class Meter:
+    """A speaker that keeps the mean of each block of music."""
+
+    audible = True
+
+    def __init__(self):
+        self.means, self.play = [0], Mock()
+
+    def flow(self, blocks):
+        for block in blocks:
+            self.means.append(round(float(block.samples.mean()), 3))
+            time.sleep(0.02)
+
+
+def playing_a_hum(**given):
+    queue, meter = Mock(is_held=False, busy=False, is_ringing=False), Meter()
+    voice = Voice(list, meter, Volume())
+    player = Player(queue, lambda: voice)
+    player.play([Track("", partial(repeat, Sound(SILENCE.samples + 0.4, RATE)), **given)])
+    wait_for(lambda: meter.means[-1] == 0.4)
+    return player, queue, voice, meter
+
+
+@pytest.mark.parametrize(
+    ("cause", "is_talk", "level"),
+    [
+        ("is_held", False, 0.012),
+        ("busy", False, 0.06),
+        ("is_ringing", False, 0.06),
+        ("busy", True, 0),
+    ],
+)
+def test_it_ducks_and_comes_back(cause, is_talk, level):
+    player, queue, _, meter = playing_a_hum(is_talk=is_talk)
+
+    setattr(queue, cause, True)
+    assert wait_for(lambda: meter.means[-1] == level)
+    setattr(queue, cause, False)
+    assert wait_for(lambda: meter.means[-1] == 0.4)
+    player.stop()
+
+
+def test_speech_sounds_over_the_music_and_outlasts_it():
+    player, _, voice, meter = playing_a_hum()
+    speech = Sound(np.full(3 * RATE, 0.1, np.float32), RATE)
+
+    speaking = unattended(voice.play, speech, threading.Event())
+    wait_for(lambda: 0.5 in meter.means)
+    player.stop()
+    speaking.result(20)
+
+    assert sum(each in (0.5, 0.1) for each in meter.means) == 30
+    assert not meter.play.called
 
 
 def a_player():

@@ -21,6 +21,7 @@ TOWNS = [
     ("Accra", "Greater Accra", "GH", 5.6, -0.2, "UTC"),
 ]
 COUNTRIES = {"GB": "United Kingdom", "FR": "France", "US": "United States", "GH": "Ghana"}
+ICY_BYTES = 1000
 STATIONS = {"Radio 40 Hits": "pop", "BBC Radio 4": "news,speech", "Blue Note FM": "jazz"}
 
 
@@ -116,6 +117,15 @@ def _stations(query, url):
     ]
 
 
+def _with_titles(sound, song):
+    """As Icecast sends them: a length in units of 16 bytes, and then the padded text."""
+    title = f"StreamTitle='{song}';StreamUrl='';".encode()
+    units = len(title) // 16 + 1
+    block = bytes([units]) + title.ljust(16 * units, b"\0")
+    whole = range(0, len(sound) - ICY_BYTES, ICY_BYTES)
+    return b"".join(sound[at : at + ICY_BYTES] + block for at in whole)
+
+
 @contextmanager
 def internet():
     """`files` may be added to, `asked` has each path, and `is_down` makes it fail."""
@@ -129,12 +139,13 @@ def internet():
             "/json/stations/search": lambda: _stations(query, net.url),
         }
         content = made[path]() if path in made else net.files.get(path)
+        status, headers = 503 if net.is_down or content is None else 200, {}
+        if net.song and request.headers["Icy-MetaData"] and path == "/live":
+            content, headers = _with_titles(content, net.song), {"icy-metaint": ICY_BYTES}
         with suppress(ConnectionError):
-            request.reply(
-                b"" if content is None else content, 503 if net.is_down or content is None else 200
-            )
+            request.reply(b"" if content is None else content, status, headers)
 
-    net = SimpleNamespace(asked=[], is_down=False)
+    net = SimpleNamespace(asked=[], is_down=False, song="")
     with serving(answer) as net.url:
         episodes = [("The Tudors", "", 30), ("The Vikings", "", 1)]
         net.files = dict.fromkeys(("/live", "/episode.mp3"), encoded(tone(1)))

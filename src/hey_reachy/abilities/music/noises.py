@@ -7,8 +7,8 @@ from itertools import count
 import numpy as np
 
 from hey_reachy.abilities.music.names import Names, name_words
-from hey_reachy.devices.player.decoding import BLOCK_SECONDS, RATE
 from hey_reachy.devices.player.player import Track
+from hey_reachy.devices.voice.mixer import BLOCK_SECONDS, RATE
 from hey_reachy.devices.voice.sound import Sound
 from hey_reachy.words.locale import Phrases, skill_table
 

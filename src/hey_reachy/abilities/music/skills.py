@@ -145,7 +145,8 @@ class MusicSkills(SkillGroup):
                 words=result_words("shuffled" if player.shuffle() else "no_other_track")
             )
         if track and action == "tell":
-            return Sentence(words=result_words("this_is", name=track.name))
+            key = "this_song_is" if (song := track.song()) else "this_is"
+            return Sentence(words=result_words(key, name=track.name, song=song))
         if action == "stop":
             player.stop()
         elif track and action in ("pause", "play"):

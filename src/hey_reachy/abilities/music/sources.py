@@ -11,7 +11,7 @@ from hey_reachy.abilities.music.noises import noises
 from hey_reachy.abilities.music.settings import MusicSettings
 from hey_reachy.core.fetching import fetch, fetch_feed
 from hey_reachy.core.threads import from_each
-from hey_reachy.devices.player.decoding import broadcast, decoded
+from hey_reachy.devices.player.decoding import broadcast, decoded, song_on
 from hey_reachy.devices.player.player import CannotPlay, Track
 from hey_reachy.words.locale import Phrases, own_phrases, result_words
 from hey_reachy.words.prose import without_symbols
@@ -79,16 +79,11 @@ class Sources:
         """The newest is first."""
         feed, tracks = fetch_feed(url), []
         title = self._podcasts[url] = _tidy(feed.feed.get("title", ""))
-        for entry in sorted(
-            feed.entries, key=lambda e: e.get("published_parsed") or (), reverse=True
-        ):
-            for link in _on_the_web(each.get("href", "") for each in entry.get("enclosures", ()))[
-                :1
-            ]:
-                name = result_words(
-                    "episode_of", title=_tidy(entry.get("title", "")), podcast=title
-                )
-                tracks.append(Track(name, partial(decoded, link), link))
+        entries = sorted(feed.entries, key=lambda e: e.get("published_parsed") or (), reverse=True)
+        for entry in entries:
+            links = _on_the_web(each.get("href", "") for each in entry.get("enclosures", ()))
+            name = result_words("episode_of", title=_tidy(entry.get("title", "")), podcast=title)
+            tracks += [Track(name, partial(decoded, e), e, is_talk=True) for e in links[:1]]
         return tracks[:MOST_EPISODES]
 
     def _stations(self, name: str, style: str) -> list[Track]:
@@ -110,8 +105,12 @@ class Sources:
                 if wanted in f" {' '.join(plain_words(e[0]))} " and _on_the_web(e[1:])
             ]
             if rows:
-                return [Track(own, partial(broadcast, link), link) for own, link in rows]
+                return [_station(*row) for row in rows]
         return []
+
+
+def _station(name: str, link: str) -> Track:
+    return Track(name, partial(broadcast, link), link, lambda: _tidy(song_on(link)))
 
 
 def _words(*kinds: str) -> Phrases:

@@ -1,16 +1,19 @@
 """Turns a file or a stream into blocks of sound. An address may hold a key, so none is logged."""
 
+import re
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
+import httpx
+
 from hey_reachy.core.errors import Unavailable
+from hey_reachy.devices.voice.mixer import BLOCK_SECONDS, RATE
 from hey_reachy.devices.voice.sound import Sound
 
-RATE = 44_100
-BLOCK_SECONDS = 0.1
 ANSWER_SECONDS = 8.0
+TITLE_SECONDS, MOST_TITLE_BYTES = 3.0, 100_000
 RETRY_SECONDS = (0.5, 1, 2, 4, 8, 15, 30)
 
 
@@ -48,3 +51,19 @@ def broadcast(url: str) -> Iterator[Sound]:
         if (pause := next(pauses, None)) is None:
             raise Unavailable("The station sends no sound.")
         time.sleep(pause)
+
+
+def song_on(url: str) -> str:
+    """Empty if the station tells none. Icecast puts it into the stream, about once a second."""
+    sent, deadline = b"", time.monotonic() + TITLE_SECONDS
+    asking = httpx.stream(
+        "GET", url, headers={"Icy-MetaData": "1"}, timeout=TITLE_SECONDS, follow_redirects=True
+    )
+    with suppress(httpx.HTTPError), asking as response:
+        for part in response.iter_raw() if "icy-metaint" in response.headers else ():
+            sent += part
+            if title := re.search(rb"StreamTitle='(.*?)';", sent):
+                return title[1].decode(errors="ignore")
+            if len(sent) > MOST_TITLE_BYTES or time.monotonic() > deadline:
+                break
+    return ""

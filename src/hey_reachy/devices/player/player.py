@@ -1,4 +1,4 @@
-"""Plays one track after another. It falls silent for a request, for speech and for an alarm."""
+"""Plays one track after another. It ducks under a request, under speech and under an alarm."""
 
 import random
 import threading
@@ -7,14 +7,15 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from queue import Empty, Full
+from queue import Full
 from queue import Queue as Buffer
 
 import numpy as np
 
 from hey_reachy.core.errors import Unavailable, carrying_on
 from hey_reachy.core.threads import in_background, unattended
-from hey_reachy.devices.player.decoding import ANSWER_SECONDS, BLOCK_SECONDS
+from hey_reachy.devices.player.decoding import ANSWER_SECONDS
+from hey_reachy.devices.voice.mixer import BLOCK_SECONDS, SILENCE
 from hey_reachy.devices.voice.sound import Sound
 from hey_reachy.devices.voice.speech import LEAST_RING_PERCENT, Voice
 from hey_reachy.pipeline.queue.queue import Queue
@@ -22,6 +23,8 @@ from hey_reachy.pipeline.queue.queue import Queue
 MOST_BLOCKS = 50
 MOST_TRIES = 3  # of tracks in a row that give no sound
 AUDIBLE_LEVEL = 0.003
+LEVEL_UNDER_US = 0.15
+LEVEL_UNDER_A_REQUEST = 0.03  # so low that a singer is not taken for an answer
 BEAT_BLOCKS, FEWEST_BEAT_BLOCKS = 80, 15
 HOPS_A_BLOCK = 10
 TEMPOS = np.arange(70, 140, 0.25) / 60  # beats a second, which the body can follow
@@ -35,9 +38,13 @@ class CannotPlay(Unavailable):
 class Track:
     name: str
     sounds: Callable[[], Iterator[Sound]]
-    """Blocks of BLOCK_SECONDS. They may block, and raise Unavailable."""
+    """Blocks as the mixer takes them. They may block, and raise Unavailable."""
     url: str = ""
     """Where another player can get it."""
+    song: Callable[[], str] = str
+    """What a station is playing now, if it tells. It may block."""
+    is_talk: bool = False
+    """It waits where music would duck, so that no words are lost."""
     is_an_alarm: bool = False
     at_the_end: Callable[[], object] = lambda: None
 
@@ -134,7 +141,7 @@ class Player:
 
     @contextmanager
     def danced_to(self) -> Generator[None]:
-        """It plays on during this wake."""
+        """It does not duck during this wake."""
         self._is_danced_to = True
         try:
             yield
@@ -154,36 +161,38 @@ class Player:
         return last[-1][0] + float(np.angle(pulses[best])) / (2 * np.pi) * period, period
 
     def _pour(self, source: _Source) -> None:
+        least = LEAST_RING_PERCENT * source.track.is_an_alarm
         try:
             with carrying_on("The music ends."):
-                while not (source.is_over.wait(BLOCK_SECONDS) or source.is_spent):
-                    if not self._must_pause(source.track):
-                        cut, least = (
-                            threading.Event(),
-                            LEAST_RING_PERCENT * source.track.is_an_alarm,
-                        )
-                        self._voice().flow(self._until_a_pause(source, cut), cut, least)
+                while not source.is_spent:
+                    if self.is_paused:
+                        source.is_over.wait(BLOCK_SECONDS)
+                    else:
+                        self._voice().flow(self._until_a_pause(source), least)
                 if not source.is_over.is_set():
                     self.skip(1)
         finally:
             source.is_over.set()
             source.track.at_the_end()
 
-    def _must_pause(self, track: Track) -> bool:
+    def _level_for(self, track: Track) -> float:
         queue = self._queue
-        is_wanted = queue.is_held or (queue.busy and not self._is_danced_to) or self._voice().saying
-        return bool(self.is_paused or is_wanted or (queue.is_ringing and not track.is_an_alarm))
+        if queue.is_held:
+            return LEVEL_UNDER_A_REQUEST
+        is_wanted = (queue.busy and not self._is_danced_to) or self._voice().saying
+        return LEVEL_UNDER_US if is_wanted or (queue.is_ringing and not track.is_an_alarm) else 1
 
-    def _until_a_pause(self, source: _Source, cut: threading.Event) -> Iterator[Sound]:
-        ends_at = 0.0
-        while not (source.is_spent or self._must_pause(source.track)):
-            with suppress(Empty):
-                block = source.blocks.get(timeout=BLOCK_SECONDS)
-                ends_at = max(ends_at, time.monotonic()) + block.seconds
-                self._last.append((ends_at, block))
-                if block.samples.std() > AUDIBLE_LEVEL:
-                    self.heard_at = time.monotonic()
-                yield block
+    def _until_a_pause(self, source: _Source) -> Iterator[Sound]:
+        """Silence fills each gap, as speech is heard only while blocks come."""
+        ends_at, level, voice = 0.0, 0.0, self._voice()
+        while not (source.is_spent or self.is_paused) and voice is self._voice():
+            before, level = level, self._level_for(source.track)
+            must_wait = source.blocks.empty() or (source.track.is_talk and level < 1)
+            block = SILENCE if must_wait else source.blocks.get()
+            ends_at = max(ends_at, time.monotonic()) + block.seconds
+            self._last.append((ends_at, block))
+            if block.samples.std() > AUDIBLE_LEVEL:
+                self.heard_at = time.monotonic()
+            fading = np.linspace(before, level, len(block.samples), dtype=np.float32)
+            yield Sound(block.samples * fading, block.rate)
         self._last.clear()
-        if source.is_over.is_set() or not source.is_spent:
-            cut.set()  # or the speaker would play out what it holds

@@ -28,7 +28,7 @@ STALL_SECONDS = 3.0
 POLL_SECONDS = 0.01
 LONGEST_TURN_SECONDS = 70.0  # an emotion's sound may have the speaker
 LAG_SECONDS = 0.1
-AHEAD_SECONDS = 0.5
+AHEAD_SECONDS = 0.3  # of music, and so the delay of whatever is mixed into it
 MOST_SAVED_REPLIES = 1000
 Frames = NDArray[np.float32]
 
@@ -52,7 +52,7 @@ class Speaker(Protocol):
     def play(self, sounds: Iterable[Sound], stop: threading.Event) -> None:
         """Play the parts of one reply as they come. Return at its end, or once `stop` is set."""
 
-    def flow(self, sounds: Iterator[Sound], stop: threading.Event) -> None:
+    def flow(self, sounds: Iterator[Sound]) -> None:
         """Play the parts of one long sound with no gaps. It takes each shortly before its turn."""
 
 
@@ -97,7 +97,7 @@ class DeviceSpeaker:
             playing.result()
             self._is_well = True
 
-    def flow(self, sounds: Iterator[Sound], stop: threading.Event) -> None:
+    def flow(self, sounds: Iterator[Sound]) -> None:
         coming: deque[Frames] = deque()  # `_paced` bounds it
 
         def fill(block: Any, frames: int, *_: object) -> None:  # on PortAudio's thread
@@ -114,7 +114,7 @@ class DeviceSpeaker:
         try:
             with self._cards.stream("output", self._wanted, fill) as (device, stream):
                 stream.start()
-                for frames in _paced(sounds, device.rate, device.channels, stop):
+                for frames in _paced(sounds, device.rate, device.channels):
                     if sum(map(len, tuple(coming))) > STALL_SECONDS * device.rate:
                         raise TimeoutError("it stopped taking sound")
                     coming.append(frames)
@@ -166,11 +166,10 @@ class RobotSpeaker:
                 if stop.wait(sound.seconds + LAG_SECONDS):
                     media.audio.clear_player()  # `stop_playing` would stop the microphone too
 
-    def flow(self, sounds: Iterator[Sound], stop: threading.Event) -> None:
+    def flow(self, sounds: Iterator[Sound]) -> None:
         with self._turn() as (media, rate, channels):
-            for frames in _paced(sounds, rate, channels, stop):
+            for frames in _paced(sounds, rate, channels):
                 media.push_audio_sample(frames)
-            media.audio.clear_player()
 
     @contextmanager
     def _turn(self) -> Iterator[tuple[Any, int, int]]:
@@ -182,9 +181,7 @@ class RobotSpeaker:
             yield media, rate, channels
 
 
-def _paced(
-    sounds: Iterator[Sound], rate: int, channels: int, stop: threading.Event
-) -> Iterator[Frames]:
+def _paced(sounds: Iterator[Sound], rate: int, channels: int) -> Iterator[Frames]:
     """For a device of that rate, each a little before it must sound. It ends when the last has."""
     resampler, ends_at = None, 0.0
     for sound in sounds:
@@ -192,9 +189,8 @@ def _paced(
         samples = np.clip(resampler.resample_chunk(sound.samples), -1, 1)
         yield np.repeat(samples[:, None], channels, axis=1)
         ends_at = max(ends_at, time.monotonic()) + sound.seconds
-        if stop.wait(ends_at - AHEAD_SECONDS - time.monotonic()):
-            return
-    stop.wait(ends_at + LAG_SECONDS - time.monotonic())
+        time.sleep(max(0, ends_at - AHEAD_SECONDS - time.monotonic()))
+    time.sleep(max(0, ends_at + LAG_SECONDS - time.monotonic()))
 
 
 class FolderSpeaker:
@@ -220,5 +216,5 @@ class FolderSpeaker:
         except (OSError, soundfile.SoundFileError) as error:
             raise Unavailable(f"AUDIO_OUT: cannot write {path}: {error}") from error
 
-    def flow(self, sounds: Iterator[Sound], stop: threading.Event) -> None:
+    def flow(self, sounds: Iterator[Sound]) -> None:
         raise Unavailable("AUDIO_OUT is a folder, which keeps only replies.")

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
@@ -18,6 +18,7 @@ import soundfile
 
 from hey_reachy.core.errors import Notice, Unavailable
 from hey_reachy.core.threads import in_background, one_ahead, unattended
+from hey_reachy.devices.voice.mixer import Mixer
 from hey_reachy.devices.voice.pronunciation import pronounce
 from hey_reachy.devices.voice.sound import LEVEL_SECONDS, Sound, Volume, bell, chime
 from hey_reachy.devices.voice.speakers import STALL_SECONDS, Speaker
@@ -46,17 +47,20 @@ class Sentence:
     """Made ahead, or by a server. If none comes, our own voice says the words."""
 
 
-@dataclass(eq=False)
 class Voice:
-    _synthesisers: Callable[[], Sequence[Synthesiser]]
-    _speaker: Speaker | None
-    _volume: Volume
-    is_flowing: bool = False
-    is_spoken_to: bool = False
-    """Whether the running wake is for someone who is there, and so is never hushed."""
-    _sounding: tuple[float, list[float], threading.Event] | None = None
-    _notice: Notice = field(default_factory=Notice)
-    _said: deque[_Said] = field(default_factory=lambda: deque(maxlen=4))
+    def __init__(
+        self, voices: Callable[[], Sequence[Synthesiser]], speaker: Speaker | None, volume: Volume
+    ) -> None:
+        self.is_spoken_to = False
+        """Whether the running wake is for someone who is there, and so is never hushed."""
+        self._synthesisers, self._volume, self._notice = voices, volume, Notice()
+        self._speaker = Mixer(speaker) if speaker else None
+        self._sounding: tuple[float, list[float], threading.Event] | None = None
+        self._said: deque[_Said] = deque(maxlen=4)
+
+    @property
+    def is_flowing(self) -> bool:
+        return bool(self._speaker and self._speaker.is_flowing)
 
     @property
     def is_audible(self) -> bool:
@@ -164,15 +168,11 @@ class Voice:
             except (Unavailable, soundfile.SoundFileError) as error:
                 log.warning("Could not play a sound: %s", error)
 
-    def flow(self, sounds: Iterator[Sound], stop: threading.Event, least_percent: int = 0) -> None:
-        """For music. It has the speaker until `sounds` end."""
+    def flow(self, blocks: Iterator[Sound], least_percent: int = 0) -> None:
+        """For music, over which all other sounds play until its blocks end."""
         if not self._speaker:
             raise Unavailable("AUDIO_OUT is none.")
-        self.is_flowing = True
-        try:
-            self._speaker.flow((self._volume.applied_to(e, least_percent) for e in sounds), stop)
-        finally:
-            self.is_flowing = False
+        self._speaker.flow(self._volume.applied_to(each, least_percent) for each in blocks)
 
     def _as_loud_as_set(self, sound: Sound, least_percent: int) -> Sound:
         is_hushed = self._volume.is_hushed and not (least_percent or self.is_spoken_to)
