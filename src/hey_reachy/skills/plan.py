@@ -79,6 +79,8 @@ class Ask:
     needs_a_hand: bool = False
     waiting: tuple[Call, ...] = ()
     """Later calls of the request, about which the gate must ask too."""
+    is_a_doubt: bool = False
+    """It asks only whether the words were understood."""
     when: str = ""
     """The order waits or lasts, and so do the calls that the answer leads to."""
 

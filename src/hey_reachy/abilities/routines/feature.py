@@ -1,6 +1,5 @@
 """Offers the routines to the planner and the page."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from fastapi import APIRouter
@@ -13,20 +12,9 @@ from hey_reachy.pipeline.toolbox.feature import the_personas, the_preparer
 from hey_reachy.pipeline.understanding.feature import the_planner
 from hey_reachy.pipeline.understanding.situation import Situation
 from hey_reachy.pipeline.undo.feature import the_last_change
-from hey_reachy.skills.plan import Ask, Plan, Step
-from hey_reachy.skills.questions import deed_in_words
-from hey_reachy.skills.skill import Skill
+from hey_reachy.skills.plan import Ask, Plan
 from hey_reachy.wiring.app import App, Feature, Part
 from hey_reachy.wiring.openings import the_routines
-from hey_reachy.words.locale import reply
-
-
-def _undoubted(step: Step, skills: Mapping[str, Skill]) -> Step:
-    """The whole routine is said back for a yes, so a step needs no "shall I?" of its own."""
-    if isinstance(step, Ask) and (skill := skills.get(step.call.tool)):
-        deed = deed_in_words(skill, step.call.arguments)
-        return step.call if step.question == reply("confirm", deed=deed) else step
-    return step
 
 
 @Part
@@ -35,7 +23,9 @@ def _the_routines(app: App) -> Routines:
         persona, planner = the_personas(app).current(), the_planner(app)
         situation = Situation(persona.known, persona.name_for)
         plan = replace(planner, always_asks_model=False).plan(orders, situation)
-        return replace(plan, steps=tuple(_undoubted(each, persona.known) for each in plan.steps))
+        # The whole routine is said back for a yes, so a step needs no "shall I?" of its own.
+        steps = (e.call if isinstance(e, Ask) and e.is_a_doubt else e for e in plan.steps)
+        return replace(plan, steps=tuple(steps))
 
     document = Document(app.data_folder / "routines.v1.json", Stored, dry_run=app.mode.dry_run)
     return Routines(document, the_preparer(app), plan_for, the_last_change(app))

@@ -92,7 +92,7 @@ class StepMaker:
                 doubt = Ask(reply("confirm", deed=f"{deed} {when}"), call, when=when)
                 return (doubt,) if is_doubtful else later
             key = "confirm" if not unused else "confirm_now" if is_for_later else "confirm_without"
-            return (Ask(reply(key, deed=deed, words=words), call),)
+            return (Ask(reply(key, deed=deed, words=words), call, is_a_doubt=not unused),)
         return self.bound(steps)
 
     def timed(self, steps: Steps, when: str) -> Steps:
