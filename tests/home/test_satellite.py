@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
+from hey_reachy.abilities.messages.speakers import announce_around
 from tests.support.processes import wait_for
 from tests.support.recordings import record
 from tests.support.stand_ins import serving
@@ -41,6 +42,14 @@ def entity(hass, domain):
 def call(hass, service, query="", **data):
     target = entity(hass, service.partition("/")[0])["entity_id"]
     return hass.rest(f"api/services/{service}{query}", {"entity_id": target, **data})
+
+
+def test_another_robots_announcement_is_spoken_here(joined, hass, shared):
+    shared[0].read()
+
+    assert announce_around(shared[0], "Dinner is ready.", "Another robot")
+
+    assert joined.next_wake()["reply"] == "Dinner is ready."
 
 
 def test_an_automation_announces_and_sets_the_volume(joined, hass, product):

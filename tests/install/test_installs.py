@@ -3,12 +3,14 @@
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.app_store import PAGE, dashboard, set_up_and_speak, start_app, stop_app
 from tests.support.browser import tab_on, visit
+from tests.support.cpu_limit import limited
 from tests.support.product import CHECKOUT, tools_of, wakes_of
 from tests.support.recordings import record
 
@@ -28,8 +30,10 @@ asyncio.run(manager.remove_app(app.name, log) if is_removal else manager.install
 def run(tmp_path):
     offline = os.environ | {"UV_OFFLINE": "1"}
 
-    def command(*words):
-        subprocess.run(words, cwd=tmp_path, env=offline, check=True, timeout=500)
+    def command(*words, is_limited=False):
+        process = subprocess.Popen(words, cwd=tmp_path, env=offline)
+        with limited(process.pid, with_children=True) if is_limited else nullcontext():
+            assert process.wait(900) == 0
 
     command("git", "clone", "--quiet", CHECKOUT, "clone")
     command("uv", "venv", "--python", sys.executable, ".venv")
@@ -55,7 +59,7 @@ def test_the_app_manager_installs_it_and_data_outlasts_a_reinstall(
 ):
     python = tmp_path / ".venv/bin/python"
     run("uv", "pip", "install", "reachy-mini")
-    run(python, "-c", MANAGE, "install", tmp_path / "clone")
+    run(python, "-c", MANAGE, "install", tmp_path / "clone", is_limited=True)
     product.settings["REACHY_DATA_DIR"] = None
 
     with dashboard(product, monkeypatch, python) as fetched, tab_on(browser, PAGE) as page:

@@ -1,5 +1,6 @@
 """Stands in for a Wireless robot's processor. docs/benchmarks.md explains the share."""
 
+import signal
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -10,17 +11,24 @@ CM4_SHARE = 0.25  # of one core
 PERIOD_SECONDS = 0.02
 
 
+def send(processes, number):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
 @contextmanager
-def limited(pid, share=CM4_SHARE):
+def limited(pid, share=CM4_SHARE, *, with_children=False):
     """The process has one core, and is suspended for the rest of each period."""
     process, is_over = psutil.Process(pid), threading.Event()
 
     def throttle():
         with suppress(psutil.NoSuchProcess):
             while not is_over.wait(share * PERIOD_SECONDS):
-                process.suspend()
+                family = [process, *(process.children(True) if with_children else ())]
+                send(family, signal.SIGSTOP)
                 time.sleep((1 - share) * PERIOD_SECONDS)
-                process.resume()
+                send(family, signal.SIGCONT)
 
     for thread in process.threads():
         with suppress(psutil.NoSuchProcess):

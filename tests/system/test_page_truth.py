@@ -13,8 +13,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import card, link_in, press, tab_on, visit
-from tests.support.processes import wait_for
+from tests.support.browser import card, link_in, press, save, tab_on, visit
+from tests.support.processes import free_port, wait_for
 from tests.support.scripted_model import says
 
 TOKEN = "a-long-enough-token"
@@ -105,6 +105,61 @@ def test_a_slow_link_a_stalled_one_and_a_restart_lose_nothing(product, model, ph
         product.start("--ui")
         page.reload()
         expect(chat).to_contain_text(re.compile(r"1 plus 1.*Nod once\.\s*Stopped.*restarted"))
+
+
+def test_a_late_look_has_the_true_countdown_and_a_new_answer_is_in_sight(product, phone):
+    running = product.start("--ui")
+    running.ask("Set a timer for 10 minutes")
+    for number in range(8):
+        running.ask(f"What is {number} plus 1?")
+    with phone() as page:
+        page.goto(f"{link_in(running)}#timers")
+        expect(page.get_by_role("timer")).to_be_visible()
+        time.sleep(3)
+        visit(page, "Home")
+        minutes, seconds = map(int, page.get_by_role("timer").inner_text().split(":"))
+        [timer] = product.stored("timers.v2.json")["timers"]
+        assert 60 * minutes + seconds == pytest.approx(timer["due"] - time.time(), abs=2.5)
+
+        page.get_by_role("log").evaluate("log => log.scrollTop = 0")
+        page.get_by_label("Request").fill("What is 40 plus 2?")
+        press(page, "Send")
+        expect(page.get_by_role("log").locator(".said", has_text="42")).to_be_in_viewport()
+
+        visit(page, "Timers")
+        page.get_by_label("Time", exact=True).fill("06:30")
+        page.get_by_label("Date, if").fill(f"{(day := datetime.now() + timedelta(days=20)):%F}")
+        press(page, "Set the alarm")
+        expect(page.get_by_role("listitem").last).to_contain_text(f"{day:%B}")
+
+
+def test_remedies_and_tools_are_in_the_pages_own_words(product, phone):
+    running = product.start("--ui", OLLAMA_MODEL=None, AUDIO_OUT="./replies")
+    running.ask("Set your volume to 0")
+    with phone() as page:
+        page.goto(link_in(running))
+        visit(page, "Health")
+        press(page, "Check every part")
+
+        visit(page, "Settings")
+        expect(card(page, "Language model")).to_contain_text("Download it under Set-up")
+        expect(page.get_by_label("Its voice")).to_have_count(0)
+        home = card(page, "Home Assistant")
+        home.get_by_label("Address").fill(f"127.0.0.1:{free_port()}")
+        home.get_by_label("Access token").fill("a-token")
+        save(home)
+        expect(home.get_by_role("alert")).to_be_visible()
+        assert not re.search("HA_|Errno", home.inner_text())
+
+        visit(page, "Tools")
+        expect(page.get_by_role("main")).to_contain_text("Nod")
+        assert "Args:" not in page.get_by_role("main").inner_text()
+
+        visit(page, "Health")
+        expect(page.get_by_role("main")).to_contain_text("Checked at", timeout=200_000)
+        assert not re.search(r"\.env|OLLAMA_", card(page, "Is everything working?").inner_text())
+        press(page, "Turn it up")
+        wait_for(lambda: product.stored("volume.json")["speaker"] == 50)
 
 
 def test_plots_have_the_series_and_the_peaks_of_the_answers(product, api):

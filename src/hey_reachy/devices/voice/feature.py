@@ -19,6 +19,7 @@ from hey_reachy.core.serving import Name
 from hey_reachy.core.settings import is_none
 from hey_reachy.core.wyoming import WyomingServer
 from hey_reachy.devices.robot.feature import the_robot, the_sound_cards
+from hey_reachy.devices.voice.choice import VoiceChoice
 from hey_reachy.devices.voice.settings import VoiceSettings
 from hey_reachy.devices.voice.setup import (
     PIPER_NAME,
@@ -31,7 +32,7 @@ from hey_reachy.devices.voice.skills import VoiceSkills
 from hey_reachy.devices.voice.sound import Sound, Volume
 from hey_reachy.devices.voice.speakers import DeviceSpeaker, RobotSpeaker, Speaker, open_speaker
 from hey_reachy.devices.voice.speech import Voice
-from hey_reachy.devices.voice.synthesis import Piper, VoiceChoice
+from hey_reachy.devices.voice.synthesis import Piper
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.pipeline.profiles.feature import the_profile_choice
 from hey_reachy.wiring.app import App, Feature, Part, the_running_assistant

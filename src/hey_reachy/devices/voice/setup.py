@@ -7,6 +7,7 @@ from pathlib import Path
 from hey_reachy.core.errors import UsageError
 from hey_reachy.core.settings import is_none
 from hey_reachy.devices.voice.settings import VoiceSettings
+from hey_reachy.devices.voice.synthesis import Piper
 from hey_reachy.launcher import hub
 from hey_reachy.launcher.assets import Assets
 from hey_reachy.launcher.downloads import download
@@ -17,6 +18,9 @@ from hey_reachy.wiring.app import App
 
 PIPER_REPO = "rhasspy/piper-voices"
 PIPER_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]+)_[A-Z]+)-(?P<name>\w+)-(?P<quality>\w+)")
+QUICK_VOICE = "en_US-kathleen-low"  # at 16 kHz, it makes 27% fewer samples than a medium one
+QUICK_MARK = "quick-voice"
+SLOWEST_PACE = 0.8  # seconds of work for a second of speech. From 1, speech has gaps
 
 
 def name_downloads(app: App, setup: Setup) -> None:
@@ -25,9 +29,24 @@ def name_downloads(app: App, setup: Setup) -> None:
     if is_none(settings.audio_out):
         return
     setup.need("Voice", partial(fetch_piper_voice, assets, settings))
+    if "piper_voice" not in settings.model_fields_set:
+        setup.offer("A voice to suit this machine", partial(fetch_to_suit, assets, settings))
     shelf = Shelf(profiles.reachy_data_dir, profiles.reachy_mini_external_profiles_directory)
     for name in filter(PIPER_NAME.fullmatch, {each.voice for each in shelf.read_all()[0]}):
         setup.offer(f"The voice {name}", partial(fetch_piper_voice, assets, settings, name))
+
+
+def fetch_to_suit(assets: Assets, settings: VoiceSettings) -> Path:
+    voice = fetch_piper_voice(assets, settings)
+    if Piper(voice).pace() > SLOWEST_PACE:
+        voice = fetch_piper_voice(assets, settings, QUICK_VOICE)
+        (assets.downloads / QUICK_MARK).touch()
+    return voice
+
+
+def usual_voice(assets: Assets, settings: VoiceSettings) -> str:
+    is_chosen = "piper_voice" in settings.model_fields_set
+    return QUICK_VOICE if assets.find(QUICK_MARK) and not is_chosen else settings.piper_voice
 
 
 def installed_voices(assets: Assets) -> list[str]:
@@ -36,7 +55,7 @@ def installed_voices(assets: Assets) -> list[str]:
 
 
 def piper_voice(assets: Assets, settings: VoiceSettings, name: str = "") -> Path | None:
-    voice = name or settings.piper_voice
+    voice = name or usual_voice(assets, settings)
     if PIPER_NAME.fullmatch(voice):
         return assets.find(f"{voice}.onnx")
     if (file := Path(voice).expanduser()).is_file():
@@ -49,7 +68,7 @@ def piper_voice(assets: Assets, settings: VoiceSettings, name: str = "") -> Path
 def fetch_piper_voice(assets: Assets, settings: VoiceSettings, name: str = "") -> Path:
     if found := piper_voice(assets, settings, name):
         return found
-    voice = name or settings.piper_voice
+    voice = name or usual_voice(assets, settings)
     what = f"Piper's voice {voice}"
     assets.require_hub(what)
     folder = PIPER_NAME.sub(r"\g<language>/\g<locale>/\g<name>/\g<quality>", voice)

@@ -1,14 +1,9 @@
-"""Text to sound, by Piper or by espeak-ng.
-
-The profile's own voice speaks, else a Wyoming server, else the usual one, else espeak-ng.
-"""
+"""Text to sound, by Piper, by espeak-ng, or by a Wyoming server."""
 
 import io
 import json
-import logging
-import shutil
 import subprocess
-import threading
+import time
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
@@ -16,21 +11,15 @@ from typing import Protocol
 import numpy as np
 from wyoming.event import Event
 
-from hey_reachy.core.errors import Unavailable, carrying_on
+from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.installation import command
 from hey_reachy.core.onnx_models import light_session
 from hey_reachy.core.wyoming import WyomingServer
-from hey_reachy.devices.voice.settings import VoiceSettings
-from hey_reachy.devices.voice.setup import PIPER_NAME, fetch_piper_voice
 from hey_reachy.devices.voice.sound import Sound, from_pcm
-from hey_reachy.launcher.assets import Assets
-from hey_reachy.pipeline.profiles.choice import ProfileChoice
-from hey_reachy.pipeline.profiles.profile import Profile
-
-log = logging.getLogger(__name__)
 
 ESPEAK_SECONDS = 20
 PIPER_THREADS = 2
+TIMED_WORDS = "Your timer is set for ten minutes."
 MOST_KEPT_PHRASES, LONGEST_KEPT_CHARS = 16, 40  # up to 4 MB
 
 
@@ -58,6 +47,13 @@ class Piper:
 
     def synthesise(self, text: str) -> Sound:
         return self._kept(text) if len(text) <= LONGEST_KEPT_CHARS else self._made(text)
+
+    def pace(self) -> float:
+        """The seconds that it takes here for one second of speech."""
+        self._made(TIMED_WORDS)  # the first is slower
+        began = time.perf_counter()
+        seconds = self._made(TIMED_WORDS).seconds
+        return (time.perf_counter() - began) / seconds
 
     def _made(self, text: str) -> Sound:
         rate = self._voice.config.sample_rate
@@ -92,45 +88,3 @@ class RemoteVoice:
             return None
         samples = from_pcm(b"".join(each.payload or b"" for each in chunks))
         return Sound(samples[:: chunks[0].data["channels"]], chunks[0].data["rate"])
-
-
-class VoiceChoice:
-    """Any thread may ask."""
-
-    def __init__(
-        self, assets: Assets, settings: VoiceSettings, profiles: ProfileChoice, *, is_silent: bool
-    ) -> None:
-        self._assets = assets
-        self._profiles = profiles
-        self._usual_name = self._name = settings.piper_voice
-        self._usual: list[Synthesiser] = []
-        self._own: list[Synthesiser] = []
-        self._loading = threading.Lock()
-        if not is_silent:
-            if settings.wyoming_tts_url:
-                self._usual.append(RemoteVoice(WyomingServer(settings.wyoming_tts_url)))
-            with carrying_on("Until then espeak-ng speaks, if it is installed."):
-                self._usual.append(Piper(fetch_piper_voice(assets, settings)))
-            self._usual += [Espeak()] if shutil.which("espeak-ng") else []
-
-    def synthesisers(self) -> list[Synthesiser]:
-        profile = self._profiles.current()
-        with self._loading:
-            if (name := profile.voice or self._usual_name) != self._name:
-                self._own = [] if name == self._usual_name else self._loaded(profile)
-                self._name = name
-            return [*self._own, *self._usual]
-
-    def _loaded(self, profile: Profile) -> list[Synthesiser]:
-        file = PIPER_NAME.fullmatch(profile.voice) and self._assets.find(f"{profile.voice}.onnx")
-        if not file:
-            log.warning(
-                "Profile %s: the voice %r is not installed, so the usual one speaks. "
-                f"{command('setup')} fetches a Piper voice that a profile names.",
-                profile.name,
-                profile.voice,
-            )
-        elif self._usual:
-            with carrying_on():
-                return [Piper(file)]
-        return []
