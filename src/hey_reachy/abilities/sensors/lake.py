@@ -4,7 +4,8 @@ import json
 import math
 import threading
 import time as clock
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
@@ -14,10 +15,10 @@ from typing import Any
 from hey_reachy.abilities.sensors.settings import LakeSettings
 from hey_reachy.abilities.sensors.stores.athena import AthenaStore
 from hey_reachy.abilities.sensors.stores.database import LakeError
-from hey_reachy.abilities.sensors.stores.home_history import WithHomeHistory
+from hey_reachy.abilities.sensors.stores.home_history import WithHomeHistory, sensors_of
 from hey_reachy.abilities.sensors.stores.lambdas import LambdaStore
 from hey_reachy.abilities.sensors.stores.local import LocalStore
-from hey_reachy.abilities.sensors.stores.store import Query, Session, Store, Table, resolve
+from hey_reachy.abilities.sensors.stores.store import Query, Session, Table, table_named
 from hey_reachy.links.home_assistant.home import Home
 
 MAX_ROWS = 1000
@@ -41,15 +42,29 @@ class Entry:
 class Lake:
     """Any thread may query. Only the worker reads the catalogue."""
 
-    def __init__(self, store: Store, recorded: "Lake | None" = None) -> None:
-        self.store = store
-        self.recorded = recorded or self
+    def __init__(
+        self, store: LocalStore | AthenaStore | LambdaStore, home: Home | None = None
+    ) -> None:
+        self.store, self.is_local = store, isinstance(store, LocalStore)
+        self._home = home if home and home.is_set_up else None
+        self.recorded: Lake = Lake(store) if self._home else self
         """Without the history of the home, which is not for guests."""
         self._entries: dict[str, Entry] = {}
         self._fresh_until = 0.0
 
+    @contextmanager
+    def session(self, cancel: threading.Event | None = None) -> Iterator[Session]:
+        with self.store.session(cancel or threading.Event()) as own:
+            yield WithHomeHistory(own, self._home) if self._home else own
+
+    def is_the_homes(self, table: str) -> bool:
+        if not (self._home and table in sensors_of(self._home)):
+            return False
+        with self.recorded.session() as own:  # a recorded table may have its name
+            return table in WithHomeHistory(own, self._home).sensors
+
     def tables(self, cancel: threading.Event | None = None) -> dict[str, Any]:
-        with self.store.session(cancel or threading.Event()) as session:
+        with self.session(cancel) as session:
             listing = session.listing()
         keys = ("table", "row_count", "last_ingestion")
         return {"tables": [dict(zip(keys, map(_plain, row), strict=True)) for row in listing]}
@@ -57,8 +72,8 @@ class Lake:
     def schema(
         self, name: str, cancel: threading.Event | None = None, samples: int = SAMPLE_VALUES
     ) -> dict[str, Any]:
-        with self.store.session(cancel or threading.Event()) as session:
-            table = session.table(resolve(name, session.names(), "table"))
+        with self.session(cancel) as session:
+            table = table_named(session, name)
             columns = [
                 {"name": column, "type": kind, "samples": _values(session, table, column, samples)}
                 for column, kind in table.types.items()
@@ -70,9 +85,8 @@ class Lake:
         if query.limit < 1:
             raise LakeError("The limit must be at least 1.")
         most = min(query.limit, MAX_ROWS)
-        with self.store.session(cancel or threading.Event()) as session:
-            table = session.table(resolve(query.table, session.names(), "table"))
-            fetched = session.answer(table, query, most + 1)
+        with self.session(cancel) as session:
+            fetched = session.answer(table_named(session, query.table), query, most + 1)
         data = [{key: _plain(value) for key, value in row.items()} for row in fetched.rows]
         sizes = accumulate(len(json.dumps(row)) for row in data[:most])
         shown = sum(size <= MAX_RESULT_CHARS for size in sizes)
@@ -82,20 +96,17 @@ class Lake:
 
     def catalogue(self, cancel: threading.Event) -> list[Entry]:
         """A cloud's is kept for a while, as it costs time and money to read."""
-        if self.store.is_empty:  # DuckDB would take 25 MB and 30 ms to say so
-            return []
+        if isinstance(self.store, LocalStore) and self.store.is_empty and not self._home:
+            return []  # DuckDB would take 25 MB and 30 ms to say so
         if clock.monotonic() >= self._fresh_until:
-            with self.store.session(cancel) as session:
+            with self.session(cancel) as session:
                 tables = map(session.table, session.names())
-                self._entries = {table.name: self._entry(session, table) for table in tables}
-            if not self.store.is_local:
+                self._entries = {table.name: self.entry(session, table) for table in tables}
+            if not self.is_local:
                 self._fresh_until = clock.monotonic() + REMOTE_CATALOGUE_SECONDS
         return list(self._entries.values())
 
-    def entry(self, session: Session, name: str) -> Entry:
-        return self._entry(session, session.table(resolve(name, session.names(), "table")))
-
-    def _entry(self, session: Session, table: Table) -> Entry:
+    def entry(self, session: Session, table: Table) -> Entry:
         known = self._entries.get(table.name)
         if known and table.stamp and known.table == table:
             return known
@@ -124,13 +135,8 @@ def _plain(value: Any) -> Any:
 
 
 def open_lake(settings: LakeSettings, home: Home | None = None) -> Lake:
-    store: Store
     if settings.datalake_backend == "athena":
-        store = AthenaStore(settings)
-    elif settings.datalake_backend == "lambda":
-        store = LambdaStore(settings)
-    else:
-        store = LocalStore(settings.lake_file)
-    if home and home.is_set_up:
-        return Lake(WithHomeHistory(store, home), Lake(store))
-    return Lake(store)
+        return Lake(AthenaStore(settings), home)
+    if settings.datalake_backend == "lambda":
+        return Lake(LambdaStore(settings), home)
+    return Lake(LocalStore(settings.lake_file), home)

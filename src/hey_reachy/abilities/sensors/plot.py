@@ -1,6 +1,5 @@
 """The lines of the page's plot. They are the series and the queries of the spoken answers."""
 
-import threading
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,7 +11,7 @@ from hey_reachy.abilities.sensors.ask.replies import name_of
 from hey_reachy.abilities.sensors.ask.series import Series, SeriesFinder
 from hey_reachy.abilities.sensors.ask.vocabulary import Vocabulary
 from hey_reachy.abilities.sensors.lake import Lake
-from hey_reachy.abilities.sensors.stores.store import Query, Session, span_of
+from hey_reachy.abilities.sensors.stores.store import Query, Session, span_of, table_named
 
 MOST_POINTS = 3000
 
@@ -20,8 +19,8 @@ MOST_POINTS = 3000
 def plot_of(lake: Lake, table: str, number: int, period: str) -> dict[str, Any]:
     """The names of the table's series, and the lines of one of them."""
     vocabulary, lines = Vocabulary(), defaultdict[str, dict[float, float]](dict)
-    with lake.store.session(threading.Event()) as session:
-        entry = lake.entry(session, table)
+    with lake.session() as session:
+        entry = lake.entry(session, table_named(session, table))
         every = SeriesFinder([entry], vocabulary).every(entry) if entry.table.clock else []
         for series in every[number : number + 1]:
             for row, value in _points(session, series, period):

@@ -11,7 +11,6 @@ from hey_reachy.abilities.sensors.ask.matching import Match, SensorMatcher
 from hey_reachy.abilities.sensors.ask.question import QuestionReader
 from hey_reachy.abilities.sensors.ask.vocabulary import Vocabulary
 from hey_reachy.abilities.sensors.lake import Lake
-from hey_reachy.abilities.sensors.stores.home_history import WithHomeHistory
 from hey_reachy.abilities.sensors.stores.store import Query, span_of
 from hey_reachy.skills.built_in import SkillGroup, built_in, is_guest, planned_values, wake_over
 from hey_reachy.skills.deed import Deed
@@ -68,9 +67,7 @@ class LakeSkills(SkillGroup):
         return answers.steps_to_describe(self._match(wording))
 
     def _reach(self, given: Arguments) -> Deed:
-        store = self.lake.store
-        is_the_homes = isinstance(store, WithHomeHistory) and store.is_the_homes(given.get("table"))
-        return Deed(is_private=is_the_homes)
+        return Deed(is_private=self.lake.is_the_homes(str(given.get("table"))))
 
     def _lake(self, context: ToolContext) -> Lake:
         return self.lake.recorded if is_guest(context) else self.lake

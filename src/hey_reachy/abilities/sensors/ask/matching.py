@@ -59,7 +59,7 @@ class SensorMatcher:
 
     def evidence(self, wording: Wording) -> float:
         """In log odds, that it is about a sensor of the owner's."""
-        if not self.lake.store.is_local:  # a cloud's catalogue is slow
+        if not self.lake.is_local:  # a cloud's catalogue is slow
             return 0.0
         try:
             match = self.match(wording)

@@ -8,7 +8,7 @@ import duckdb
 from hey_reachy.abilities.sensors.record.inbox import Inbox
 from hey_reachy.abilities.sensors.stores.database import LakeError, literal, quoted, writing
 from hey_reachy.abilities.sensors.stores.local import LocalSession
-from hey_reachy.abilities.sensors.stores.store import resolve
+from hey_reachy.abilities.sensors.stores.store import table_named
 
 _ATHENA_TYPES = {"number": "double", "boolean": "boolean", "time": "timestamp", "text": "string"}
 
@@ -19,8 +19,7 @@ def export_table(lake_file: Path, name: str, target: Path, catalog: str, databas
         raise LakeError(f"{target} exists. Move it away, or name another file.")
     Inbox(lake_file).empty_into_lake()
     with writing(lake_file) as lake:  # a reading connection can write no file
-        session = LocalSession(lake)
-        table = session.table(resolve(name, session.names(), "table"))
+        table = table_named(LocalSession(lake), name)
         selected, columns, copied = [], [], []
         for column in table.types:
             plain = re.sub(r"[^a-z0-9]+", "_", column.lower()).strip("_") or "value"

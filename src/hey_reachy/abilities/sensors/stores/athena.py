@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -14,7 +14,7 @@ from sqlglot import exp
 
 from hey_reachy.abilities.sensors.settings import LakeSettings
 from hey_reachy.abilities.sensors.stores.aws import QUERY_SECONDS, client_for, naming_failures
-from hey_reachy.abilities.sensors.stores.database import LakeError, local_zone
+from hey_reachy.abilities.sensors.stores.database import LakeError, literal, local_zone, quoted
 from hey_reachy.abilities.sensors.stores.statements import SqlSession
 from hey_reachy.abilities.sensors.stores.store import Listing, Table, kind_of
 
@@ -30,8 +30,6 @@ class QueryFailed(LakeError):
 
 
 class AthenaStore:
-    is_local = is_empty = False
-
     def __init__(self, settings: LakeSettings) -> None:
         self._settings = settings
         self.description = f"Athena, {settings.athena_catalog}/{settings.athena_database}"
@@ -53,15 +51,13 @@ class AthenaSession(SqlSession):
     cancel: threading.Event
 
     def listing(self) -> Listing:
+        if not self._tables:
+            return []
         try:
-            return self._for_each_table(_figures_from_metadata)
+            return sorted(self._run(" UNION ALL ".join(map(_figures_from_metadata, self._tables))))
         except QueryFailed as error:  # Lake Formation may deny those, and allow the rows
             log.debug("Counting the rows in place of Iceberg's metadata: %s", error)
-            return self._for_each_table(_figures_from_rows)
-
-    def _for_each_table(self, select: Callable[[str], exp.Select]) -> Listing:
-        parts = [select(name).sql("athena") for name in self._tables]
-        return sorted(self._run(" UNION ALL ".join(parts))) if parts else []
+            return sorted(self._run(" UNION ALL ".join(map(_figures_from_rows, self._tables))))
 
     def names(self) -> list[str]:
         return sorted(self._tables)
@@ -136,20 +132,15 @@ class AthenaSession(SqlSession):
             raise LakeError(f"The query was stopped, as {why}. Narrow it to a period.")
 
 
-def _figures_from_metadata(name: str) -> exp.Select:
+def _figures_from_metadata(name: str) -> str:
     """Iceberg's metadata tables give both figures without a scan of the rows."""
-    files = exp.table_(f"{name}$files", quoted=True)
-    snapshots = exp.table_(f"{name}$snapshots", quoted=True)
-    return exp.select(
-        exp.Literal.string(name),
-        exp.select("coalesce(sum(record_count), 0)").from_(files).subquery(),
-        exp.select("max(committed_at)").from_(snapshots).subquery(),
-    )
+    rows = f"SELECT coalesce(sum(record_count), 0) FROM {quoted(f'{name}$files')}"
+    last_ingestion = f"SELECT max(committed_at) FROM {quoted(f'{name}$snapshots')}"
+    return f"SELECT {literal(name)}, ({rows}), ({last_ingestion})"
 
 
-def _figures_from_rows(name: str) -> exp.Select:
-    table = exp.table_(name, quoted=True)
-    return exp.select(exp.Literal.string(name), "count(*)", "NULL").from_(table)
+def _figures_from_rows(name: str) -> str:
+    return f"SELECT {literal(name)}, count(*), NULL FROM {quoted(name)}"
 
 
 def _duckdb_type(athena_type: str) -> str:

@@ -1,9 +1,5 @@
 """Shows each exposed sensor of Home Assistant as one more table. Each query fetches its rows."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 from typing import Any
@@ -12,15 +8,7 @@ from hey_reachy.abilities.sensors.record.readings import as_name
 from hey_reachy.abilities.sensors.stores.database import quoted
 from hey_reachy.abilities.sensors.stores.local import in_memory
 from hey_reachy.abilities.sensors.stores.statements import SPELLINGS, rows_needed
-from hey_reachy.abilities.sensors.stores.store import (
-    TOTAL,
-    Answer,
-    Listing,
-    Query,
-    Session,
-    Store,
-    Table,
-)
+from hey_reachy.abilities.sensors.stores.store import TOTAL, Answer, Listing, Query, Session, Table
 from hey_reachy.links.home_assistant.client import Socket
 from hey_reachy.links.home_assistant.home import Home
 from hey_reachy.links.home_assistant.layout import Entity
@@ -34,34 +22,18 @@ Row = tuple[float, float]
 """Seconds since 1970, and a value."""
 
 
+def sensors_of(home: Home) -> dict[str, Entity]:
+    """By the names of their tables."""
+    return {_table_name(each): each for each in home.layout.entities if _has_history(each)}
+
+
 class WithHomeHistory:
-    def __init__(self, store: Store, home: Home) -> None:
-        self._store, self._home = store, home
-        self.description, self.is_local = store.description, store.is_local
-        self.is_empty = False
+    """A session. Where a sensor has the name of one of the lake's own tables, that table wins."""
 
-    @contextmanager
-    def session(self, cancel: threading.Event) -> Iterator["_Session"]:
-        with self._store.session(cancel) as own:
-            taken = {name.lower() for name in own.names()}
-            yield _Session(own, self._home, {k: e for k, e in self._sensors if k not in taken})
-
-    def is_the_homes(self, table: object) -> bool:
-        if all(name != table for name, _ in self._sensors):
-            return False
-        with self.session(threading.Event()) as session:  # a recorded table may have its name
-            return table in session.sensors
-
-    @property
-    def _sensors(self) -> list[tuple[str, Entity]]:
-        return [(_table_name(e), e) for e in self._home.layout.entities if _has_history(e)]
-
-
-@dataclass
-class _Session:
-    own: Session
-    home: Home
-    sensors: dict[str, Entity]
+    def __init__(self, own: Session, home: Home) -> None:
+        self.own, self.home = own, home
+        taken = {name.lower() for name in own.names()}
+        self.sensors = {name: each for name, each in sensors_of(home).items() if name not in taken}
 
     def listing(self) -> Listing:
         return [*self.own.listing(), *((name, None, None) for name in self.sensors)]

@@ -36,8 +36,6 @@ Rows = list[dict[str, Any]]
 class LambdaStore:
     """It is its own session: the functions keep no connection."""
 
-    is_local = is_empty = False
-
     def __init__(self, settings: LakeSettings) -> None:
         self._stack, self._region = settings.datalake_stack, settings.datalake_region
         self.description = f"the stack {self._stack}"

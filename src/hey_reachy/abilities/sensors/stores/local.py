@@ -30,14 +30,13 @@ QUERY_SECONDS = 10.0
 
 
 class LocalStore:
-    is_local = True
-
     def __init__(self, path: Path) -> None:
         self._path = path
         self.description = str(path)
 
     @property
     def is_empty(self) -> bool:
+        """Whether it is known to be, without opening it."""
         return not (self._path.exists() or Inbox(self._path).exists())
 
     @contextmanager

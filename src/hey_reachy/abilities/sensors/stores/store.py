@@ -2,9 +2,7 @@
 
 import difflib
 import re
-import threading
 from collections.abc import Collection, Mapping
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, Protocol
@@ -82,15 +80,8 @@ class Session(Protocol):
     def answer(self, table: Table, query: Query, most: int) -> Answer: ...
 
 
-class Store(Protocol):
-    description: str
-    is_local: bool
-
-    @property
-    def is_empty(self) -> bool:
-        """Whether it is known to be, without opening it."""
-
-    def session(self, cancel: threading.Event) -> AbstractContextManager[Session]: ...
+def table_named(session: Session, name: str) -> Table:
+    return session.table(resolve(name, session.names(), "table"))
 
 
 def resolve(wanted: str, names: Collection[str], what: str) -> str:
