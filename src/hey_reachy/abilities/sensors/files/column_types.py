@@ -5,7 +5,7 @@ DuckDB's own types would leave 1.021,5 and 1/15/2026 10:00 AM as text, and guess
 
 import logging
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from hey_reachy.abilities.sensors.stores.database import (
     Connection,
@@ -31,12 +31,39 @@ _ISO_DAY = r"\d{4}[-/]\d\d?[-/]\d\d?"
 
 
 @dataclass(frozen=True)
-class CellUnit:
-    unit: str
-    number: str
-    """SQL for a cell's text without its unit."""
+class Hints:
+    date_format: str | None = None
+    decimal: str | None = None
+    has_semicolons: bool = False
+    """Between its fields. Such a file is from a country with decimal commas, or it is not."""
+    times_are_utc: bool = False
+
+
+@dataclass
+class _Column:
+    """What is known so far of a text column."""
+
+    name: str
+    text: str
+    """SQL for a cell's text, without its unit."""
+    unit: str = ""
     factor: str = ""
     """SQL for what its number must be multiplied by. It is empty where all cells agree."""
+    readings: dict[str, str] = field(default_factory=dict)
+    """SQL for each way to read the text that is not ruled out."""
+    values: int = 0
+    with_digits: int = 0
+    read: dict[str, int] = field(default_factory=dict)
+    """Of its `values`, how many each way could read."""
+
+    @property
+    def numbers(self) -> int:
+        return max(self.read.get(kind, 0) for kind in _NUMBERS)
+
+    def fits(self, kind: str) -> bool:
+        """A word such as ERR among numbers does not rule out the way that they are written."""
+        is_best = kind in _NUMBERS and self.read[kind] == self.numbers > self.with_digits / 2
+        return is_best or self.read[kind] == self.values
 
 
 def with_unit(name: str, unit: str) -> str:
@@ -45,29 +72,29 @@ def with_unit(name: str, unit: str) -> str:
     return name if is_said else f"{name} {unit}".strip()
 
 
-def _cell_unit(lake: Connection, sample: str, source: str, name: str, text: str) -> CellUnit | None:
-    """`text` is SQL for the column's cells. Most of those in `sample` must have a unit."""
+def _column_of(lake: Connection, sample: str, source: str, name: str) -> _Column:
+    """It has a unit if most of its cells in `sample` have one."""
+    text = _text(name)
     ending = f"regexp_extract({text}, '{_WITH_UNIT}', 2)"
-    is_usual = f"SELECT 2 * count_if({ending} <> '') > count({text}) FROM {sample}"
-    if not one_value(lake, is_usual):
-        return None
+    if not one_value(lake, f"SELECT 2 * count_if({ending} <> '') > count({text}) FROM {sample}"):
+        return _Column(name, text)
     found = f"SELECT DISTINCT {ending} AS e FROM {source} WHERE e <> '' ORDER BY e"
     endings = [each for (each,) in lake.execute(f"{found} LIMIT {MOST_UNITS + 1}").fetchall()]
     if all(each[0].isalpha() and each.islower() for each in endings):
-        return None  # labels, such as 1st or 2a
+        return _Column(name, text)  # labels, such as 1st or 2a
     number = f"regexp_replace({text}, '{_WITH_UNIT}', '\\1')"
     units = sorted({each.strip() for each in endings})
     if len(units) == 1:
-        return CellUnit(units[0], number)
+        return _Column(name, number, units[0])
     if len(endings) > MOST_UNITS or not (factors := _in_the_smallest(units)):
         log.warning(
             "The numbers of %r have both %r and %r after them, so figures will leave them out.",
             *(name, units[0], units[1]),
         )
-        return None
+        return _Column(name, text)
     cases = " ".join(f"WHEN {literal(each)} THEN {factors[each.strip()]}" for each in endings)
     smallest = min(units, key=factors.__getitem__)
-    return CellUnit(smallest, number, f"(CASE {ending} {cases} ELSE 1 END)::DOUBLE")
+    return _Column(name, number, smallest, f"(CASE {ending} {cases} ELSE 1 END)::DOUBLE")
 
 
 def _in_the_smallest(units: list[str]) -> dict[str, float]:
@@ -84,93 +111,67 @@ def _in_the_smallest(units: list[str]) -> dict[str, float]:
     return {each: size / min(sizes.values()) for each, size in sizes.items()}
 
 
-@dataclass(frozen=True)
-class Hints:
-    date_format: str | None = None
-    decimal: str | None = None
-    has_semicolons: bool = False
-    """Between its fields. Such a file is from a country with decimal commas, or it is not."""
-    times_are_utc: bool = False
-
-
-@dataclass(frozen=True)
-class _Tally:
-    """It counts the cells of one column."""
-
-    values: int
-    with_digits: int
-    read: dict[str, int]
-
-    @property
-    def numbers(self) -> int:
-        return max(self.read.get(kind, 0) for kind in _NUMBERS)
-
-    def fits(self, kind: str) -> bool:
-        """A word such as ERR among numbers does not rule out the way that they are written."""
-        is_best = kind in _NUMBERS and self.read[kind] == self.numbers > self.with_digits / 2
-        return is_best or self.read[kind] == self.values
-
-
 def typed_select(lake: Connection, source: str, hints: Hints) -> str:
     """SQL for the rows of the view or table `source`."""
     types = types_of(lake, source)
     sample = f"(FROM {source} LIMIT {SAMPLE_ROWS})"
-    texts = {name: _text(name) for name, kind in types.items() if kind == "VARCHAR"}
-    units = {n: u for n in texts if (u := _cell_unit(lake, sample, source, n, texts[n]))}
-    texts |= {name: unit.number for name, unit in units.items()}
-    readings = {
-        name: _readings(text, replace(hints, times_are_utc=hints.times_are_utc or "UTC" in name))
-        for name, text in texts.items()
-    }
+    texts = [_column_of(lake, sample, source, name) for name in types if types[name] == "VARCHAR"]
+    for each in texts:
+        is_utc = hints.times_are_utc or "UTC" in each.name
+        each.readings = _readings(each.text, replace(hints, times_are_utc=is_utc))
     # The first rows rule out most readings, so that the whole file is tried on few.
     for rows in (sample, source):
-        tallies = _tallies(lake, rows, texts, readings)
-        for name, tally in tallies.items():
-            _refuse_odd_time(lake, rows, name, readings[name], tally)
-            fits = tally.values > 0 or rows == sample
-            readings[name] = {k: sql for k, sql in readings[name].items() if fits and tally.fits(k)}
-    for name in texts:
-        if readings[name].keys() & set(_NUMBERS) == {"point", "comma"}:
-            mark = _decimal_mark(lake, source, name, readings, hints)
-            readings[name] = {mark: readings[name][mark]}
-    columns = {name: quoted(name) for name in types}
-    for name, text in texts.items():
-        columns[name] = _choose(name, text, readings[name])
-        if name in units and units[name].factor and readings[name]:
-            columns[name] = f"round(({columns[name]}) * {units[name].factor}, 9)"
-        if readings[name] and max(tallies[name].read.values()) < tallies[name].values:
-            columns[name] = _among_words(name, text, columns[name], tallies[name])
-            readings[name] = {}
+        _count_cells(lake, rows, texts)
+        for each in texts:
+            _refuse_odd_time(lake, rows, each)
+            fits = each.values > 0 or rows == sample
+            each.readings = {k: sql for k, sql in each.readings.items() if fits and each.fits(k)}
+    for each in texts:
+        if each.readings.keys() & set(_NUMBERS) == {"point", "comma"}:
+            mark = _decimal_mark(lake, source, each.name, texts, hints)
+            each.readings = {mark: each.readings[mark]}
+    columns = {name: quoted(name) for name in types} | {each.name: _typed(each) for each in texts}
+    readings = {e.name: e.readings for e in texts if e.values in e.read.values()}  # with no words
     _join_date_and_time(columns, readings)
     for name in filter(_TIME_NAME.search, types):
         reads_as_number = {"whole", "point"}.intersection(readings.get(name, ()))
         if types[name] in ("BIGINT", "UBIGINT", "DOUBLE") or reads_as_number:
             columns[name] = _from_epoch(lake, source, name, columns[name])
-    names = {name: with_unit(name, units[name].unit) if name in units else name for name in columns}
-    selected = ", ".join(f"{sql} AS {quoted(names[name])}" for name, sql in columns.items())
-    return f"SELECT {selected} FROM {source}"
+    names = {each.name: with_unit(each.name, each.unit) for each in texts if each.unit}
+    selected = (f"{sql} AS {quoted(names.get(name, name))}" for name, sql in columns.items())
+    return f"SELECT {', '.join(selected)} FROM {source}"
 
 
-def _tallies(
-    lake: Connection, rows: str, texts: dict[str, str], readings: dict[str, dict[str, str]]
-) -> dict[str, _Tally]:
+def _count_cells(lake: Connection, rows: str, texts: list[_Column]) -> None:
     tests = []
-    for name, text in texts.items():
-        has_digits = f"nullif(regexp_matches({text}, '[0-9]'), false)"
-        tests += [f"count({sql})" for sql in (text, has_digits, *readings[name].values())]
+    for each in texts:
+        has_digits = f"nullif(regexp_matches({each.text}, '[0-9]'), false)"
+        tests += [f"count({sql})" for sql in (each.text, has_digits, *each.readings.values())]
     counts = iter(lake.execute(f"SELECT 1, {', '.join(tests)} FROM {rows}").fetchall()[0][1:])
-    return {
-        name: _Tally(next(counts), next(counts), {kind: next(counts) for kind in readings[name]})
-        for name in texts
-    }
+    for each in texts:
+        each.values, each.with_digits = next(counts), next(counts)
+        each.read = {kind: next(counts) for kind in each.readings}
 
 
-def _among_words(name: str, text: str, number: str, tally: _Tally) -> str:
-    """The column stays text, to keep its words. Its numbers are written as a query reads them."""
-    if tally.numbers > tally.values / 2:
-        log.warning("Some values of %r are no numbers, and figures will leave them out.", name)
-    rewritten = f"nullif({number}, TRY_CAST({text} AS DOUBLE))::VARCHAR"
-    return f"coalesce({rewritten}, nfc_normalize({text}))"
+def _typed(column: _Column) -> str:
+    if {"day first", "month first"} <= column.readings.keys():
+        raise LakeError(
+            f"the dates in {column.name!r} could have the day or the month first. Say which, "
+            "such as --date-format '%d/%m/%Y %H:%M' or --date-format '%m/%d/%Y'"
+        )
+    as_text = f"nfc_normalize({column.text})"
+    if not (value := next(iter(column.readings.values()), "")):
+        return as_text
+    if column.factor:
+        value = f"round(({value}) * {column.factor}, 9)"
+    if column.values in column.read.values():
+        return value
+    # The column stays text, to keep its words. Its numbers are written as a query reads them.
+    if column.numbers > column.values / 2:
+        log.warning(
+            "Some values of %r are no numbers, and figures will leave them out.", column.name
+        )
+    return f"coalesce(nullif({value}, TRY_CAST({column.text} AS DOUBLE))::VARCHAR, {as_text})"
 
 
 def _text(name: str) -> str:
@@ -224,12 +225,12 @@ def _readings(text: str, hints: Hints) -> dict[str, str]:
 
 
 def _decimal_mark(
-    lake: Connection, source: str, name: str, readings: dict[str, dict[str, str]], hints: Hints
+    lake: Connection, source: str, name: str, texts: list[_Column], hints: Hints
 ) -> str:
     """For a column whose values all look like 21.500, or all like 21,500."""
     if not hints.has_semicolons:
         return "point"
-    marks = (each.keys() & {"point", "comma"} for each in readings.values())
+    marks = (each.readings.keys() & {"point", "comma"} for each in texts)
     plain = {each.pop() for each in marks if len(each) == 1}
     if len(plain) == 1:
         return plain.pop()
@@ -242,23 +243,13 @@ def _decimal_mark(
     return "comma"
 
 
-def _choose(name: str, text: str, fitting: dict[str, str]) -> str:
-    if {"day first", "month first"} <= fitting.keys():
-        raise LakeError(
-            f"the dates in {name!r} could have the day or the month first. Say which, "
-            "such as --date-format '%d/%m/%Y %H:%M' or --date-format '%m/%d/%Y'"
-        )
-    return next(iter(fitting.values()), f"nfc_normalize({text})")
-
-
-def _refuse_odd_time(
-    lake: Connection, rows: str, name: str, readings: dict[str, str], tally: _Tally
-) -> None:
+def _refuse_odd_time(lake: Connection, rows: str, column: _Column) -> None:
     """As text, a column of times would leave every period and "latest" without an answer."""
-    times = [kind for kind in tally.read if re.search("time|date|day|first", kind)]
-    best = max(times, key=tally.read.__getitem__, default=None)
-    if best and tally.values / 2 <= tally.read[best] < tally.values:
-        is_odd = f"odd IS NOT NULL AND ({readings[best]}) IS NULL"
+    name, read = column.name, column.read
+    times = [kind for kind in read if re.search("time|date|day|first", kind)]
+    best = max(times, key=read.__getitem__, default=None)
+    if best and column.values / 2 <= read[best] < column.values:
+        is_odd = f"odd IS NOT NULL AND ({column.readings[best]}) IS NULL"
         value = one_value(lake, f"SELECT {_text(name)} AS odd FROM {rows} WHERE {is_odd} LIMIT 1")
         raise LakeError(f"{name!r} holds times, but {value[:60]!r} is not written like the others")
 
