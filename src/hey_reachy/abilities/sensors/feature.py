@@ -52,10 +52,6 @@ def _the_retention(app: App) -> Retention:
 @Part
 def _recording(app: App) -> None:
     """On a connection of its own: missed readings are wanted later, and missed requests are not."""
-
-    def receive(topic: str, payload: bytes, _: object) -> bool:
-        return recorder.receive(topic, payload)
-
     settings = app.settings(LakeSettings)
     if not (app.mode.is_live and settings.sensor_topics):
         return
@@ -66,9 +62,9 @@ def _recording(app: App) -> None:
             Recorder(settings.lake_file, retention, mqtt.own_topics, broker.reconnect)
         )
         for topic_filter in settings.sensor_topics:
-            broker.subscribe(topic_filter, receive)
+            broker.subscribe(topic_filter, recorder.receive)
         for topic_filter in DISCOVERY_TOPICS:
-            broker.subscribe(topic_filter, receive, is_needed=False, takes_retained=True)
+            broker.subscribe(topic_filter, recorder.receive, is_needed=False, takes_retained=True)
         app.before_ready(app.keep(broker).connect)
         log.info("Sensors: recording %s.", ", ".join(settings.sensor_topics))
 
@@ -101,14 +97,10 @@ def lake(app: App) -> Verdict:
     return "ok", f"{len(tables.tables()['tables'])} sensor tables in {tables.store.description}."
 
 
-def _load_demo(app: App) -> None:
-    load_demo(app.settings(LakeSettings))
-
-
 FEATURE = Feature(
     parts=[_recording],
     skills={LakeSkills: lambda app: LakeSkills(the_lake(app), the_encoder(app))},
     routes=[_add_routes],
     checks=[lake],
-    demos=[_load_demo],
+    demos=[lambda app: load_demo(app.settings(LakeSettings))],
 )

@@ -47,7 +47,7 @@ class Recorder:
         self._loop = Loop("Sensors", self._move_on, retry_seconds=BATCH_SECONDS)
         self._loop.start()
 
-    def receive(self, topic: str, payload: bytes) -> bool:
+    def receive(self, topic: str, payload: bytes, _expiry_seconds: int | None) -> bool:
         """False leaves the message with the broker, which sends it again at the next connection."""
         is_wanted = is_reading(topic) or is_discovery(topic)
         if topic in self._own_topics or not is_wanted or not payload.strip():
