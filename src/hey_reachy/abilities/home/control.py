@@ -8,31 +8,12 @@ from typing import Any
 from hey_reachy.abilities.home.results import UNKNOWN, HomeChanged, Status
 from hey_reachy.abilities.home.services import Service
 from hey_reachy.links.home_assistant.client import HomeRefused, Socket, States
-from hey_reachy.links.home_assistant.layout import RUN_BY_NAME, Entity
+from hey_reachy.links.home_assistant.layout import Entity
 
 log = logging.getLogger(__name__)
 
 REPORT_SECONDS = 2.5  # for a device to report its new state
 POLL_SECONDS = 0.15
-# The states in which each service has nothing left to do. Any other state but "off" is "on".
-ARRIVED = {
-    "turn_off": "off standby",
-    "lock": "locked",
-    "unlock": "unlocked",
-    "open": "open",
-    "open_cover": "open",
-    "close_cover": "closed",
-    "open_valve": "open",
-    "close_valve": "closed",
-    "start": "cleaning",
-    "return_to_base": "docked returning",
-    "start_mowing": "mowing",
-    "dock": "docked returning",
-    "media_play": "playing",
-    "media_pause": "paused idle off",
-    "alarm_disarm": "disarmed",
-}
-SHOWS_NOTHING = ("media_next_track", "media_previous_track", "stop_cover", "press")
 
 
 def carry_out(socket: Socket, services: Mapping[Entity, Service], before: States) -> HomeChanged:
@@ -47,7 +28,7 @@ def carry_out(socket: Socket, services: Mapping[Entity, Service], before: States
             refused.add(entity)
             reasons.append(error.reason)
     done = [each for each in services if each not in refused]
-    sent = [each for each in done if socket.dry_run or _shows_nothing(each, services[each])]
+    sent = [e for e in done if socket.dry_run or not (services[e].data or services[e].arrived)]
     watched = [each for each in services if each not in sent]
     awaited = [e for e in watched if e not in refused and not _is_there(services[e], before[e.id])]
     ids = [each.id for each in watched]
@@ -72,15 +53,11 @@ def carry_out(socket: Socket, services: Mapping[Entity, Service], before: States
 
 def hoped_for(services: Mapping[Entity, Service]) -> HomeChanged | None:
     """If each device obeys at once. How it will report a level is not known."""
-    if not services or any(e.data or _shows_nothing(k, e) for k, e in services.items()):
+    if not services or not all(each.arrived for each in services.values()):
         return None
-    states = (ARRIVED.get(each.name, "on").split()[0] for each in services.values())
+    states = (each.arrived.split()[0] for each in services.values())
     reports = zip(services, ({"state": each, "attributes": {}} for each in states), strict=True)
     return HomeChanged(statuses=[Status.of(*each, in_detail=False) for each in reports], sent=[])
-
-
-def _shows_nothing(entity: Entity, service: Service) -> bool:
-    return entity.domain in RUN_BY_NAME or service.name in SHOWS_NOTHING
 
 
 def _is_there(service: Service, now: Mapping[str, Any]) -> bool:
@@ -92,8 +69,8 @@ def _is_there(service: Service, now: Mapping[str, Any]) -> bool:
             "hvac_mode": now["state"],
         }
         return all(known.get(key) == value for key, value in service.data.items())
-    if service.name == "turn_on":
+    if service.name == "turn_on":  # any other state but "off" is "on"
         return now["state"] not in ("off", "standby", *UNKNOWN)
     if service.name.startswith("open_") and attributes.get("current_position", 100) != 100:
         return False
-    return now["state"] in ARRIVED.get(service.name, "").split()
+    return now["state"] in service.arrived.split()

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from hey_reachy.abilities.home.services import SERVICES
+from hey_reachy.abilities.home.services import offers_of
 from hey_reachy.links.home_assistant.client import HomeRefused, Socket
 from hey_reachy.links.home_assistant.home import Home
 from hey_reachy.links.home_assistant.layout import Device, Entity, kinds_of, name_of
@@ -119,7 +119,7 @@ class HomeReach:
         return _strictest(thing for member in members.items() for thing in walk.things(*member))
 
     def all_things(self) -> tuple[Thing, ...]:
-        if not (ids := [each.id for each in self.home.layout.entities if each.domain in SERVICES]):
+        if not (ids := [each.id for each in self.home.layout.entities if offers_of(each.domain)]):
             return ()
         with self.home.client.socket() as socket:
             return _strictest(thing for id in ids for thing in self.things(socket, {id: ""}))

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from functools import cache
+from typing import Any, Literal, NamedTuple, Self
 
 from hey_reachy.links.home_assistant.layout import Entity, opening_key, terms_of, words_for
 from hey_reachy.words.amounts import fraction_of
@@ -13,67 +14,63 @@ Action = Literal[
     "previous", "mute", "unmute", "dock", "arm", "disarm", "up", "down", "set", "press",
 ]  # fmt: skip
 
-_SWITCHED = {"on": "turn_on", "start": "turn_on", "off": "turn_off", "stop": "turn_off"}
-_ARMED = {"arm": "turn_on", "disarm": "turn_off"}  # a home-made alarm may be a plain switch
-_RUN = {"on": "turn_on", "start": "turn_on", "play": "turn_on"}
-SERVICES: dict[str, dict[str, str]] = {
-    **dict.fromkeys(("light", "fan", "climate", "humidifier", "water_heater", "group"), _SWITCHED),
-    **dict.fromkeys(("switch", "input_boolean"), _SWITCHED | _ARMED),
-    **dict.fromkeys(("button", "input_button"), dict.fromkeys(("press", "on", "start"), "press")),
-    "lawn_mower": {
-        **dict.fromkeys(("start", "on", "play"), "start_mowing"),
-        **dict.fromkeys(("dock", "off", "stop"), "dock"),
-        "pause": "pause",
-    },
-    "scene": _RUN,
-    "script": _RUN | {"stop": "turn_off"},
-    "lock": {"lock": "lock", "unlock": "unlock", "open": "open"},
-    "alarm_control_panel": {"arm": "alarm_arm_away", "disarm": "alarm_disarm"},
-    "cover": {
-        **dict.fromkeys(("open", "up"), "open_cover"),
-        **dict.fromkeys(("close", "down"), "close_cover"),
-        "stop": "stop_cover",
-    },
-    "valve": {
-        **dict.fromkeys(("open", "on", "start"), "open_valve"),
-        **dict.fromkeys(("close", "off", "stop"), "close_valve"),
-    },
-    "vacuum": {
-        **dict.fromkeys(("start", "on", "play"), "start"),
-        **dict.fromkeys(("dock", "off", "stop"), "return_to_base"),
-        "pause": "pause",
-    },
-    "media_player": {
-        **dict.fromkeys(("play", "start"), "media_play"),
-        **dict.fromkeys(("pause", "stop"), "media_pause"),
-        "on": "turn_on",
-        "off": "turn_off",
-        "next": "media_next_track",
-        "previous": "media_previous_track",
-    },
-}
-# The bit of `supported_features` that a service needs.
-FEATURES = {
-    "alarm_control_panel": {"alarm_arm_away": 2},
-    "climate": {"set_temperature": 1 | 2, "turn_off": 128, "turn_on": 256},
-    "cover": {"open_cover": 1, "close_cover": 2, "set_cover_position": 4, "stop_cover": 8},
-    "fan": {"set_percentage": 1},
-    "lawn_mower": {"start_mowing": 1, "pause": 2, "dock": 4},
-    "lock": {"open": 1},
-    "media_player": {
-        "media_pause": 1,
-        "volume_set": 4,
-        "volume_mute": 8,
-        "media_previous_track": 16,
-        "media_next_track": 32,
-        "turn_on": 128,
-        "turn_off": 256,
-        "media_play": 16384,
-    },
-    "vacuum": {"pause": 4, "return_to_base": 16, "start": 8192},
-    "valve": {"open_valve": 1, "close_valve": 2, "set_valve_position": 4},
-    "water_heater": {"set_temperature": 1, "turn_on": 8, "turn_off": 8},
-}
+
+class Offer(NamedTuple):
+    """One of Home Assistant's services. The texts are lists, with spaces between."""
+
+    domains: str
+    service: str
+    actions: str = ""
+    """Those that it carries out with no value."""
+    arrived: str = ""
+    """The states in which it then has nothing left to do. Empty where the state shows nothing."""
+    feature: int = 0
+    """The bit of `supported_features` that it needs."""
+
+
+OFFERS = (
+    Offer("light fan humidifier group", "turn_on", "on start", "on"),
+    Offer("light fan humidifier group", "turn_off", "off stop", "off standby"),
+    Offer("fan", "set_percentage", feature=1),
+    # A home-made alarm may be a plain switch.
+    Offer("switch input_boolean", "turn_on", "on start arm", "on"),
+    Offer("switch input_boolean", "turn_off", "off stop disarm", "off standby"),
+    Offer("button input_button", "press", "press on start"),
+    Offer("scene script", "turn_on", "on start play"),
+    Offer("script", "turn_off", "stop"),
+    Offer("climate", "turn_on", "on start", "on", 256),
+    Offer("climate", "turn_off", "off stop", "off standby", 128),
+    Offer("climate", "set_temperature", feature=1 | 2),
+    Offer("water_heater", "turn_on", "on start", "on", 8),
+    Offer("water_heater", "turn_off", "off stop", "off standby", 8),
+    Offer("water_heater", "set_temperature", feature=1),
+    Offer("lock", "lock", "lock", "locked"),
+    Offer("lock", "unlock", "unlock", "unlocked"),
+    Offer("lock", "open", "open", "open", 1),
+    Offer("alarm_control_panel", "alarm_arm_away", "arm", "armed_away", 2),
+    Offer("alarm_control_panel", "alarm_disarm", "disarm", "disarmed"),
+    Offer("cover", "open_cover", "open up", "open", 1),
+    Offer("cover", "close_cover", "close down", "closed", 2),
+    Offer("cover", "set_cover_position", feature=4),
+    Offer("cover", "stop_cover", "stop", feature=8),
+    Offer("valve", "open_valve", "open on start", "open", 1),
+    Offer("valve", "close_valve", "close off stop", "closed", 2),
+    Offer("valve", "set_valve_position", feature=4),
+    Offer("lawn_mower", "start_mowing", "start on play", "mowing", 1),
+    Offer("lawn_mower", "pause", "pause", "paused", 2),
+    Offer("lawn_mower", "dock", "dock off stop", "docked returning", 4),
+    Offer("vacuum", "start", "start on play", "cleaning", 8192),
+    Offer("vacuum", "pause", "pause", "paused", 4),
+    Offer("vacuum", "return_to_base", "dock off stop", "docked returning", 16),
+    Offer("media_player", "turn_on", "on", "on", 128),
+    Offer("media_player", "turn_off", "off", "off standby", 256),
+    Offer("media_player", "media_play", "play start", "playing", 16384),
+    Offer("media_player", "media_pause", "pause stop", "paused idle off", 1),
+    Offer("media_player", "media_previous_track", "previous", feature=16),
+    Offer("media_player", "media_next_track", "next", feature=32),
+    Offer("media_player", "volume_set", feature=4),
+    Offer("media_player", "volume_mute", feature=8),
+)
 # For each domain: the attribute of its level, what that is at 100%, its service and its field.
 LEVELS = {
     "light": ("brightness", 255, "turn_on", "brightness_pct"),
@@ -131,6 +128,13 @@ class Value:
 class Service:
     name: str
     data: dict[str, Any] = field(default_factory=dict)
+    arrived: str = ""
+    """As in an Offer, for one that has no data."""
+
+
+@cache
+def offers_of(domain: str) -> list[Offer]:
+    return [each for each in OFFERS if domain in each.domains.split()]
 
 
 def service_for(
@@ -138,7 +142,9 @@ def service_for(
 ) -> Service | None:
     """None if it cannot do that. `now` holds its attributes."""
     service, features = _service_for(entity, now, action, value), now.get("supported_features")
-    needed = service and FEATURES.get(entity.domain, {}).get(service.name)
+    needed = sum(
+        e.feature for e in offers_of(entity.domain) if service and e.service == service.name
+    )
     return None if needed and isinstance(features, int) and not features & needed else service
 
 
@@ -148,8 +154,9 @@ def _service_for(
     domain = entity.domain
     if action in ("mute", "unmute") and domain == "media_player":
         return Service("volume_mute", {"is_volume_muted": action == "mute"})
-    if value == Value() and (name := SERVICES.get(domain, {}).get(action)):
-        return Service(name)
+    for offer in offers_of(domain):
+        if action in offer.actions.split() and value == Value():
+            return Service(offer.service, arrived=offer.arrived)
     if action not in ("set", "up", "down") or (action == "set" and value == Value()):
         return None
     if value.colour or value.unit == "kelvin":
