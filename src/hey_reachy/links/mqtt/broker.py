@@ -5,6 +5,7 @@ awscrt runs every callback on its own I/O thread. Nothing there may wait.
 
 import hashlib
 import logging
+import os
 import platform
 import random
 import re
@@ -12,6 +13,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -259,6 +261,20 @@ class Broker:
         payload, expiry = bytes(packet.payload or b""), packet.message_expiry_interval_sec
         if handler and not handler(packet.topic, payload, expiry) and packet.qos:
             data.acquire_publish_acknowledgement_control()
+
+
+def send_once(settings: MqttSettings, topic: str, payload: bytes, *subscribed: str) -> None:
+    """On a connection of its own. With the assistant's id, the broker would evict the assistant."""
+    with closing(Broker(settings, f"{stable_client_id(settings)}-{os.getpid()}")) as broker:
+        for each in subscribed:
+            broker.subscribe(each, lambda *_: True)
+        broker.connect()
+        if broker.problem:
+            raise Unavailable(
+                f"Cannot use {broker.address.url}: {broker.problem}. "
+                "Check the broker, its address and the credentials."
+            )
+        broker.confirm(broker.publish(topic, payload))
 
 
 def _packet(topic: str, payload: bytes, *, retain: bool) -> mqtt5.PublishPacket:

@@ -2,9 +2,7 @@
 
 import json
 import logging
-import os
 import time
-from contextlib import closing
 from functools import partial
 from typing import Any
 
@@ -13,7 +11,7 @@ from hey_reachy.core.running import SWITCHED_OFF, Verdict
 from hey_reachy.devices.ears.feature import the_mute_switch
 from hey_reachy.devices.eyes.feature import the_clips
 from hey_reachy.devices.robot.feature import the_robot
-from hey_reachy.links.mqtt.broker import Broker, stable_client_id
+from hey_reachy.links.mqtt.broker import Broker, send_once, stable_client_id
 from hey_reachy.links.mqtt.home_assistant import HomeAssistantOutput
 from hey_reachy.links.mqtt.settings import MqttSettings
 from hey_reachy.links.mqtt.state import MqttStateOutput
@@ -66,15 +64,10 @@ def _the_link(app: App) -> None:
 def mqtt(app: App) -> Verdict:
     if (settings := app.settings(MqttSettings)).broker is None:
         return SWITCHED_OFF
-    with closing(Broker(settings, f"{stable_client_id(settings)}-{os.getpid()}")) as broker:
-        for topic in (settings.action_topic, *settings.iot_group_topics):
-            broker.subscribe(topic, lambda *_: True)
-        broker.connect()
-        if broker.problem:
-            return "fail", f"{broker.address.url}: {broker.problem}. Check it and its credentials."
-        note = {"trigger": "doctor", "device": settings.robot_name, "ts": time.time()}
-        broker.confirm(broker.publish(settings.state_topic, json.dumps(note).encode()))
-    return "ok", f"Subscribed and published at {broker.address.url}."
+    note = json.dumps({"trigger": "doctor", "device": settings.robot_name, "ts": time.time()})
+    topics = (settings.action_topic, *settings.iot_group_topics)
+    send_once(settings, settings.state_topic, note.encode(), *topics)
+    return "ok", f"Subscribed and published at {settings.broker.url}."
 
 
 MQTT = Feature(parts=[_the_link], checks=[mqtt])
