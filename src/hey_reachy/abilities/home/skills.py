@@ -14,7 +14,6 @@ from hey_reachy.links.home_assistant.layout import words_for
 from hey_reachy.skills.built_in import SkillGroup, built_in, doing
 from hey_reachy.skills.deed import Thing
 from hey_reachy.skills.plan import Arguments, Call, Steps
-from hey_reachy.skills.result import Result
 from hey_reachy.skills.skill import SlotReader
 from hey_reachy.skills.wording import Wording
 
@@ -64,9 +63,6 @@ class HomeSkills(SkillGroup):
             return BY_ID + playing[0] if len(playing) == 1 else None
         return None
 
-    def _answer(self, asked: Enquiry) -> Result:
-        return self.orders.answer(asked)
-
     def _bind_order(self, wording: Wording) -> Steps:
         return tuple(Call("control_home", each) for each in orders_in(wording, self.orders))
 
@@ -95,7 +91,7 @@ class HomeSkills(SkillGroup):
 
     @built_in(
         is_typed=True,
-        reach=doing(_answer),
+        reach=doing(lambda self, asked: self.orders.answer(asked)),
         is_on="unless switched off",
         effect="reads",
         bind=_bind_question,

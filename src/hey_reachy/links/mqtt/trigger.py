@@ -138,18 +138,16 @@ def _fields(text: str) -> dict[str, Any]:
         raise too_deep from None
     except ValueError:
         return {}
-    level = [value]
-    for _ in range(MAX_DEPTH):
-        level = [child for node in level for child in _children(node)]
-    if any(isinstance(node, dict | list) for node in level):
+    if _is_deeper(value, MAX_DEPTH):
         raise too_deep
     return value if isinstance(value, dict) else {}
 
 
-def _children(node: Any) -> list[Any]:
-    if isinstance(node, dict):
-        return list(node.values())
-    return node if isinstance(node, list) else []
+def _is_deeper(value: Any, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_is_deeper(each, levels - 1) for each in children)
 
 
 def _words(value: Any) -> str:

@@ -6,13 +6,12 @@ import time
 from dataclasses import dataclass
 
 import httpx
-import numpy as np
 import soundfile
 
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.fetching import fetch
 from hey_reachy.devices.ears.trigger import FollowUps
-from hey_reachy.devices.voice.sound import Sound
+from hey_reachy.devices.voice.sound import Sound, to_pcm
 from hey_reachy.devices.voice.speech import Voice
 from hey_reachy.pipeline.queue.queue import Queue
 from hey_reachy.pipeline.queue.request import Request, Say
@@ -49,7 +48,7 @@ class Announcer:
         heard = self.follow_ups.borrow()
         if not heard or not heard.text or heard.words.is_unsure:
             return b""
-        return (heard.samples * 32767).astype(np.int16).tobytes()
+        return to_pcm(heard.samples)
 
 
 def _fetch(url: str) -> Sound:
