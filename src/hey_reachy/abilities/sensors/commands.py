@@ -1,5 +1,9 @@
 """The `lake` commands."""
 
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,9 +14,15 @@ from hey_reachy.core.events import to_json
 from hey_reachy.core.installation import command
 from hey_reachy.core.settings import read_settings
 from hey_reachy.core.terminal import JsonFlag, print_rows
+from hey_reachy.core.threads import unattended
 
 if TYPE_CHECKING:
     from hey_reachy.abilities.sensors.lake import Lake
+    from hey_reachy.abilities.sensors.stores.database import Connection
+
+log = logging.getLogger(__name__)
+
+PROGRESS_SECONDS = 2.0
 
 
 def add_to(commands: typer.Typer) -> None:
@@ -37,8 +47,10 @@ def import_(
     from hey_reachy.abilities.sensors.files.column_types import Hints
     from hey_reachy.abilities.sensors.files.importing import import_file
 
-    settings, hints = read_settings(LakeSettings), Hints(date_format, decimal)
-    added = import_file(settings.lake_file, file, table, hints, settings.sensor_limit_mb)
+    with _progress() as on_stage:
+        settings, hints = read_settings(LakeSettings), Hints(date_format, decimal)
+        limit_mb = settings.sensor_limit_mb
+        added = import_file(settings.lake_file, file, table, hints, on_stage, limit_mb)
     print(f"Added {added} rows to {table}.")
 
 
@@ -98,3 +110,28 @@ def _lake() -> "Lake":
     from hey_reachy.abilities.sensors.lake import open_lake
 
     return open_lake(read_settings(LakeSettings))
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str, "Connection"], None]]:
+    """A line every few seconds, so that a short import prints none."""
+    stages: list[tuple[str, Connection]] = []
+    done = threading.Event()
+
+    def begin(stage: str, lake: "Connection") -> None:
+        lake.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
+        stages.append((stage, lake))
+
+    def report() -> None:
+        while not done.wait(PROGRESS_SECONDS):
+            for stage, lake in stages[-1:]:
+                with suppress(ConnectionException):  # the import has just ended
+                    log.info("%s: %.0f%%", stage, max(0, lake.query_progress()))
+
+    from duckdb import ConnectionException
+
+    unattended(report)
+    try:
+        yield begin
+    finally:
+        done.set()

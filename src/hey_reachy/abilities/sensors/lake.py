@@ -45,8 +45,7 @@ class Lake:
     def __init__(
         self, store: LocalStore | AthenaStore | LambdaStore, home: Home | None = None
     ) -> None:
-        self.store = store
-        self.is_local = isinstance(store, LocalStore)
+        self.store, self.is_local = store, isinstance(store, LocalStore)
         self._home = home if home and home.is_set_up else None
         self.recorded: Lake = Lake(store) if self._home else self
         """Without the history of the home, which is not for guests."""

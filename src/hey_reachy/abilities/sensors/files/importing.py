@@ -5,7 +5,7 @@ import glob
 import math
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -21,7 +21,6 @@ from hey_reachy.abilities.sensors.stores.database import (
     Connection,
     LakeError,
     literal,
-    one_value,
     quoted,
     scratch_database,
     used_mb,
@@ -36,7 +35,6 @@ _IS_VALUE = re.compile(r"[-+\d.,:/ TZ]*\d[-+\d.,:/ TZ]*")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 _SUM_ROW = "(?i)(grand )?(totals?|sum|summe|gesamt|totaal):?"
-_SHOW_PROGRESS = "SET enable_progress_bar = true"  # of each statement that takes over 2 s
 NumberedRows = list[tuple[int, list[str]]]
 
 
@@ -128,6 +126,7 @@ def import_file(
     source: Path,
     table: str,
     hints: Hints | None = None,
+    on_stage: Callable[[str, Connection], None] = lambda *_: None,
     limit_mb: float = math.inf,
 ) -> int:
     """Add the file's rows that the table lacks, and return how many those were."""
@@ -139,7 +138,7 @@ def import_file(
         # Only DuckDB knows how large the rows become, so they go into a file of their own first.
         with _as_text(source) as text, scratch_database(lake_file) as (staged, staged_file):
             rows, hints = _rows_of(text, hints or Hints())
-            staged.execute(_SHOW_PROGRESS)
+            on_stage("Reading", staged)
             staged.execute(f"CREATE TEMP VIEW given AS {rows}")
             if not staged.execute("FROM given LIMIT 1").fetchall():
                 raise LakeError("it has no rows")
@@ -149,7 +148,7 @@ def import_file(
             with writing(lake_file) as lake:
                 lake.execute(f"ATTACH {literal(str(staged_file))} AS staged (READ_ONLY)")
                 lake.execute("CREATE TEMP VIEW incoming AS FROM staged.rows")
-                lake.execute(_SHOW_PROGRESS)
+                on_stage("Storing", lake)
                 return _store(lake, table, size_mb, limit_mb)
     except LakeError as error:
         raise LakeError(f"Cannot import {source}: {str(error).rstrip('.')}.") from error
@@ -165,7 +164,7 @@ def _store(lake: Connection, table: str, size_mb: float, limit_mb: float) -> int
     rows, taken_mb = new_rows(lake, table), used_mb(lake)
     if taken_mb + size_mb > limit_mb:
         counts = f"SELECT (SELECT count(*) FROM {rows}) / count(*) FROM temp.incoming"
-        needed_mb = size_mb * one_value(lake, counts)
+        needed_mb = size_mb * lake.execute(counts).fetchall()[0][0]
         if needed_mb and taken_mb + needed_mb > limit_mb:
             raise LakeError(
                 f"the lake holds {taken_mb:.1f} MB, and {needed_mb:.1f} MB more would pass "
