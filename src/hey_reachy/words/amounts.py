@@ -49,9 +49,8 @@ def shares_in(words: Sequence[str]) -> list[float]:
 @dataclass(frozen=True)
 class Amount:
     value: float
-    before: str
     unit: str
-    """The words on each side of it."""
+    """The word after it."""
 
 
 def amounts_in(words: Sequence[str]) -> list[Amount]:
@@ -71,7 +70,7 @@ def amounts_in(words: Sequence[str]) -> list[Amount]:
         unit = "".join(words[index : index + 1])
         is_pronoun = said == "1" and (before in phrases("pointers") or unit in phrases("of"))
         if value is not None and not is_pronoun:
-            found.append(Amount(value, before, unit))
+            found.append(Amount(value, unit))
     return found
 
 

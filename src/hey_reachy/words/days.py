@@ -101,6 +101,11 @@ def _named_date(found: re.Match[str]) -> str:
     return " ".join([*named, *years]) if len(named) == 1 else found[0]
 
 
+def date_words(day: date) -> str:
+    """Those that `dates_for` reads as that very day."""
+    return f"{day:%B} {day.day} {day.year}".lower()
+
+
 def offset_of(words: str) -> relativedelta:
     """Of "3 months", by the calendar. Of other words, it is nothing."""
     count, _, unit = words.replace("a ", "1 ").removesuffix("s").partition(" ")

@@ -14,6 +14,8 @@ from hey_reachy.words.lengths import length_in
 from hey_reachy.words.locale import table
 from hey_reachy.words.wording import plain
 
+# Hours from the day's midnight.
+PARTS = {"morning": (6, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}
 _FILLER = r"\b(?:about|around|like|um|uh|er|say|later|sharp|exactly|single|early)\b"
 _SOME_DAYS = rf"(?:{WEEKDAY}s?|(?:week|work) ?days?|weekends?)"
 _DAY_LIST = rf"{_SOME_DAYS}(?: (?:and |to |through |thru )?{_SOME_DAYS})*"
@@ -97,6 +99,18 @@ class TimeWords:
     @property
     def is_a_bare_number(self) -> bool:
         return self.clock.isdigit() and self == TimeWords(clock=self.clock)
+
+    @property
+    def names_a_day(self) -> bool:
+        return bool(self.day or self.span or self.part == "tonight")
+
+    @property
+    def hours(self) -> tuple[int, int] | None:
+        """Between which its part of the day lies."""
+        return PARTS.get(self.part.removeprefix("to"))
+
+    def at(self, clock: datetime | time) -> "TimeWords":
+        return replace(self, clock=f"{clock:%I %M}", half=f"{clock:%p}".lower())
 
     def minutes_of_day(self) -> list[int]:
         """Two of them, where it could be either half of the day. Past 1,440 is after midnight."""

@@ -12,14 +12,12 @@ from datetime import datetime, time, timedelta
 from hey_reachy.words import days
 from hey_reachy.words.lengths import length_in
 from hey_reachy.words.locale import phrases
-from hey_reachy.words.moments import TimeWords, time_words
+from hey_reachy.words.moments import PARTS, TimeWords, time_words
 from hey_reachy.words.wording import plain
 
 DAY, MINUTE = timedelta(days=1), timedelta(minutes=1)
 STALE_AFTER = timedelta(hours=3)
 MOST_TIME_WORDS = 7
-# Hours from the day's midnight.
-PARTS = {"morning": (6, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}
 _NAMES = "|".join([*days.WEEKDAYS.split(), *days.MONTHS.split()])
 _CLOCK_LEAD = r"\b(at|around|since|after|before) "
 _OWN_LEAD = rf"(?:the|this|a) |(?:at|in|during) (?:the )?(?:{'|'.join(PARTS)})"
@@ -102,8 +100,7 @@ def _days_in(text: str) -> Found | None:
             return is_led and is_last and not when.clock
         is_other = re.search(r"tomorrow|next|from|^in (?:a|\d+) |the (?:week|month)\b", str(when))
         is_one_run = not (when.clock or when.half or when.repeat or (when.span and when.part))
-        is_named = when.day or when.span or when.part == "tonight"
-        return when.back or (is_named and is_one_run and not is_other)
+        return when.back or (when.names_a_day and is_one_run and not is_other)
 
     led = re.sub(r"^(?!may \w)|\b(?:for|during) |(?<=since )", "in ", text)  # for a month or a year
     return _find(text, fits) or _find(led, fits)
@@ -133,7 +130,7 @@ def _span(when: TimeWords, now: datetime) -> tuple[datetime, datetime]:
         raise NoSuchPeriod("day is out of range for month")
     count = len(dates) if when.span and not when.day else 1
     start = datetime.combine(dates[0], time())
-    first, last = PARTS.get(when.part.removeprefix("to"), (0, 24 * count))
+    first, last = when.hours or (0, 24 * count)
     return start + timedelta(hours=first), start + timedelta(hours=last)
 
 

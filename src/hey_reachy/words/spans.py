@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from hey_reachy.words.lengths import spoken_length
 from hey_reachy.words.locale import reply
 from hey_reachy.words.moments import TimeWords, UnknownTime, spoken_day, spoken_moment, time_words
-from hey_reachy.words.periods import PARTS
 from hey_reachy.words.wording import plain_words
 
 HOUR = timedelta(hours=1)
@@ -39,7 +38,7 @@ def _days(when: TimeWords, now: datetime) -> Span:
     if not (dates := when.dates(now)):
         raise UnknownTime(str(when))
     count, part = len(dates) if when.span and not when.day else 1, when.part.removeprefix("to")
-    first, last = PARTS[part] if part and count == 1 else (0, 24 * count)
+    first, last = when.hours if when.hours and count == 1 else (0, 24 * count)
     midnight = datetime.combine(dates[0], datetime.min.time())
     day = spoken_day(dates[0], now.date())
     if count > 1:

@@ -155,6 +155,11 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
     return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the capitals of names."""
+    return text[:1].upper() + text[1:]
+
+
 def some_of(items: Sequence[str], most: int = 3, conjunction: str = "and") -> str:
     more = len(items) - most
     return listed([*items[:most], reply("more", count=more)] if more > 0 else items, conjunction)

@@ -16,7 +16,7 @@ from hey_reachy.words.days import MONTHS, WEEKDAYS, with_named_months
 from hey_reachy.words.lengths import spoken_length
 from hey_reachy.words.locale import Phrases, own_phrases, phrases, reply, result_words, skill_table
 from hey_reachy.words.moments import TimeWords, spoken_clock, spoken_moment, time_words
-from hey_reachy.words.wording import plain, plain_words
+from hey_reachy.words.wording import capitalised, plain, plain_words
 
 MOST_CITY_WORDS = 3
 DAYTIME = range(7, 19)
@@ -86,8 +86,8 @@ def _difference(place: Place, other: Place, now: datetime) -> str:
     one, two = (each.clock(now).replace(tzinfo=None) for each in (place, other))
     ahead = (one - two).total_seconds()
     key = "zone_ahead" if ahead > 0 else "zone_behind" if ahead else "zone_same"
-    said = result_words(key, place=place.name, other=other.name, length=spoken_length(abs(ahead)))
-    return said[0].upper() + said[1:]
+    length = spoken_length(abs(ahead))
+    return capitalised(result_words(key, place=place.name, other=other.name, length=length))
 
 
 @dataclass(frozen=True)
