@@ -1,7 +1,8 @@
 """The calendars of one CalDAV account (RFC 4791). docs/decisions.md says why no library does it."""
 
 import uuid
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urljoin
@@ -18,35 +19,20 @@ QUERY = f"""<c:calendar-query {NAMES}><prop><getetag/><c:calendar-data/></prop><
 <c:comp-filter name="VCALENDAR"><c:comp-filter name="VEVENT">
 <c:time-range start="{{:%Y%m%dT%H%M%SZ}}" end="{{:%Y%m%dT%H%M%SZ}}"/>
 </c:comp-filter></c:comp-filter></c:filter></c:calendar-query>"""
+LEADS = (".//{*}calendar-home-set/{*}href", ".//{*}current-user-principal/{*}href")
 MOST_HOPS, MOST_CALENDARS = 4, 10
 
 
 @dataclass(eq=False)
-class CalDav(Calendar):
+class CalDav:
     url: str
     """Of one calendar, or of the server."""
     login: tuple[str, str]
     dry_run: bool = False
-    _found: list[str] = field(default_factory=list)
+    _found: Sequence[str] = ()
 
-    def calendars(self) -> list[str]:
-        url = self.url
-        for _ in range(MOST_HOPS * (not self._found)):
-            rows = self._ask(url, "PROPFIND", FINDING)
-            own = [at for at, each in rows if _holds_events(each)]
-            leads = (
-                f".//{{*}}{name}/{{*}}href"
-                for name in ("calendar-home-set", "current-user-principal")
-            )
-            lead = next(
-                (e.findtext(path) for path in leads for _, e in rows if e.findtext(path)), None
-            )
-            if own or not lead:
-                self._found = own[:MOST_CALENDARS]
-                break
-            url = urljoin(url, lead)
-        if not self._found:
-            raise CalendarUnavailable("CALDAV_URL leads to no calendar.")
+    def calendars(self) -> Sequence[str]:
+        self._found = self._found or self._find_from(self.url)[:MOST_CALENDARS]
         return self._found
 
     def between(self, start: datetime, end: datetime) -> list[Event]:
@@ -70,17 +56,25 @@ class CalDav(Calendar):
         if not self.dry_run:
             fetch(url, method, content=data, headers=headers, auth=self.login)
 
+    def _find_from(self, url: str) -> list[str]:
+        for _ in range(MOST_HOPS):
+            rows = self._ask(url, "PROPFIND", FINDING)
+            if own := [at for at, row in rows if _holds_events(row)]:
+                return own
+            leads = (row.findtext(path) for path in LEADS for _, row in rows)
+            if not (lead := next(filter(None, leads), None)):
+                break
+            url = urljoin(url, lead)
+        raise CalendarUnavailable("CALDAV_URL leads to no calendar.")
+
     def _ask(self, url: str, method: str, body: str) -> list[tuple[str, ElementTree.Element]]:
         headers = {"Depth": "1", "Content-Type": "application/xml; charset=utf-8"}
+        answer = fetch(url, method, content=body, headers=headers, auth=self.login)
         try:
-            rows = ElementTree.fromstring(
-                fetch(url, method, content=body, headers=headers, auth=self.login)
-            )
+            rows = ElementTree.fromstring(answer).findall("{*}response")
         except ElementTree.ParseError as error:
             raise CalendarUnavailable("CALDAV_URL is no CalDAV server.") from error
-        return [
-            (urljoin(url, each.findtext("{*}href")), each) for each in rows.findall("{*}response")
-        ]
+        return [(urljoin(url, row.findtext("{*}href")), row) for row in rows]
 
 
 @dataclass(eq=False)

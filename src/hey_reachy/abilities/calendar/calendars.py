@@ -3,21 +3,15 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
 from hey_reachy.abilities.calendar import ical
 from hey_reachy.abilities.calendar.events import Calendar, CalendarUnavailable, Event
+from hey_reachy.core import storage
 from hey_reachy.core.fetching import fetch
-from hey_reachy.core.storage import (
-    StorageUnavailable,
-    bounded,
-    editing_lock,
-    explained,
-    write_whole,
-)
 from hey_reachy.links.home_assistant.client import Client
 
 VERSION, VERSION_KEY = "1", "X-HEY-REACHY-VERSION"
@@ -33,7 +27,7 @@ class FileCalendar(Calendar):
     dry_run: bool
 
     def between(self, start: datetime, end: datetime) -> list[Event]:
-        with explained(self.file):
+        with storage.explained(self.file):
             return ical.events_in(self._read(), start, end, self) if self.file.exists() else []
 
     def add(self, event: Event) -> None:
@@ -45,17 +39,17 @@ class FileCalendar(Calendar):
             ical.change(whole, old, new, with_its_repeats=with_its_repeats)
 
     def _read(self) -> Any:
-        data = bounded(self.file).read_bytes() if self.file.exists() else None
+        data = storage.bounded(self.file).read_bytes() if self.file.exists() else None
         return ical.parsed(data, str(self.file))
 
     @contextmanager
     def _editing(self) -> Iterator[Any]:
-        with explained(self.file), editing_lock(self.file):
+        with storage.explained(self.file), storage.editing_lock(self.file):
             if (whole := self._read()).setdefault(VERSION_KEY, VERSION) != VERSION:
-                raise StorageUnavailable(f"{self.file} is from a newer release. Upgrade.")
+                raise storage.StorageUnavailable(f"{self.file} is from a newer release. Upgrade.")
             yield whole
             if not self.dry_run:
-                write_whole(self.file, whole.to_ical().decode())
+                storage.write_whole(self.file, whole.to_ical().decode())
 
 
 @dataclass(eq=False)
@@ -84,18 +78,7 @@ class HomeCalendar(Calendar):
         span = {"start": start.astimezone().isoformat(), "end": end.astimezone().isoformat()}
         if (rows := self.client.get(f"calendars/{self.id}", **span)) is None:
             raise CalendarUnavailable(f"Home Assistant cannot read {self.id}.")
-        return [
-            Event.of(
-                e["summary"],
-                _time(e["start"]),
-                _time(e["end"]),
-                e.get("location"),
-                calendar=self,
-                original=e,
-                is_repeated=bool(e.get("recurrence_id")),
-            )
-            for e in rows
-        ]
+        return list(map(self._event, rows))
 
     def add(self, event: Event) -> None:
         fields = {"summary": event.title, "location": event.place, "rrule": event.rule}
@@ -103,15 +86,18 @@ class HomeCalendar(Calendar):
 
     def change(self, old: Event, new: Event | None, *, with_its_repeats: bool = False) -> None:
         own = old.original
-        which = {
-            "uid": own["uid"],
-            "recurrence_id": None if with_its_repeats else own["recurrence_id"],
-        }
+        occurrence = None if with_its_repeats else own["recurrence_id"]
+        which = {"uid": own["uid"], "recurrence_id": occurrence}
         fields = {key: own.get(key) for key in ("summary", "location", "description")}
         if new:
             self._send("update", **which, event=_with_times(fields, new))
         else:
             self._send("delete", **which)
+
+    def _event(self, own: dict[str, Any]) -> Event:
+        start, end = _time(own["start"]), _time(own["end"])
+        event = replace(Event.of(own["summary"], start, end, own.get("location")), calendar=self)
+        return replace(event, original=own, is_repeated=bool(own.get("recurrence_id")))
 
     def _send(self, verb: str, **fields: Any) -> None:
         with self.client.socket() as socket:
@@ -120,11 +106,9 @@ class HomeCalendar(Calendar):
 
 
 def _time(given: dict[str, str]) -> date:
-    return (
-        date.fromisoformat(given["date"])
-        if "date" in given
-        else datetime.fromisoformat(given["dateTime"])
-    )
+    if "date" in given:
+        return date.fromisoformat(given["date"])
+    return datetime.fromisoformat(given["dateTime"])
 
 
 def _with_times(fields: dict[str, Any], event: Event) -> dict[str, Any]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from hey_reachy.abilities.calendar.caldav import CalDav
-from hey_reachy.abilities.calendar.calendars import HomeCalendar
-from hey_reachy.abilities.calendar.events import Calendar, CalendarUnavailable, Event
+from hey_reachy.abilities.calendar.calendars import FileCalendar, HomeCalendar, LinkedCalendar
+from hey_reachy.abilities.calendar.events import CalendarUnavailable, Event
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.threads import from_each
 from hey_reachy.links.home_assistant.home import Home
@@ -19,9 +19,9 @@ MOST_OF_THE_HOME = 12
 
 @dataclass(frozen=True)
 class Diary:
-    own: Calendar
+    own: FileCalendar
     account: CalDav | None
-    links: Sequence[Calendar]
+    links: Sequence[LinkedCalendar]
     home: Home
     last_change: LastChange
 
@@ -58,9 +58,8 @@ class Diary:
         def take_back() -> str:
             for each in self.with_ids([made.id]):
                 each.calendar.change(each, before, with_its_repeats=not before)
-                return result_words(
-                    "event_moved" if before else "events_removed", names=before or made
-                )
+                key = "event_moved" if before else "events_removed"
+                return result_words(key, names=before or made)
             return ""
 
         self.last_change.offer(take_back)

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from hey_reachy.core.errors import AssistantError, Unavailable
 from hey_reachy.words.locale import result_words
-from hey_reachy.words.moments import spoken_clock, spoken_day, spoken_moment
+from hey_reachy.words.moments import spoken_clock, spoken_day
 from hey_reachy.words.periods import DAY
 from hey_reachy.words.prose import without_symbols
 
@@ -23,13 +23,7 @@ class ReadOnly(AssistantError):
 
 
 class Calendar:
-    """Each method may block, and has a deadline."""
-
-    def between(self, start: datetime, end: datetime) -> list["Event"]:
-        raise NotImplementedError
-
-    def add(self, event: "Event") -> None:
-        raise ReadOnly("That calendar takes no new events.")
+    """Where an event is kept. Each method of a calendar may block, and has a deadline."""
 
     def change(self, old: "Event", new: "Event | None", *, with_its_repeats: bool = False) -> None:
         """None deletes it."""
@@ -53,15 +47,10 @@ class Event:
     """As its calendar has it."""
 
     @classmethod
-    def of(cls, title: object, start: date, end: date, place: object, **more: Any) -> Self:
+    def of(cls, title: object, start: date, end: date, place: object) -> Self:
         """What a calendar holds is only ever text to say or show."""
-        title, place = (
-            without_symbols(str(each or "")[:MOST_TITLE_CHARS]) for each in (title, place)
-        )
-        is_all_day = not isinstance(start, datetime)
-        return cls(
-            title or result_words("untitled"), _local(start), _local(end), is_all_day, place, **more
-        )
+        name, is_all_day = _text(title) or result_words("untitled"), not isinstance(start, datetime)
+        return cls(name, _local(start), _local(end), is_all_day, _text(place))
 
     @property
     def id(self) -> str:
@@ -71,33 +60,30 @@ class Event:
     @property
     def times(self) -> tuple[date, date]:
         """As calendars take them."""
-        start, end = (
-            (e.date() if self.is_all_day else e.astimezone(UTC)) for e in (self.start, self.end)
-        )
-        return start, end
+        if self.is_all_day:
+            return self.start.date(), self.end.date()
+        return self.start.astimezone(UTC), self.end.astimezone(UTC)
 
     def when(self, *, with_its_day: bool = True) -> str:
-        today, last = date.today(), (self.end - timedelta(seconds=1)).date()
+        day = spoken_day(self.start.date(), date.today())
         if self.end - self.start > DAY:
-            days = (
-                spoken_day(each, today).removeprefix("on ") for each in (self.start.date(), last)
-            )
-            return result_words("from_until", first=next(days), last=next(days))
+            last = spoken_day((self.end - timedelta(seconds=1)).date(), date.today())
+            first, last = day.removeprefix("on "), last.removeprefix("on ")
+            return result_words("from_until", first=first, last=last)
         if self.is_all_day:
-            return spoken_day(self.start.date(), today) if with_its_day else result_words("all_day")
-        return (
-            spoken_moment(self.start, datetime.now())
-            if with_its_day
-            else f"at {spoken_clock(self.start)}"
-        )
+            return day if with_its_day else result_words("all_day")
+        clock = f"at {spoken_clock(self.start)}"
+        return f"{clock} {day}" if with_its_day else clock
 
     def __str__(self) -> str:
         return f"{self.title} {self.when()}"
 
 
+def _text(given: object) -> str:
+    return without_symbols(str(given or "")[:MOST_TITLE_CHARS])
+
+
 def _local(at: date) -> datetime:
-    return (
-        at.astimezone().replace(tzinfo=None)
-        if isinstance(at, datetime)
-        else datetime.combine(at, time())
-    )
+    if isinstance(at, datetime):
+        return at.astimezone().replace(tzinfo=None)
+    return datetime.combine(at, time())

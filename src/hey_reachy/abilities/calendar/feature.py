@@ -7,11 +7,10 @@ from fastapi import APIRouter
 from hey_reachy.abilities.calendar.caldav import CalDav
 from hey_reachy.abilities.calendar.calendars import FileCalendar, LinkedCalendar
 from hey_reachy.abilities.calendar.diary import Diary
-from hey_reachy.abilities.calendar.settings import CalendarSettings
+from hey_reachy.abilities.calendar.settings import CalendarSettings, links_in
 from hey_reachy.abilities.calendar.skills import CalendarSkills
 from hey_reachy.core.errors import WrongField
 from hey_reachy.core.serving import Name
-from hey_reachy.core.settings import comma_list
 from hey_reachy.links.home_assistant.feature import the_home
 from hey_reachy.pipeline.undo.feature import the_last_change
 from hey_reachy.wiring.app import App, Feature, Part
@@ -23,11 +22,10 @@ SHOWN, MOST_SHOWN = 31 * DAY, 50
 
 def _sources(app: App) -> tuple[CalDav | None, list[LinkedCalendar]]:
     own = app.settings(CalendarSettings)
-    links, password = (
-        e.get_secret_value() if e else "" for e in (own.calendar_links, own.caldav_password)
-    )
+    password = own.caldav_password.get_secret_value() if own.caldav_password else ""
     account = CalDav(str(own.caldav_url), (own.caldav_user, password), app.mode.dry_run)
-    return account if own.caldav_url else None, list(map(LinkedCalendar, comma_list(links)))
+    links = list(map(LinkedCalendar, links_in(own.calendar_links)))
+    return account if own.caldav_url else None, links
 
 
 @Part

@@ -1,13 +1,15 @@
 """Reads and changes iCalendar data. Its libraries are loaded only when a calendar is used."""
 
+import re
 import uuid
+from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
 from hey_reachy.abilities.calendar.events import Calendar, CalendarUnavailable, Event
 
 MOST_EVENTS = 5000
-TOO_OFTEN = {"SECONDLY", "MINUTELY"}
+OFTEN = re.compile("SECONDLY|MINUTELY")  # a series with such a rule is left out
 
 
 def parsed(data: bytes | None, name: str) -> Any:
@@ -25,34 +27,23 @@ def parsed(data: bytes | None, name: str) -> Any:
 def events_in(whole: Any, start: datetime, end: datetime, calendar: Calendar) -> list[Event]:
     import recurring_ical_events
 
-    def is_sane(part: Any) -> bool:
-        return not any(each in str(part.get("RRULE")) for each in TOO_OFTEN)
-
-    sane = whole.copy()
-    sane.subcomponents = list(filter(is_sane, whole.subcomponents))
+    sane, events = whole.copy(), []
+    sane.subcomponents = [e for e in whole.subcomponents if not OFTEN.search(str(e.get("RRULE")))]
     repeated = {e.get("UID") for e in whole.events if {"RRULE", "RDATE", "RECURRENCE-ID"} & {*e}}
     query = recurring_ical_events.of(sane, skip_bad_series=True)
-    return [
-        Event.of(
-            e.get("SUMMARY"),
-            e.start,
-            e.end,
-            e.get("LOCATION"),
-            calendar=calendar,
-            original=e,
-            is_repeated=e.get("UID") in repeated,
-        )
-        for e in query.between(start.astimezone(), end.astimezone())[:MOST_EVENTS]
-        if e.get("STATUS") != "CANCELLED"
-    ]
+    for part in query.between(start.astimezone(), end.astimezone())[:MOST_EVENTS]:
+        if part.get("STATUS") != "CANCELLED":
+            event = Event.of(part.get("SUMMARY"), part.start, part.end, part.get("LOCATION"))
+            is_repeated = part.get("UID") in repeated
+            events.append(replace(event, calendar=calendar, original=part, is_repeated=is_repeated))
+    return events
 
 
 def add(whole: Any, event: Event) -> None:
     import icalendar
 
-    part = icalendar.Event.new(
-        uid=str(uuid.uuid4()), summary=event.title, location=event.place or None
-    )
+    uid = str(uuid.uuid4())
+    part = icalendar.Event.new(uid=uid, summary=event.title, location=event.place or None)
     part.start, part.end = _times(event)
     if event.rule:
         part.add("RRULE", icalendar.vRecur.from_ical(event.rule))

@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from hey_reachy.abilities.calendar.events import Event
-from hey_reachy.words.days import WEEKDAYS
+from hey_reachy.words.days import WEEKDAYS, date_words
 from hey_reachy.words.lengths import length_in
 from hey_reachy.words.locale import result_words
 from hey_reachy.words.moments import TimeWords, Unclear, time_words
-from hey_reachy.words.periods import DAY, PARTS
+from hey_reachy.words.periods import DAY
 from hey_reachy.words.repeats import Repeat
 from hey_reachy.words.spans import HOUR
 from hey_reachy.words.wording import plain
@@ -26,11 +26,12 @@ def start_and_end(words: str) -> tuple[TimeWords, TimeWords | None] | None:
     for cut in re.finditer(r" (to|until|till|through|and|for) ", said):
         first = time_words(re.sub(r"\b(from|between)\b", "", said[: cut.start()]))
         if first and (last := time_words(said[cut.end() :])) and not (first.repeat and last.day):
-            month = re.sub(r"the|\d+(st|nd|rd|th)?", "", last.day) * bool(
-                re.fullmatch(r"(the )?\d+\w\w", first.day)
+            lacks_its_month = re.fullmatch(r"(the )?\d+\w\w", first.day)
+            month = (
+                re.sub(r"the|\d+(st|nd|rd|th)?", "", last.day).strip() if lacks_its_month else ""
             )
             first = replace(first, day=first.day or last.day, repeat=first.repeat or last.repeat)
-            return (month.strip() and time_words(f"{first.day} {month}")) or first, last
+            return (month and time_words(f"{first.day} {month}")) or first, last
     return None
 
 
@@ -46,15 +47,12 @@ def scheduled(event: Event, words: str, now: datetime) -> Event:
             raise Unclear(result_words("event_which_day"))
         coming = days if first.day else [now.date() + n * DAY for n in range(8)]
         days = [each for each in coming if each.weekday() in (repeat.weekdays or range(7))]
-        by_day = ",".join(WEEKDAYS.split()[n][:2].upper() for n in repeat.weekdays)
-        rule = (
-            f"FREQ={FREQUENCIES[repeat.unit]};INTERVAL={repeat.count}{by_day and ';BYDAY='}{by_day}"
-        )
+        rule = f"FREQ={FREQUENCIES[repeat.unit]};INTERVAL={repeat.count}"
+        if repeat.weekdays:
+            rule += ";BYDAY=" + ",".join(WEEKDAYS.split()[n][:2].upper() for n in repeat.weekdays)
     if first.seconds:
-        start, length = (
-            now.replace(second=0, microsecond=0) + timedelta(seconds=first.seconds),
-            HOUR,
-        )
+        start = now.replace(second=0, microsecond=0) + timedelta(seconds=first.seconds)
+        length = HOUR
     elif not days or (first.span and not first.day):
         raise Unclear(result_words("event_which_day"))
     else:
@@ -79,18 +77,12 @@ def moved(event: Event, words: str, now: datetime) -> Event:
         raise Unclear(result_words("event_when"))
     when, own = times[0], event.start
     if not when.day:
-        when = replace(
-            when, day=f"{own:%A}".lower() if when.span else f"{own:%B} {own.day} {own.year}".lower()
-        )
+        when = replace(when, day=f"{own:%A}".lower() if when.span else date_words(own))
     if not (when.clock or when.part or event.is_all_day):
-        when = replace(when, clock=f"{own.hour % 12 or 12} {own:%M}", half=f"{own:%p}".lower())
+        when = when.at(own)
     elif len(minutes := when.minutes_of_day()) > 1 and not event.is_all_day:
-        when = replace(
-            when,
-            half="am"
-            if abs(minutes[0] - 60 * own.hour) < abs(minutes[1] - 60 * own.hour)
-            else "pm",
-        )
+        from_morning, from_evening = (abs(each - 60 * own.hour) for each in minutes)
+        when = replace(when, half="am" if from_morning < from_evening else "pm")
     new = scheduled(event, f"{when} until {times[1]}" if times[1] else str(when), now)
     keeps_its_length = not times[1] and new.is_all_day == event.is_all_day
     return replace(new, end=new.start + length) if keeps_its_length else new
@@ -99,7 +91,7 @@ def moved(event: Event, words: str, now: datetime) -> Event:
 def _hours(first: TimeWords, last: TimeWords | None) -> tuple[timedelta, timedelta]:
     """From midnight to its start, and its usual length."""
     if not (minutes := first.minutes_of_day()):
-        begin, end = PARTS.get(first.part.removeprefix("to"), (0, 24))
+        begin, end = first.hours or (0, 24)
         return begin * HOUR, (end - begin) * HOUR
     if minutes[1:] and last and len(ends := last.minutes_of_day()) == 1:
         minutes = [max((each for each in minutes if each < ends[0]), default=minutes[1])]
@@ -111,9 +103,8 @@ def _hours(first: TimeWords, last: TimeWords | None) -> tuple[timedelta, timedel
 def _end(last: TimeWords, start: datetime) -> datetime:
     if last.seconds:
         return start + timedelta(seconds=last.seconds)
-    if readings := replace(last, repeat="").readings(start) or replace(last, day="").readings(
-        start
-    ):
+    readings = replace(last, repeat="").readings(start) or replace(last, day="").readings(start)
+    if readings:
         return min(readings)
     if not (days := last.dates(start)):
         raise Unclear(result_words("event_which_day"))

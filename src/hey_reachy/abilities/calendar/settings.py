@@ -7,6 +7,11 @@ from pydantic import HttpUrl, SecretStr, field_validator
 from hey_reachy.core.settings import Settings, comma_list
 
 MOST_LINKS = 8
+ADDRESS = re.compile(r"(https?|webcal)://[\w.-]+(:\d+)?/")
+
+
+def links_in(setting: SecretStr | None) -> tuple[str, ...]:
+    return comma_list(setting.get_secret_value() if setting else "")
 
 
 class CalendarSettings(Settings):
@@ -19,10 +24,7 @@ class CalendarSettings(Settings):
     @field_validator("calendar_links")
     @classmethod
     def _are_addresses(cls, links: SecretStr | None) -> SecretStr | None:
-        given = comma_list(links.get_secret_value() if links else "")
-        if given[MOST_LINKS:] or not all(
-            re.match(r"(https?|webcal)://[\w.-]+(:\d+)?/", e) for e in given
-        ):
+        if links_in(links)[MOST_LINKS:] or not all(map(ADDRESS.match, links_in(links))):
             raise ValueError(
                 f"should be up to {MOST_LINKS} web addresses, with commas between them"
             )

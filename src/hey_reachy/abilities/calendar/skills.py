@@ -17,10 +17,12 @@ from hey_reachy.words.locale import own_phrases, result_words
 from hey_reachy.words.moments import Unclear, time_words
 from hey_reachy.words.periods import DAY
 from hey_reachy.words.spans import Span, span_of
-from hey_reachy.words.wording import plain_words, some_of, stems
+from hey_reachy.words.wording import capitalised, plain_words, some_of, stems
 
 MOST_TOLD, MOST_COMING, MOST_AT_ONCE = 8, 3, 20
 SEARCHED = 366 * DAY
+
+a_change = partial(daily_job, effect="changes", repeatable=False)
 
 
 def _bound(tool: str, wording: Wording, **said: str) -> Steps:
@@ -48,26 +50,17 @@ class CalendarSkills(SkillGroup):
         span = span_of(when, now) if when else Span(now, now + SEARCHED, "")
         events, is_whole = self.diary.between(span.start, span.end)
         wanted = stems(own_phrases("calendar", "any_event").removed_from(plain_words(about)))
-        scores = [
-            len(wanted & stems(plain_words(f"{e.title} {e.place}".replace("'s", ""))))
-            for e in events
-        ]
+        texts = (f"{each.title} {each.place}".replace("'s", "") for each in events)
+        scores = [len(wanted & stems(plain_words(each))) for each in texts]
         least = max([len(wanted) / 2, *scores])
-        return (
-            [e for e, score in zip(events, scores, strict=True) if score >= least],
-            span,
-            is_whole,
-        )
+        found = [each for each, score in zip(events, scores, strict=True) if score >= least]
+        return found, span, is_whole
 
-    @daily_job(
-        effect="reads",
-        bind=lambda _, wording: _bound(
-            "read_calendar",
-            wording,
-            when=_time_in(wording),
-            about=wording.words("text", "name", "place"),
-        ),
-    )
+    def _bind_reading(self, wording: Wording) -> Steps:
+        about = wording.words("text", "name", "place")
+        return _bound("read_calendar", wording, when=_time_in(wording), about=about)
+
+    @daily_job(effect="reads", bind=_bind_reading)
     def read_calendar(self, when: str = "", about: str = "", if_any: bool = False) -> Result:
         """Tell the events of a day, or find an event in the calendar.
 
@@ -80,24 +73,21 @@ class CalendarSkills(SkillGroup):
         is_one_day = span.end - span.start <= DAY
         self._last = events = events if when else events[:MOST_COMING]
         told = [f"{e.title} {e.when(with_its_day=not is_one_day)}" for e in events]
-        if events[:1] == events and events and events[0].place:
+        if len(events) == 1 and events[0].place:
             told[0] += result_words("event_place", place=events[0].place)
         key = "you_have" if events else "no_such_event" if about else "no_events"
         lead = f"{span.words} " * bool(is_one_day or (when and not events))
         words = result_words(key, when=lead, names=some_of(told, MOST_TOLD), about=about)
-        words = words[0].upper() + words[1:] + result_words("some_unread") * (not is_whole)
+        words = capitalised(words) + result_words("some_unread") * (not is_whole)
         return Sentence(words=words, is_spoken=bool(events) or not if_any)
 
     def _bind_adding(self, wording: Wording) -> Steps:
-        title = (
-            wording.take_all() if wording.asked_for == "title" else wording.passage("text", "name")
-        )
+        is_the_title = wording.asked_for == "title"
+        title = wording.take_all() if is_the_title else wording.passage("text", "name")
         when = wording.words("time", "new_time", answers="when")
         return _bound("add_event", wording, title=title, when=when, place=wording.words("place"))
 
-    @daily_job(
-        effect="changes", repeatable=False, bind=_bind_adding, undo=lambda _: Call("undo_change")
-    )
+    @a_change(bind=_bind_adding, undo=lambda _: Call("undo_change"))
     def add_event(self, title: str, when: str, place: str = "") -> Result:
         """Put an event in the calendar.
 
@@ -118,9 +108,8 @@ class CalendarSkills(SkillGroup):
         event = scheduled(Event.of(title, now, now, place), when, now)
         self.diary.add(event)
         self._last = [event]
-        return Sentence(
-            words=result_words("series_added" if event.rule else "event_added", event=event)
-        )
+        key = "series_added" if event.rule else "event_added"
+        return Sentence(words=result_words(key, event=event))
 
     def _meant(self, call: Call) -> list[Event] | Result:
         """Of a series, only its next one counts. A result tells why none is meant, or asks."""
@@ -129,14 +118,11 @@ class CalendarSkills(SkillGroup):
             which = " ".join(each.id for each in self._last)
             if not which or self._last[1:]:
                 return Question(ask=Ask(result_words("which_event"), call, "which"))
-        found = (
-            self.diary.with_ids(which.split())
-            if which.startswith("#")
-            else self._search(which, when)[0]
-        )
+        is_by_id = which.startswith("#")
+        found = self.diary.with_ids(which.split()) if is_by_id else self._search(which, when)[0]
         firsts = {(e.title, (e.is_repeated and not when) or e.start): e for e in reversed(found)}
         found = [*reversed(firsts.values())][:MOST_AT_ONCE]
-        is_a_whole_day = call.tool == "remove_event" and (not which or which.startswith("#"))
+        is_a_whole_day = call.tool == "remove_event" and (is_by_id or not which)
         if found[1:] and not is_a_whole_day:
             calls = (Call(call.tool, call.arguments | {"which": each.id}) for each in found)
             return Question.which(list(map(Option, map(str, found), calls)))
@@ -145,14 +131,9 @@ class CalendarSkills(SkillGroup):
     def _bind_change(self, wording: Wording) -> Steps:
         """In "no, at four", any time is the new one."""
         new_when = wording.words("new_time", *["time"] * bool(wording.known), answers="new_when")
-        which = wording.words("text", "name", answers="which")
-        return _bound(
-            "change_event", wording, which=which, when=_time_in(wording), new_when=new_when
-        )
+        return _bound("change_event", wording, **_which_in(wording), new_when=new_when)
 
-    @daily_job(
-        effect="changes", repeatable=False, bind=_bind_change, undo=lambda _: Call("undo_change")
-    )
+    @a_change(bind=_bind_change, undo=lambda _: Call("undo_change"))
     def change_event(self, new_when: str, which: str = "", when: str = "") -> Result:
         """Move an event in the calendar.
 
@@ -186,18 +167,10 @@ class CalendarSkills(SkillGroup):
             arguments=given | {"which": " ".join(each.id for each in found)},
         )
 
-    @daily_job(
-        effect="changes",
-        repeatable=False,
-        is_typed=True,
-        reach=_remove,
-        bind=lambda _, wording: _bound(
-            "remove_event",
-            wording,
-            which=wording.words("text", "name", answers="which"),
-            when=_time_in(wording),
-        ),
-    )
+    def _bind_removal(self, wording: Wording) -> Steps:
+        return _bound("remove_event", wording, **_which_in(wording))
+
+    @a_change(is_typed=True, reach=_remove, bind=_bind_removal)
     def remove_event(self, which: str = "", when: str = "") -> Arguments:
         """Delete an event from the calendar. The robot asks first.
 
@@ -206,6 +179,10 @@ class CalendarSkills(SkillGroup):
             when: optional, its day
         """
         return {"which": which, "when": when}
+
+
+def _which_in(wording: Wording) -> dict[str, str]:
+    return {"which": wording.words("text", "name", answers="which"), "when": _time_in(wording)}
 
 
 def _time_in(wording: Wording) -> str:
