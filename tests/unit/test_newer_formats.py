@@ -36,7 +36,7 @@ def test_json_files(tmp_path, caplog, name, change):
 def test_the_stopwatch(tmp_path):
     (file := tmp_path / "stopwatch.v1.json").write_text(NEWER)
     with pytest.raises(Unavailable, match="newer release"):
-        Stopwatch(tmp_path, Clock()).press("start")
+        Stopwatch(tmp_path, Clock()).stopwatch("start")
     assert file.read_text() == NEWER
 
 

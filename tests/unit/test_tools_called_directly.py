@@ -228,7 +228,7 @@ def test_days_and_hours(say, day, given, said):
 def test_the_stopwatch_outlasts_a_restart_and_a_clock_that_is_set(tmp_path):
     def press(action, steady, wall=0, era="first boot"):
         clock = SimpleNamespace(wall=lambda: wall, steady=lambda: steady, era=era)
-        return Stopwatch(tmp_path, clock).press(action).text
+        return Stopwatch(tmp_path, clock).stopwatch(action)["typed"].text
 
     assert press("stop", 0) == "The stopwatch hasn't been started."
     assert press("start", 10) == "I've started the stopwatch."
@@ -242,7 +242,8 @@ def test_the_stopwatch_outlasts_a_restart_and_a_clock_that_is_set(tmp_path):
 
 
 def test_a_dry_run_stores_no_stopwatch(say, tmp_path):
-    Stopwatch(tmp_path, SimpleNamespace(wall=int, steady=int, era=""), dry_run=True).press("start")
+    clock = SimpleNamespace(wall=int, steady=int, era="")
+    Stopwatch(tmp_path, clock, dry_run=True).stopwatch("start")
 
     assert not any(tmp_path.iterdir())
     assert say("stopwatch", "start") == "I've started the stopwatch."

@@ -72,41 +72,34 @@ class Station:
         self._began_at = None
 
 
+@dataclass(eq=False)
 class Bell:
-    def __init__(
-        self,
-        ringing: Ringing,
-        queue: Queue,
-        voice: Callable[[], Voice],
-        body: Mover,
-        station: Station,
-    ) -> None:
-        self._station = station
-        self._ringing = ringing
-        self._queue = queue
-        self._voice = voice
-        self._body = body
-        self._began_at: float | None = None
-        self._next_at = 0.0
-        self._cut_off = threading.Event()
-        self._peal: Future[None] | None = None
+    ringing: Ringing
+    queue: Queue
+    voice: Callable[[], Voice]
+    body: Mover
+    station: Station
+    _began_at: float | None = None
+    _next_at: float = 0.0
+    _cut_off: threading.Event = field(default_factory=threading.Event)
+    _peal: Future[None] | None = None
 
     def step(self) -> float:
         """Returns how long to wait before the next one."""
         now = time.monotonic()
-        if self._ringing.now and self._body.is_touched():
-            self._ringing.dismiss()
-        if not self._ringing.now:
+        if self.ringing.now and self.body.is_touched():
+            self.ringing.dismiss()
+        if not self.ringing.now:
             self._began_at = None
             self._cut_off.set()
-            self._station.end()
+            self.station.end()
             return IDLE_SECONDS
         if self._began_at is None:
             self._began_at, self._next_at = now, now + FIRST_SECONDS
-            self._station.begin(self._ringing.now)
-        if self._station.stands_in():
+            self.station.begin(self.ringing.now)
+        if self.station.stands_in():
             return POLL_SECONDS
-        is_talking = self._queue.is_held or self._voice().saying
+        is_talking = self.queue.is_held or self.voice().saying
         if now >= self._next_at + LONGEST_PAUSE_SECONDS * bool(is_talking):
             self._ring(now - self._began_at)
             is_tired = now > self._began_at + TIRED_SECONDS
@@ -121,14 +114,14 @@ class Bell:
             return
         self._cut_off = cut_off = threading.Event()
         risen = min(1.0, seconds / RISING_SECONDS)
-        self._peal = self._voice().ring(FIRST_SHARE + (1 - FIRST_SHARE) * risen, cut_off)
-        if self._body.is_thinking() or not self._queue.is_wanted:
+        self._peal = self.voice().ring(FIRST_SHARE + (1 - FIRST_SHARE) * risen, cut_off)
+        if self.body.is_thinking() or not self.queue.is_wanted:
             unattended(self._move, cut_off)
 
     def _move(self, cut_off: threading.Event) -> None:
         """The antennas stay still, so that they are easy to touch."""
         try:
-            self._body.play(partial(gestures.nod, times=2), cut_off)
+            self.body.play(partial(gestures.nod, times=2), cut_off)
         except AssistantError as error:  # the sound must go on without the robot
             log.debug("The ring has no movement. %s", error)
 
@@ -142,7 +135,7 @@ class Ringer:
     queue: Queue
     voice: Callable[[], Voice]
     start_the_bell: Callable[[], None]
-    _telling: tuple[Ring, Request] | None = field(default=None, init=False)
+    _telling: tuple[Ring, Request] | None = None
 
     def step(self) -> float:
         """Returns how long to wait before the next look."""

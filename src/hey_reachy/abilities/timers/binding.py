@@ -102,11 +102,11 @@ def changing(wording: Wording) -> Steps:
     when = wording.words("new_time", *["time"] * bool(wording.known), answers="when")
     when = when or wording.words(*["time"] * is_a_length)
     given = wording.known | {"change": change} | _which(wording)
-    if when and change in ("pause", "resume", "restart"):
+    if when and change in ("pause", "resume"):
+        wording.unused += [each for each in wording.clause.values if each.role == "new_time"]
+        return (Call("change_timer", given),)
+    if when and change == "restart":
         given["change"] = "move"  # "reset the timer to ten minutes"
-        if change != "restart":
-            wording.unused += [each for each in wording.clause.values if each.role == "new_time"]
-            return (Call("change_timer", given | {"change": change}),)
     if when:
         attempts = [wording.known.get("when", ""), *wording.take(RETRACTED), when]
         given["when"] = amended_time(attempts, is_a_length=is_a_length)

@@ -8,7 +8,7 @@ from typing import Literal
 from hey_reachy.abilities.timers.picking import Naming
 from hey_reachy.abilities.timers.store import Timers
 from hey_reachy.abilities.timers.timer import Timer, new_timer_id, words_for
-from hey_reachy.words.days import DAY, SPAN, has_a_date_in_figures, with_numbered_days
+from hey_reachy.words.days import DAY, SPAN, date_words, has_a_date_in_figures, with_numbered_days
 from hey_reachy.words.locale import result_words
 from hey_reachy.words.moments import TimeWords, Unclear, spoken_day, time_words
 from hey_reachy.words.repeats import Repeat
@@ -30,7 +30,7 @@ def scheduled(timer: Timer, when: TimeWords, now: datetime) -> Timer:
     if seconds := when.seconds:  # local time would be an hour out across a change to summer time
         return timer.changed(due=now.timestamp() + seconds, seconds=seconds, repeat=None)
     timer = timer.changed(kind="alarm" if timer.kind == "timer" else timer.kind, seconds=None)
-    if not (when.day or when.span or when.repeat or when.part == "tonight"):
+    if not (when.names_a_day or when.repeat):
         when = _with_the_day_in(timer.reminder, when)
     if not when.repeat:
         return timer.changed(due=_instant(_moment(timer, when, now), now), repeat=None)
@@ -130,7 +130,8 @@ class Changing:
         now, left = datetime.now(), timers.seconds_left(timer)
         if change in ("pause", "resume", "restart"):
             left = (timer.seconds or 0) if change == "restart" else max(left, 0)
-            return [with_seconds_left(timer, left, now, is_paused=change == "pause")]
+            paused = left if change == "pause" else None
+            return [timer.changed(due=now.timestamp() + left, paused_seconds=paused)]
         days = self.naming.dates if timer.repeat else []
         if ring := next(filter(None, map(timer.rings_on, days)), None):
             own = self.made_of(one_ring(timer, ring.timestamp()), timers)
@@ -150,18 +151,12 @@ def can_take(timer: Timer, change: Change) -> bool:
     return change != "restart" or bool(timer.seconds)
 
 
-def with_seconds_left(timer: Timer, seconds: float, now: datetime, *, is_paused: bool) -> Timer:
-    return timer.changed(
-        due=now.timestamp() + seconds, paused_seconds=seconds if is_paused else None
-    )
-
-
 def _shifted(timer: Timer, seconds_left: float, by: float, now: datetime) -> Timer:
-    if seconds_left + by < 1:
+    if (left := seconds_left + by) < 1:
         raise Unclear(result_words("too_little_left"))
     if timer.seconds:
-        is_paused = timer.paused_seconds is not None
-        return with_seconds_left(timer, seconds_left + by, now, is_paused=is_paused)
+        paused = None if timer.paused_seconds is None else left
+        return timer.changed(due=now.timestamp() + left, paused_seconds=paused)
     repeat = timer.repeat and timer.repeat.changed(first=timer.repeat.first + timedelta(seconds=by))
     return timer.changed(due=timer.due + by, repeat=repeat)
 
@@ -174,16 +169,16 @@ def moved(timer: Timer, when: TimeWords, now: datetime) -> Timer:
     if when.length:
         return scheduled(timer, when, now)
     if when.clock and not when.minutes_of_day():  # "half past"
-        when = TimeWords(clock=f"{at:%I %M}", half=f"{at:%p}".lower()).amended_by(when)
+        when = TimeWords().at(at).amended_by(when)
     elif not when.clock and not when.part:
-        when = replace(when, clock=f"{at:%I %M}", half=when.half or f"{at:%p}".lower())
+        when = replace(when.at(at), half=when.half) if when.half else when.at(at)
     elif len(minutes := when.minutes_of_day()) > 1:
         is_nearer_in_the_morning = abs(minutes[0] - 60 * at.hour - at.minute) <= HALF_A_DAY / 2
         when = replace(when, half="am" if is_nearer_in_the_morning else "pm")
-    if when.day or when.span or when.repeat or when.part == "tonight":
+    if when.names_a_day or when.repeat:
         return _with_exceptions_of(timer.repeat, scheduled(timer, when, now), now)
     if not timer.repeat:
-        return scheduled(timer, replace(when, day=f"{at:%B %d %Y}".lower()), now)
+        return scheduled(timer, replace(when, day=date_words(at)), now)
     first = datetime.combine(timer.repeat.first, scheduled(timer, when, now).at.time())
     at_the_new_time = timer.changed(repeat=timer.repeat.changed(first=first))
     return _with_exceptions_of(timer.repeat, at_the_new_time, now)

@@ -9,7 +9,7 @@ from hey_reachy.abilities.timers.orders import OrderSkills
 from hey_reachy.abilities.timers.page import add_routes
 from hey_reachy.abilities.timers.ringing import Keeping, Ringing
 from hey_reachy.abilities.timers.skills import TimerSkills
-from hey_reachy.abilities.timers.stopwatch import Stopwatch, StopwatchSkills
+from hey_reachy.abilities.timers.stopwatch import Stopwatch
 from hey_reachy.abilities.timers.store import Timers
 from hey_reachy.abilities.timers.timer import Clock
 from hey_reachy.core.events import Event, ToolFinished
@@ -46,10 +46,9 @@ def _the_bell(app: App) -> None:
     if app.mode.is_live:
         ringing, queue, voice = the_ringing(app), the_queue(app), partial(the_voice, app)
         station = Station(the_player(app), lambda words: the_track_finder(app)(words))
-        bell = app.repeat(
-            "The bell", app.keep(Bell(ringing, queue, voice, the_body(app), station)).step
-        )
-        ringer = Ringer(_the_clockwork(app), ringing, queue, voice, bell.nudge)
+        bell = app.keep(Bell(ringing, queue, voice, the_body(app), station))
+        start_the_bell = app.repeat("The bell", bell.step).nudge
+        ringer = Ringer(_the_clockwork(app), ringing, queue, voice, start_the_bell)
         app.closers.enter_context(queue.also_stopping(ringing.dismiss, lambda: bool(ringing.now)))
         app.on(ToolFinished, app.repeat("Timers", ringer.step).nudge)  # it may have set one
         app.on_close(ringer.end_telling)
@@ -67,8 +66,7 @@ def _keeping(app: App) -> Keeping:
     return Keeping(the_timers(app), the_ringing(app), the_last_change(app))
 
 
-@Part
-def _the_skills(app: App) -> TimerSkills:
+def _timer_skills(app: App) -> TimerSkills:
     return TimerSkills(the_timers(app), the_ringing(app), _keeping(app), the_track_finder(app))
 
 
@@ -76,16 +74,12 @@ def _order_skills(app: App) -> OrderSkills:
     return OrderSkills(_keeping(app), the_preparer(app), the_whereabouts(app))
 
 
-def _stopwatch_skills(app: App) -> StopwatchSkills:
-    return StopwatchSkills(Stopwatch(app.data_folder, Clock(), dry_run=app.mode.dry_run))
+def _stopwatch(app: App) -> Stopwatch:
+    return Stopwatch(app.data_folder, Clock(), dry_run=app.mode.dry_run)
 
 
 FEATURE = Feature(
     parts=[_the_bell],
-    skills={
-        TimerSkills: _the_skills,
-        OrderSkills: _order_skills,
-        StopwatchSkills: _stopwatch_skills,
-    },
+    skills={TimerSkills: _timer_skills, OrderSkills: _order_skills, Stopwatch: _stopwatch},
     routes=[lambda app, api: add_routes(api, _keeping(app))],
 )

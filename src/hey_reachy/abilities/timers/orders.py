@@ -7,10 +7,10 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from hey_reachy.abilities.timers import talk
 from hey_reachy.abilities.timers.binding import amended_time
 from hey_reachy.abilities.timers.changes import scheduled
 from hey_reachy.abilities.timers.ringing import Keeping
+from hey_reachy.abilities.timers.talk import TimerSet
 from hey_reachy.abilities.timers.timer import MOST_WORDS_CHARS, Timer
 from hey_reachy.core.errors import require_short
 from hey_reachy.pipeline.toolbox.stored_plans import Prepared, Preparer
@@ -65,9 +65,8 @@ class OrderSkills(SkillGroup):
             return Deed.giving(Question(ask=Ask(asked, Call("do_later", order.given), "when")))
         if not timer:
             return Deed.giving(NotDone(words=result_words("no_sun")))
-        deed = Deed.giving(
-            talk.TimerSet(timers=[timer]), partial(self.keeping.replace, [], [timer])
-        )
+        storing = partial(self.keeping.replace, [], [timer])
+        deed = Deed.giving(TimerSet(timers=[timer]), storing)
         return replace(deed, things=plan.things, words=f"{plan.words} {order.given['when']}")
 
     def _scheduled(self, blank: Timer, order: Order) -> Timer | None:
@@ -80,9 +79,8 @@ class OrderSkills(SkillGroup):
         # Noon stands in for it until the day is known.
         timer = scheduled(blank, when, datetime.combine(now, datetime.min.time()) + 11 * HOUR)
         if timer.repeat:
-            return next(
-                iter(timer.changed(repeat=timer.repeat.changed(sun=sun)).following(now)), None
-            )
+            later = timer.changed(repeat=timer.repeat.changed(sun=sun)).following(now)
+            return later[0] if later else None
         times = (sun.on((timer.at + 24 * HOUR * n).date()) for n in (0, 1))
         return next((timer.changed(due=at.timestamp()) for at in times if at and at > now), None)
 

@@ -14,7 +14,7 @@ from hey_reachy.abilities.timers.ringing import Keeping
 from hey_reachy.abilities.timers.timer import MOST_WORDS_CHARS, Timer
 from hey_reachy.core.errors import UsageError, WrongField
 from hey_reachy.core.serving import Name, require_version, version_of
-from hey_reachy.words.days import WEEKDAYS
+from hey_reachy.words.days import WEEKDAYS, date_words
 from hey_reachy.words.moments import TimeWords, Unclear, time_words, times_in
 from hey_reachy.words.repeats import Repeat
 
@@ -79,9 +79,8 @@ def add_routes(api: APIRouter, keeping: Keeping) -> None:
         if change == "skip":
             new = changes.without_days(old, [old.at.date()], datetime.now()) if old.repeat else []
         else:
-            new = Changing(change, Naming.of("", ""), time_words("1 minute"), False).made_of(
-                old, timers
-            )
+            by_a_minute = Changing(change, Naming.of("", ""), time_words("1 minute"), False)
+            new = by_a_minute.made_of(old, timers)
         return keeping.replace([old], new)
 
     @api.put("/alarms")
@@ -98,17 +97,13 @@ def add_routes(api: APIRouter, keeping: Keeping) -> None:
         for each in old:
             require_version(version, each.model_dump(include=EDITED), talk.when_of(each))
         timer = (old[0] if old else Timer(due=0, kind="alarm")).changed(label=label.strip())
-        days = " and ".join(WEEKDAYS.split()[day] for day in sorted(weekdays or ()))
-        when = TimeWords(
-            repeat=days and f"every {days}", clock=f"{clock:%I %M}", half=f"{clock:%p}".lower()
-        )
-        if weekdays is None or weekdays == _weekdays(timer.repeat):  # its days stay as they are
-            when = replace(when, repeat="")
-        elif not weekdays:
-            timer = timer.changed(repeat=None)
         if day and weekdays:
             raise WrongField("day", "Give a date or days to repeat on, and not both.")
-        when = replace(when, day=f"{day:%B %d %Y}".lower() if day else "")
+        when = TimeWords(day=date_words(day) if day else "").at(clock)
+        if weekdays is not None and weekdays != _weekdays(timer.repeat):
+            days = " and ".join(WEEKDAYS.split()[each] for each in sorted(weekdays))
+            when = replace(when, repeat=days and f"every {days}")
+            timer = timer if days else timer.changed(repeat=None)
         try:
             new = _at(timer, when, keeps_its_day=bool(old) and not day)
         except Unclear as question:

@@ -116,7 +116,7 @@ class Naming:
     def dates(self) -> list[date]:
         """Empty where it names no day. "Friday" is the coming one."""
         when = self.when
-        if not (when.day or when.span or when.part == "tonight"):
+        if not when.names_a_day:
             return []
         dates = when.dates(self.now) if when.day or when.span else [self.now.date()]
         return dates if when.span else dates[:1]

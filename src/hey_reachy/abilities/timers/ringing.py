@@ -117,10 +117,8 @@ class Keeping:
 
         def take_back() -> str:
             """What has rung since is not brought back to ring again."""
-            present = {each.id: each for each in self.timers.all()}
-            rang = {
-                e.id for e in new if e.id not in present or (old and present[e.id].rung != e.rung)
-            }
+            rings = {each.id: each.rung for each in self.timers.all()}
+            rang = {e.id for e in new if e.id not in rings or (old and rings[e.id] != e.rung)}
             if rang == {each.id for each in (*old, *new)}:
                 return ""
             back = [each for each in old if each.id not in rang]

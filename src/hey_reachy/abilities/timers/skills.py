@@ -40,6 +40,9 @@ def _undone(use: ToolUse) -> Call | None:
     return Call("undo_change") if use.kind in ("timers_cancelled", "timers_changed") else None
 
 
+an_edit = partial(built_in, is_typed=True, effect="changes", repeatable=False, undo=_undone)
+
+
 @dataclass(eq=False)
 class TimerSkills(SkillGroup):
     table = "timers"
@@ -100,16 +103,15 @@ class TimerSkills(SkillGroup):
         require_short(MOST_WORDS_CHARS, when=when, label=label, reminder=reminder, sound=sound)
         if not (times := times_in(when)):
             raise UnknownTime(when)
-        given = {"when": when, "label": label, "reminder": reminder, "kind": kind}
-        given |= {"sound": sound} if sound else {}
-        blank = partial(
-            Timer, due=0, sound=sound, label=label.strip(), reminder=talk.with_a_lead(reminder)
-        )
         kind = "reminder" if reminder.strip() else kind
+        words, now = talk.with_a_lead(reminder), datetime.now()
+        blank = partial(Timer, due=0, kind=kind, label=label.strip(), reminder=words, sound=sound)
         try:
-            return Wanted([scheduled(blank(kind=kind), each, datetime.now()) for each in times])
+            return Wanted([scheduled(blank(), each, now) for each in times])
         except Unclear as question:
-            return Wanted([], Ask(str(question), Call("set_timer", given | {"kind": kind}), "when"))
+            given = {"when": when, "label": label, "reminder": reminder, "kind": kind}
+            given |= {"sound": sound} if sound else {}
+            return Wanted([], Ask(str(question), Call("set_timer", given), "when"))
 
     def _things(self) -> list[str]:
         return [f"{timer.label} {timer.reminder}" for timer in self.timers.all()]
@@ -170,15 +172,7 @@ class TimerSkills(SkillGroup):
         cancelled = talk.TimersCancelled(names=talk.told_apart(gone), skipping=kept, days=days)
         return Deed.giving(cancelled, *quiet, partial(self.keeping.replace, found, kept))
 
-    @built_in(
-        is_typed=True,
-        reach=_cancel,
-        effect="changes",
-        repeatable=False,
-        knows=_knows_a_ring,
-        bind=lambda _, wording: binding.cancelling(wording),
-        undo=_undone,
-    )
+    @an_edit(reach=_cancel, knows=_knows_a_ring, bind=lambda _, said: binding.cancelling(said))
     def cancel_timer(self, which: str = "", day: str = "") -> Naming:
         """Cancel a timer, an alarm or a reminder.
 
@@ -194,9 +188,8 @@ class TimerSkills(SkillGroup):
         naming = naming if self._found(naming) else naming.from_tomorrow()
         found, asked = self._found(naming), Call("change_timer", given)
         rung = [] if naming.ids else naming.among(self.ringing.lately, self.ringing.lately)
-        if change == "snooze" or (
-            rung and change in ("add", "restart") and (self.ringing.now or not found)
-        ):
+        is_about_a_ring = rung and (self.ringing.now or not found)
+        if change == "snooze" or (change in ("add", "restart") and is_about_a_ring):
             return self._ring_again(rung, change, new_time)
         if wanted.names_none:  # "add five minutes" does not mean tomorrow's alarm
             found = [timer for timer in found if timer.seconds or change == "move"]
@@ -211,14 +204,8 @@ class TimerSkills(SkillGroup):
         self.keeping.replace(able, new)
         return self._as_they_are(new[-len(able) :])
 
-    @built_in(
-        is_typed=True,
-        reach=doing(_change),
-        effect="changes",
-        repeatable=False,
-        comes_with="set_timer",
-        bind=lambda _, wording: binding.changing(wording),
-        undo=_undone,
+    @an_edit(
+        reach=doing(_change), comes_with="set_timer", bind=lambda _, said: binding.changing(said)
     )
     def change_timer(
         self, change: Change, which: str = "", when: str = "", day: str = ""

@@ -1,6 +1,5 @@
 """One stopwatch. It is kept in a file, so that it runs on while the assistant does not."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -38,16 +37,19 @@ class StopwatchRead(Result):
         return result_words(f"stopwatch_{self.outcome}", length=length)
 
 
-class Stopwatch:
+class Stopwatch(SkillGroup):
+    table = "timers"
+
     def __init__(self, folder: Path, clock: Clock, *, dry_run: bool = False) -> None:
         self._clock = clock
         self._document = Document(folder / "stopwatch.v1.json", _Stored, dry_run=dry_run)
 
-    def press(self, action: Action) -> StopwatchRead:
+    @built_in(effect="changes", comes_with="set_timer", repeatable=False, takes={"action": "way"})
+    def stopwatch(self, action: Action) -> Result:
+        """Work the stopwatch, or tell what it shows."""
         kept, clock = self._document.read(), self._clock
-        is_afresh = action == "restart" or (
-            action == "start" and kept.state in ("unused", "stopped")
-        )
+        is_idle = kept.state in ("unused", "stopped")
+        is_afresh = action == "restart" or (action == "start" and is_idle)
         state = kept.state if action == "tell" else _STATE_AFTER.get(action, "running")
         if kept.state in (state, "unused") and not is_afresh:
             return StopwatchRead(outcome=kept.state, seconds=self._seconds(kept))
@@ -60,14 +62,3 @@ class Stopwatch:
         clock = self._clock
         since = clock.steady() - kept.steady if kept.era == clock.era else clock.wall() - kept.wall
         return kept.seconds + max(since, 0) * (kept.state == "running")
-
-
-@dataclass(eq=False)
-class StopwatchSkills(SkillGroup):
-    table = "timers"
-    watch: Stopwatch
-
-    @built_in(effect="changes", comes_with="set_timer", repeatable=False, takes={"action": "way"})
-    def stopwatch(self, action: Action) -> Result:
-        """Work the stopwatch, or tell what it shows."""
-        return self.watch.press(action)

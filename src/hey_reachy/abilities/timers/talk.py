@@ -12,7 +12,7 @@ from hey_reachy.words.locale import phrases, result_words
 from hey_reachy.words.moments import spoken_clock, spoken_day, spoken_moment
 from hey_reachy.words.number_words import ordinal
 from hey_reachy.words.repeats import WEEKEND, WORKING_DAYS, Repeat
-from hey_reachy.words.wording import listed, plain_words, some_of, to_you
+from hey_reachy.words.wording import capitalised, listed, plain_words, some_of, to_you
 
 MOST_READ_OUT = 8
 
@@ -91,12 +91,10 @@ def ringing(timer: Timer, *, missed: bool) -> str:
 def with_a_lead(reminder: str) -> str:
     """So that it can follow "I'll remind you"."""
     words, reminder = plain_words(reminder), reminder.strip()
-    if not words or (
-        words_for("reminder_leads").opens(words) and words[0] != result_words("reminder_for")
-    ):
-        return reminder
-    if words[0] == result_words("reminder_for"):
+    if words[:1] == [result_words("reminder_for")]:
         return result_words("reminder_about", words=reminder.partition(" ")[2])
+    if not words or words_for("reminder_leads").opens(words):
+        return reminder
     lead = "reminder_that" if phrases("subjects").opens(words) else "reminder_about"
     return result_words("reminder_to" if phrases("verbs").opens(words) else lead, words=reminder)
 
@@ -134,7 +132,7 @@ class TimerList(Result):
     @property
     def text(self) -> str:
         each = some_of(list(map(status, self.timers, self.seconds_left)), MOST_READ_OUT)
-        return f"{each[0].upper()}{each[1:]}."
+        return f"{capitalised(each)}."
 
 
 class TimersChanged(TimerList):
