@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from hey_reachy.abilities.memory.lists import ListKeeping
 from tests.support.planning import Planning
 
 
@@ -69,7 +68,7 @@ def test_items_that_look_alike_both_stay_as_they_were_said(planning, pair):
 def test_undo_takes_back_only_the_last_change_whoever_made_it(planning):
     planning.reply("add Mac and Cheese to the party list")
     for typed in ("🍎", "🍊"):
-        ListKeeping(planning.lists, planning.last_change).add("party", [typed])
+        planning.lists.add("party", [typed])
 
     assert planning.reply("undo that") == "I've taken 🍊 off your party list again."
     assert texts(planning, "party") == ["Mac and Cheese", "🍎"]

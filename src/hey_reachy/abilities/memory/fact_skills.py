@@ -92,9 +92,8 @@ class FactSkills(SkillGroup):
         query = wording.passage("text", answers="query")
         said = content_words(wording.last_reply)
         near = (text for _, text in wording.facts_on(wording.last_reply))
-        told = [
-            e for text in near if content_words(text) <= said for e in self.memory.holding(text)
-        ]
+        whole = (text for text in near if content_words(text) <= said)
+        told = [fact for text in whole for fact in self.memory.holding(text)]
         if len(told) == 1 and not self.memory.holding(query):
             return (_shall_i_forget("forget_this", told).ask,)
         return (Call("forget", {"query": query} if query else {}),)

@@ -8,9 +8,10 @@ from hey_reachy.abilities.memory.fact_keeping import FactKeeping
 from hey_reachy.abilities.memory.fact_skills import FactSkills
 from hey_reachy.abilities.memory.facts import Facts
 from hey_reachy.abilities.memory.list_skills import ListSkills
-from hey_reachy.abilities.memory.lists import ListKeeping, Lists, Twins
+from hey_reachy.abilities.memory.lists import Lists, StoredLists, Twins
 from hey_reachy.abilities.memory.page import add_fact_routes, add_list_routes
 from hey_reachy.abilities.memory.recall import Recall
+from hey_reachy.core.storage import Document
 from hey_reachy.core.threads import unattended
 from hey_reachy.links.home_assistant.feature import the_home
 from hey_reachy.pipeline.models.feature import the_encoder
@@ -34,27 +35,24 @@ def the_recall(app: App) -> Recall:
 
 @Part
 def the_lists(app: App) -> Lists:
-    return Lists(app.data_folder, Twins(the_home(app)), dry_run=app.mode.dry_run)
+    document = Document(app.data_folder / "lists.v1.json", StoredLists, dry_run=app.mode.dry_run)
+    return Lists(document, Twins(the_home(app)), the_last_change(app))
 
 
 def _fact_keeping(app: App) -> FactKeeping:
     return FactKeeping(the_facts(app), the_last_change(app))
 
 
-def _list_keeping(app: App) -> ListKeeping:
-    return ListKeeping(the_lists(app), the_last_change(app))
-
-
 def _add_routes(app: App, api: APIRouter) -> None:
     add_fact_routes(api, the_facts(app), _fact_keeping(app))
-    add_list_routes(api, the_lists(app), _list_keeping(app))
+    add_list_routes(api, the_lists(app))
 
 
 FEATURE = Feature(
     parts=[the_recall],
     skills={
         FactSkills: lambda app: FactSkills(the_recall(app), _fact_keeping(app)),
-        ListSkills: lambda app: ListSkills(the_lists(app), _list_keeping(app)),
+        ListSkills: lambda app: ListSkills(the_lists(app)),
     },
     routes=[_add_routes],
     fills=[the_known_facts.filled_by(the_recall)],

@@ -114,7 +114,13 @@ def usual_name_in(name: str) -> str | None:
     return next((key for key, each in usual if Phrases(each).found_in(plain_words(name))), None)
 
 
-def matching(words: str, lists: dict[str, list[Item]]) -> list[tuple[str, Item]]:
+def found_in(words: str, lists: dict[str, list[Item]]) -> dict[str, list[tuple[str, Item]]]:
+    """For each thing that the words name. They name one thing, if an item holds them all."""
+    texts = [words] if _matching(words, lists) else items_in(words, "")
+    return {text: _matching(text, lists) for text in texts}
+
+
+def _matching(words: str, lists: dict[str, list[Item]]) -> list[tuple[str, Item]]:
     """Each list's name and item that hold the words. A closer or an open one hides the others."""
     wanted, key = content_words(words), Item(text=words).key
     every = [(name, item) for name, items in lists.items() for item in items]

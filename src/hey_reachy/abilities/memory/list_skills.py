@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from hey_reachy.abilities.memory import list_items
-from hey_reachy.abilities.memory.list_items import Item, items_in, matching
-from hey_reachy.abilities.memory.lists import ListKeeping, Lists
+from hey_reachy.abilities.memory.list_items import Item, found_in, items_in
+from hey_reachy.abilities.memory.lists import Lists
 from hey_reachy.skills.built_in import SkillGroup, built_in
 from hey_reachy.skills.deed import Deed
 from hey_reachy.skills.plan import Arguments, Ask, Call, Option, Say, Steps
@@ -116,7 +116,6 @@ def _corrected(old: list[str], new: list[str], retracted: str) -> list[str]:
 class ListSkills(SkillGroup):
     table = "lists"
     lists: Lists
-    keeping: ListKeeping
 
     def names(self) -> list[str]:
         return self.lists.names()
@@ -138,13 +137,11 @@ class ListSkills(SkillGroup):
         given = wording.known | ({"name": self.lists.name_for(name) or name} if name else {})
         if "name" not in given and (last := self._last_named(wording)):
             given["name"] = last
-        if tool == "read_list":
-            if wording.clause.way == "names":
-                return (Call(tool, {"only_names": True}),)
-            return (Call(tool, given | ({"item": items} if items else {})),)
-        if tool == "clear_list":
-            return (Call(tool, given),)
-        return (Call(tool, given | ({"items": items} if items else {})),)
+        if tool == "read_list" and wording.clause.way == "names":
+            return (Call(tool, {"only_names": True}),)
+        if items and tool != "clear_list":
+            given["item" if tool == "read_list" else "items"] = items
+        return (Call(tool, given),)
 
     def _last_named(self, wording: Wording) -> str | None:
         """For "what's on it now?", and for a known list whose name the reader has missed."""
@@ -177,7 +174,7 @@ class ListSkills(SkillGroup):
         name = self.lists.name_for(name) or result_words("usual_list")
         if not (texts := items_in(items, name)):
             raise ValueError("Name something to add.")
-        known = self.keeping.add(name, texts)
+        known = self.lists.add(name, texts)
         return ItemsAdded(name=name, items=list(Counter(texts) - Counter(known)), known=known)
 
     @built_in(
@@ -199,9 +196,9 @@ class ListSkills(SkillGroup):
         if only_names and lists:
             return ListsNamed(names=list(lists), is_partial=is_partial)
         if item:
-            texts = [item] if matching(item, lists) else items_in(item, "")
             found = {
-                t: [(n, e.text) for n, e in matching(t, lists) if not e.is_done] for t in texts
+                text: [(name, each.text) for name, each in there if not each.is_done]
+                for text, there in found_in(item, lists).items()
             }
             if found and (all(found.values()) or not is_partial):
                 return ItemsFound(name=wanted or "", found=found)
@@ -213,13 +210,13 @@ class ListSkills(SkillGroup):
     @a_change(bind=partial(_bind, tool="tick_off_list"))
     def tick_off_list(self, items: str, name: str = "") -> Result:
         """Tick things off a list, as done or bought."""
-        tick_off = partial(self.keeping.update, is_done=True)
+        tick_off = partial(self.lists.update, is_done=True)
         return self._change("tick_off_list", tick_off, items, name)
 
     @a_change(bind=partial(_bind, tool="remove_from_list"))
     def remove_from_list(self, items: str, name: str = "") -> Result:
         """Remove things from a list."""
-        return self._change("remove_from_list", self.keeping.remove, items, name)
+        return self._change("remove_from_list", self.lists.remove, items, name)
 
     def _clearing(self, given: Arguments) -> Deed:
         name = str(given.get("name"))
@@ -231,7 +228,7 @@ class ListSkills(SkillGroup):
         self.lists.twins.require_known()
         if (wanted := self.lists.name_for(name) or name) not in self.lists.names():
             return ListsRead(lists={wanted: []})
-        self.keeping.remove([(wanted, each) for each in self.lists.items(wanted)])
+        self.lists.remove([(wanted, each) for each in self.lists.items(wanted)])
         return ListCleared(name=wanted)
 
     def _change(
@@ -239,8 +236,7 @@ class ListSkills(SkillGroup):
     ) -> Result:
         """Where the words could mean two items, nothing is changed."""
         lists, is_partial = self.lists.read(self.lists.name_for(name) or "")
-        texts = [items] if matching(items, lists) else items_in(items, "")
-        found = {text: matching(text, lists) for text in texts}
+        found = found_in(items, lists)
         if is_partial and not all(found.values()):
             return ListsRead(lists={}, is_partial=True)
         if several := next((each for each in found.values() if each[1:]), None):
@@ -251,7 +247,7 @@ class ListSkills(SkillGroup):
                 options.append(Option(result_words("item_of", item=item.text, name=each), call))
             return Question.which(options)
         chosen = list({(e[0][0], e[0][1].key): e[0] for e in found.values() if e}.values())
-        if not chosen and not texts[1:] and (near := list_items.nearest(items, lists)):
+        if not chosen and len(found) < 2 and (near := list_items.nearest(items, lists)):
             question = result_words("do_you_mean", item=to_you(near[1].text))
             return Question(ask=Ask(question, Call(tool, {"items": near[1].text, "name": near[0]})))
         if chosen:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from functools import partial
 from typing import Literal, Self
 
 from pydantic import BaseModel, model_validator
@@ -12,6 +12,7 @@ from hey_reachy.core.errors import AssistantError, Unavailable, require_short
 from hey_reachy.core.storage import Document
 from hey_reachy.links.home_assistant.client import Socket
 from hey_reachy.links.home_assistant.home import Home
+from hey_reachy.links.home_assistant.layout import Entity
 from hey_reachy.pipeline.undo.last_change import LastChange
 from hey_reachy.words.locale import result_words
 from hey_reachy.words.wording import content_words, listed, plain, some_of, to_you
@@ -28,8 +29,7 @@ class Twins:
 
     def ids(self) -> dict[str, str]:
         """Each one's entity, by our name for it. The only list of tasks is the to-do list."""
-        lists = [each for each in self.home.layout.entities if each.domain == "todo"]
-        ids = {list_name(each.name) or plain(each.name): each.id for each in lists}
+        ids = {list_name(each.name) or plain(each.name): each.id for each in self._entities()}
         for name in tuple(ids):
             usual = usual_name_in(name)
             if usual and usual not in ids and list(map(usual_name_in, ids)).count(usual) == 1:
@@ -40,13 +40,8 @@ class Twins:
         """Of the one whose own name holds these words."""
         unusual = " ".join(word for word in words.split() if not usual_name_in(word))
         asked = content_words(unusual) or content_words(words)
-        named = {
-            each.id
-            for each in self.home.layout.entities
-            if each.domain == "todo"
-            and asked
-            and any(asked <= content_words(" ".join(n)) for n in each.names)
-        }
+        names = ((each.id, " ".join(name)) for each in self._entities() for name in each.names)
+        named = {id for id, name in names if asked and asked <= content_words(name)}
         return next((name for name, id in self.ids().items() if {id} == named), None)
 
     def require_known(self) -> None:
@@ -64,6 +59,9 @@ class Twins:
             return []
         with self.home.client.socket() as socket:
             return list(filter(None, (_apply(socket, self.ids()[e.name], e) for e in edits)))
+
+    def _entities(self) -> list[Entity]:
+        return [each for each in self.home.layout.entities if each.domain == "todo"]
 
 
 def _items_of(socket: Socket, id: str) -> list[Item]:
@@ -107,7 +105,7 @@ class ListFull(AssistantError):
     apology = "Sorry, there is no room for that. Clear a list first."
 
 
-class _Stored(BaseModel):
+class StoredLists(BaseModel):
     version: Literal[1] = 1
     lists: dict[str, list[Item]] = {}
 
@@ -119,19 +117,20 @@ class _Stored(BaseModel):
         return self
 
 
+@dataclass(frozen=True)
 class Lists:
-    """Any thread may use it."""
+    """Any thread may use it, for the voice and the page alike. Each change can be undone."""
 
-    def __init__(self, folder: Path, twins: Twins, *, dry_run: bool = False) -> None:
-        self._document = Document(folder / "lists.v1.json", _Stored, dry_run=dry_run)
-        self.twins = twins
+    document: Document[StoredLists]
+    twins: Twins
+    last_change: LastChange
 
     def names(self) -> list[str]:
-        return list(dict.fromkeys([*self._document.read().lists, *self.twins.ids()]))
+        return list(dict.fromkeys([*self.document.read().lists, *self.twins.ids()]))
 
     def words(self) -> list[str]:
         """The lists' names and items, as far as they are known without asking Home Assistant."""
-        lists = self._document.read().lists
+        lists = self.document.read().lists
         return [*lists, *(item.text for items in lists.values() for item in items)]
 
     def name_for(self, words: str) -> str | None:
@@ -149,12 +148,12 @@ class Lists:
             self.twins.require_known()
             return {each: self.items(each) for each in ([name] if name else self.names())}, False
         except Unavailable:
-            own = self._document.read().lists  # which raises again if the fault is the disk's
+            own = self.document.read().lists  # which raises again if the fault is the disk's
             return {each: items for each, items in own.items() if name in ("", each)}, True
 
     def items(self, name: str) -> list[Item]:
         """What was put on our own list moves to its twin, once that is there."""
-        own = self._document.read().lists.get(name, [])
+        own = self.document.read().lists.get(name, [])
         if name not in self.twins.ids():
             return own
         if own:
@@ -163,34 +162,10 @@ class Lists:
             self._apply_to_own([Edit(name, each, None) for each in own])
         return self.twins.items(name)
 
-    def apply(self, edits: Sequence[Edit]) -> list[Edit]:
-        """Returns those that were made. One for an item that has gone meanwhile is left out."""
-        theirs = [each for each in edits if each.name in self.twins.ids()]
-        own = [each for each in edits if each not in theirs]
-        return [*self.twins.apply(theirs), *(self._apply_to_own(own) if own else ())]
-
-    def _apply_to_own(self, edits: Sequence[Edit]) -> list[Edit]:
-        """An empty list is gone."""
-        with self._document.editing() as stored:
-            made = [e.applied_to(stored.lists.setdefault(e.name, [])) for e in edits]
-            stored.lists = {name: items for name, items in stored.lists.items() if items}
-            longest = max(map(len, stored.lists.values()), default=0)
-            if len(stored.lists) > MOST_LISTS or longest > MOST_ITEMS:
-                raise ListFull(f"The limits are {MOST_LISTS} lists, of {MOST_ITEMS} items each.")
-        return list(filter(None, made))
-
-
-@dataclass(frozen=True)
-class ListKeeping:
-    """Changes the lists, for the voice and the page alike. Each change can be undone."""
-
-    lists: Lists
-    last_change: LastChange
-
     def add(self, name: str, texts: Sequence[str]) -> list[str]:
         """Returns those that were there already. One that was ticked off is opened again."""
         require_short(MOST_ITEM_CHARS, name=name, item=max(texts, key=len))
-        open_last = sorted(self.lists.items(name), key=lambda each: not each.is_done)
+        open_last = sorted(self.items(name), key=lambda each: not each.is_done)
         there, edits, known = {each.key: each for each in open_last}, [], []
         for new in (Item(id=id_for(), text=text) for text in texts):
             if not (old := there.get(new.key)):
@@ -200,23 +175,38 @@ class ListKeeping:
             else:
                 known.append(new.text)
             there[new.key] = new
-        self._apply(edits)
+        self._change(edits)
         return known
 
     def update(self, items: Sequence[tuple[str, Item]], **changes: object) -> None:
         """Each of `items` comes with the name of its list."""
-        self._apply([Edit(name, item, item.model_copy(update=changes)) for name, item in items])
+        self._change([Edit(name, item, item.model_copy(update=changes)) for name, item in items])
 
     def remove(self, items: Sequence[tuple[str, Item]]) -> str:
         """Returns the ticket for Undo."""
-        return self._apply([Edit(name, item, None) for name, item in items])
+        return self._change([Edit(name, item, None) for name, item in items])
 
-    def _apply(self, edits: Sequence[Edit]) -> str:
-        made = self.lists.apply(edits)
-        return self.last_change.offer(lambda: self._take_back(made))
+    def _change(self, edits: Sequence[Edit]) -> str:
+        return self.last_change.offer(partial(self._take_back, self._apply(edits)))
+
+    def _apply(self, edits: Sequence[Edit]) -> list[Edit]:
+        """Returns those that were made. One for an item that has gone meanwhile is left out."""
+        theirs = [each for each in edits if each.name in self.twins.ids()]
+        own = [each for each in edits if each not in theirs]
+        return [*self.twins.apply(theirs), *(self._apply_to_own(own) if own else ())]
+
+    def _apply_to_own(self, edits: Sequence[Edit]) -> list[Edit]:
+        """An empty list is gone."""
+        with self.document.editing() as stored:
+            made = [e.applied_to(stored.lists.setdefault(e.name, [])) for e in edits]
+            stored.lists = {name: items for name, items in stored.lists.items() if items}
+            longest = max(map(len, stored.lists.values()), default=0)
+            if len(stored.lists) > MOST_LISTS or longest > MOST_ITEMS:
+                raise ListFull(f"The limits are {MOST_LISTS} lists, of {MOST_ITEMS} items each.")
+        return list(filter(None, made))
 
     def _take_back(self, made: Sequence[Edit]) -> str:
-        if not (undone := self.lists.apply([each.inverse for each in reversed(made)])[::-1]):
+        if not (undone := self._apply([each.inverse for each in reversed(made)])[::-1]):
             return ""
         key = "changed_back"
         if len(ways := {(bool(each.before), bool(each.after)) for each in undone}) == 1:

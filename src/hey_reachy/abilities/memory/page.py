@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body
 from hey_reachy.abilities.memory.fact_keeping import FactKeeping
 from hey_reachy.abilities.memory.facts import Fact, Facts
 from hey_reachy.abilities.memory.list_items import Item
-from hey_reachy.abilities.memory.lists import MOST_ITEM_CHARS, ListKeeping, Lists
+from hey_reachy.abilities.memory.lists import MOST_ITEM_CHARS, Lists
 from hey_reachy.core.errors import UsageError, WrongField, require_short
 from hey_reachy.core.serving import Name, require_version, version_of
 from hey_reachy.words.locale import result_words
@@ -39,7 +39,7 @@ def add_fact_routes(api: APIRouter, facts: Facts, keeping: FactKeeping) -> None:
         return keeping.forget([named(id)])
 
 
-def add_list_routes(api: APIRouter, lists: Lists, keeping: ListKeeping) -> None:
+def add_list_routes(api: APIRouter, lists: Lists) -> None:
     def named(name: str, *ids: str) -> list[tuple[str, Item]]:
         if found := [(name, each) for each in lists.items(name) if each.id in ids]:
             return found
@@ -64,11 +64,11 @@ def add_list_routes(api: APIRouter, lists: Lists, keeping: ListKeeping) -> None:
         if not (texts := [" ".join(each.split()) for each in text.split(";") if each.strip()]):
             raise WrongField("text", "Name something to add.")
         known = next((e for e in (name, lists.name_for(name)) if e in lists.names()), None)
-        keeping.add(known or typed, texts)
+        lists.add(known or typed, texts)
 
     @api.put("/lists")
     def tick(name: Name, id: Name, is_done: Annotated[bool, Body()]) -> None:
-        keeping.update(named(name, id), is_done=is_done)
+        lists.update(named(name, id), is_done=is_done)
 
     @api.patch("/lists")
     def reword(name: Name, id: Name, text: Name, version: Name) -> None:
@@ -78,8 +78,8 @@ def add_list_routes(api: APIRouter, lists: Lists, keeping: ListKeeping) -> None:
             raise WrongField("text", "An item cannot be empty.")
         if any(each.text == new and each.id != id for each in lists.items(name)):
             raise WrongField("text", "That is on the list already.")
-        keeping.update(named(name, id), text=new)
+        lists.update(named(name, id), text=new)
 
     @api.delete("/lists")
     def remove(name: Name, ids: Annotated[list[str], Body()]) -> str:
-        return keeping.remove(named(name, *ids))
+        return lists.remove(named(name, *ids))

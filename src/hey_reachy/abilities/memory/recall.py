@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
+from functools import lru_cache
 
 from hey_reachy.abilities.memory.fact_keeping import Clash, clash_between
-from hey_reachy.abilities.memory.facts import Fact, Facts
+from hey_reachy.abilities.memory.facts import MOST_FACTS, Fact, Facts
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.wiring.openings import KnownFacts
 from hey_reachy.words.locale import phrases, result_words
@@ -24,7 +25,7 @@ class Recall(KnownFacts):
     def __init__(self, facts: Facts, encoder: SentenceEncoder) -> None:
         self.facts = facts
         self._encoder = encoder
-        self._words: dict[str, frozenset[str]] = {}
+        self._words_of = lru_cache(2 * MOST_FACTS)(content_words)
         self._vectors: dict[str, Vector] = {}
 
     def read_all(self) -> None:
@@ -63,20 +64,16 @@ class Recall(KnownFacts):
 
     def holding(self, query: str) -> list[Fact]:
         """Those that hold all of the query's telling words."""
-        wanted, facts = content_words(query), self.facts.all()
-        words = self._words_of([fact.text for fact in facts])
-        return [fact for fact in facts if wanted and wanted <= words[fact.text]]
+        wanted = content_words(query)
+        return [fact for fact in self.facts.all() if wanted and wanted <= self._words_of(fact.text)]
 
     def touching(self, request: str) -> list[str]:
         """The newest that share a telling word with it. "I" and "my" count as one."""
-        asked, is_own = content_words(request), phrases("speaker").found_in(plain_words(request))
+        asked, is_own = content_words(request), _is_own(request)
         with carrying_on():
-            words = self._words_of([fact.text for fact in self.facts.all()])
-            return [
-                text
-                for text, own in words.items()
-                if asked & own or (is_own and phrases("speaker").found_in(plain_words(text)))
-            ][:MOST_TOUCHING]
+            texts = dict.fromkeys(fact.text for fact in self.facts.all())
+            found = [t for t in texts if asked & self._words_of(t) or (is_own and _is_own(t))]
+            return found[:MOST_TOUCHING]
         return []
 
     def about(self, query: str) -> list[Fact]:
@@ -86,16 +83,14 @@ class Recall(KnownFacts):
         by_text = {fact.text: fact for fact in self.facts.all()}
         return [by_text[text] for score, text in self._scored(query) if score >= SAME_MEANING]
 
-    def _words_of(self, texts: list[str]) -> dict[str, frozenset[str]]:
-        self._words = {text: self._words.get(text) or content_words(text) for text in texts}
-        return self._words
-
     def _word_scores(self, request: str, texts: list[str]) -> dict[str, float]:
         """A name that only one fact holds means little to MiniLM, and much here."""
-        words, asked = self._words_of(texts), content_words(request)
-        holders = Counter(word for text in texts for word in words[text] & asked)
-        return {
-            text: RARE_WORD_BONUS
-            * min(1.0, sum(1 / math.sqrt(holders[word]) for word in words[text] & asked))
-            for text in texts
-        }
+        asked = content_words(request)
+        shared = {text: self._words_of(text) & asked for text in texts}
+        holders = Counter(word for text in texts for word in shared[text])
+        rarity = {text: sum(1 / math.sqrt(holders[w]) for w in shared[text]) for text in texts}
+        return {text: RARE_WORD_BONUS * min(1.0, each) for text, each in rarity.items()}
+
+
+def _is_own(text: str) -> bool:
+    return phrases("speaker").found_in(plain_words(text))
