@@ -87,7 +87,7 @@ def any_move(chance, held):
         ),
         lambda: chance.choice([gestures.look_around, gestures.sweep])(held),
         lambda: gestures.attend(held, chance.uniform(-150, 150)),
-        lambda: chance.choice(builtin_moves())[2].facing_as(held),
+        lambda: chance.choice([*builtin_moves().values()]).facing_as(held),
         lambda: dance_move(chance.choice(dance_names()), 1).facing_as(held),
     ]
     return chance.choice(plans)()

@@ -4,12 +4,7 @@ from functools import partial
 
 from fastapi import APIRouter
 
-from hey_reachy.abilities.emotions.library import (
-    Emotions,
-    emotions_folder,
-    fetch_emotions,
-    load_emotions,
-)
+from hey_reachy.abilities.emotions import library
 from hey_reachy.abilities.emotions.picker import EmotionPicker
 from hey_reachy.abilities.emotions.settings import EmotionSettings
 from hey_reachy.abilities.emotions.skills import EmotionSkills, PlayedFeelings
@@ -28,11 +23,11 @@ from hey_reachy.wiring.openings import the_feelings
 
 
 @Part
-def the_emotions(app: App) -> Emotions:
+def the_emotions(app: App) -> library.Emotions:
     folder = None
     with carrying_on():
-        folder = fetch_emotions(app.assets, app.settings(EmotionSettings), again=False)
-    return load_emotions(folder)
+        folder = library.fetch_emotions(app.assets, app.settings(EmotionSettings), again=False)
+    return library.load_emotions(folder)
 
 
 @Part
@@ -60,15 +55,16 @@ def _add_routes(app: App, api: APIRouter) -> None:
 
 
 def emotions(app: App) -> Verdict:
-    found = load_emotions(folder := emotions_folder(app.assets, app.settings(EmotionSettings)))
+    folder = library.emotions_folder(app.assets, app.settings(EmotionSettings))
+    found = library.load_emotions(folder)
     if any(emotion.move.eased for emotion in found.values()):
         return "warn", f"Only the built-in moves. Run {command('setup')}, or set EMOTIONS_DIR."
     return "ok", f"{len(found)} moves in {folder}."
 
 
 def _name_downloads(app: App, setup: Setup) -> None:
-    settings = app.settings(EmotionSettings)
-    setup.offer("Emotion library", partial(fetch_emotions, app.assets, settings, again=True))
+    fetch = partial(library.fetch_emotions, app.assets, app.settings(EmotionSettings), again=True)
+    setup.offer("Emotion library", fetch)
 
 
 FEATURE = Feature(

@@ -36,8 +36,7 @@ def _move(*steps: tuple[float, Pose]) -> Move:
     return Move.through(Pose(), *steps, (0.7, Pose()))
 
 
-def builtin_moves() -> list[tuple[str, str, Move]]:
-    """The name, description and move of each."""
+def builtin_moves() -> dict[str, Move]:
     bounce = [(0.25, _pose(45, z=10, pitch=-12)), (0.25, _pose(0, z=-4, pitch=2))]
     sway = [(0.4, _pose(35, roll=14, z=6)), (0.4, _pose(5, roll=-14, z=6))]
     giggle = [(0.16, _pose(30, pitch=-16, z=5)), (0.16, _pose(15, pitch=-9))]
@@ -52,25 +51,24 @@ def builtin_moves() -> list[tuple[str, str, Move]]:
     survey = [(0.6, tall), (0.6, tall.shifted(yaw=20)), (0.8, tall.shifted(yaw=-20))]
     bow = [(0.6, _pose(50, pitch=18)), (0.5, _pose(0, z=8, pitch=-8))]
     mope = [(1.4, slumped), (0.9, slumped.shifted(yaw=12)), (1.1, slumped.shifted(yaw=-12))]
-    return [
-        ("success1", "Something went well: a bounce of joy.", _move(*bounce * 3)),
-        ("proud1", "Proud of a job well done.", _move(*survey)),
-        ("cheerful1", "Happy, swaying from side to side.", _move(*sway * 3)),
-        ("laughing1", "Laughing at a joke.", _move((0.3, _pose(20, pitch=-10)), *giggle * 5)),
-        ("welcoming1", "Greeting someone with a bow and a wave.", _move(*bow, *sway)),
-        ("sad1", "Sad at bad news.", _move(*mope)),
-        ("surprised1", "Surprised by something sudden.", _move((0.25, startled), (1.0, startled))),
-        ("curious1", "Curious, and leaning in.", _move((0.6, tilted), (1.2, tilted.shifted(x=5)))),
-        ("thoughtful1", "Thinking it over.", _move((0.8, thinking), (1.4, thinking))),
-        ("scared1", "Frightened, and shrinking back.", _move((0.4, tremble[0][1]), *tremble * 5)),
-        ("irritated1", "Annoyed or angry.", _move((0.4, fume[0][1]), *fume * 3)),
-        ("tired1", "Tired, and yawning.", _move((1.2, yawn), (0.5, yawn), (1.6, slumped))),
-    ]
+    return {
+        "success1": _move(*bounce * 3),
+        "proud1": _move(*survey),
+        "cheerful1": _move(*sway * 3),
+        "laughing1": _move((0.3, _pose(20, pitch=-10)), *giggle * 5),
+        "welcoming1": _move(*bow, *sway),
+        "sad1": _move(*mope),
+        "surprised1": _move((0.25, startled), (1.0, startled)),
+        "curious1": _move((0.6, tilted), (1.2, tilted.shifted(x=5))),
+        "thoughtful1": _move((0.8, thinking), (1.4, thinking)),
+        "scared1": _move((0.4, tremble[0][1]), *tremble * 5),
+        "irritated1": _move((0.4, fume[0][1]), *fume * 3),
+        "tired1": _move((1.2, yawn), (0.5, yawn), (1.6, slumped)),
+    }
 
 
 @dataclass(frozen=True)
 class Emotion:
-    name: str
     move: Move
     sound: Path | None = None
 
@@ -80,26 +78,26 @@ Emotions = dict[str, Emotion]
 
 def load_emotions(folder: Path | None) -> Emotions:
     """Every emotion by its name, in the order of the names."""
-    emotions = _read_library(folder) if folder else []
+    emotions = _read_library(folder) if folder else {}
     if emotions:
         log.info("Emotions: %d moves from %s.", len(emotions), folder)
     else:
-        emotions = [Emotion(name, move) for name, _, move in builtin_moves()]
+        emotions = {name: Emotion(move) for name, move in builtin_moves().items()}
         log.warning(
             "Emotions: %s, so %d built-in moves stand in. Run %s, or set EMOTIONS_DIR.",
             f"{folder} holds no moves" if folder else "Pollen's library is not on this machine",
             len(emotions),
             command("setup"),
         )
-    return {emotion.name: emotion for emotion in sorted(emotions, key=lambda e: e.name)}
+    return dict(sorted(emotions.items()))
 
 
-def _read_library(folder: Path) -> list[Emotion]:
-    emotions = []
+def _read_library(folder: Path) -> Emotions:
+    emotions = {}
     # Pollen's data sets keep their moves at the top or under data/.
     for path in [*folder.glob("*.json"), *folder.glob("*/*.json")]:
         try:
-            emotions.append(_read_recording(path))
+            emotions[path.stem] = _read_recording(path)
         except (OSError, ValueError, LookupError, TypeError) as error:
             log.warning("Emotions: skipped %s, which is not a whole move (%r).", path, error)
     return emotions
@@ -120,15 +118,12 @@ def _read_recording(path: Path) -> Emotion:
         raise ValueError(f"its times must rise, for at most {LONGEST_MOVE_SECONDS:.0f} s")
     sounds = (path.with_suffix(suffix) for suffix in SOUND_SUFFIXES)
     sound = next((each for each in sounds if each.is_file()), None)
-    return Emotion(path.stem, Move(times, poses, eased=False), sound)
+    return Emotion(Move(times, poses, eased=False), sound)
 
 
 def emotions_folder(assets: Assets, settings: EmotionSettings) -> Path | None:
-    return (
-        settings.emotions_dir
-        or assets.find(EMOTIONS_NAME)
-        or hub.cached_copy(EMOTIONS_REPO, "dataset")
-    )
+    own = settings.emotions_dir or assets.find(EMOTIONS_NAME)
+    return own or hub.cached_copy(EMOTIONS_REPO, "dataset")
 
 
 def fetch_emotions(assets: Assets, settings: EmotionSettings, *, again: bool) -> Path | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from strands import ToolContext
 
-from hey_reachy.abilities.emotions.library import Emotion, Emotions
+from hey_reachy.abilities.emotions.library import Emotions
 from hey_reachy.abilities.emotions.picker import EmotionPicker, stem_of
 from hey_reachy.core.errors import AssistantError
 from hey_reachy.core.events import Subscriber, ToolFinished, ToolUse
@@ -82,11 +82,12 @@ class EmotionSkills(SkillGroup):
         Args:
             name: one of the emotion move names
         """
-        emotion = self._find(name.strip())
+        name = self._known_as(name.strip())
+        emotion = self.emotions[name]
         with self.voice.sound_effect(emotion.sound) as start_sound:
             plan = emotion.move.facing_as
             self.body.play(plan, wake_over(tool_context), on_start=start_sound, come_back=True)
-        return EmotionPlayed(emotion_name=emotion.name)
+        return EmotionPlayed(emotion_name=name)
 
     @built_in(effect="reads", is_open_to_guests=True)
     def list_emotion_moves(self) -> Result:
@@ -98,11 +99,11 @@ class EmotionSkills(SkillGroup):
         """Make sure that no emotion move is playing."""
         return Sentence(words=result_words("no_emotion"), is_spoken=False)
 
-    def _find(self, name: str) -> Emotion:
+    def _known_as(self, name: str) -> str:
         # The library numbers its variants, and "sad" can only mean one of those.
         for spelling in (name, name.lower(), f"{name.lower()}1"):
             if spelling in self.emotions:
-                return self.emotions[spelling]
+                return spelling
         raise ValueError(
             f"There is no emotion move {name[:40]!r}. Valid names: {', '.join(self.emotions)}."
         )
@@ -130,14 +131,12 @@ class Acting:
 
     def _play(self, sentence: str) -> None:
         def report() -> None:
-            result = EmotionPlayed(emotion_name=name)
-            use = ToolUse(
-                "play_emotion", {"name": name}, True, result.text, result.kind, result.model_dump()
-            )
             self.uses.append(use)
             self.publish(ToolFinished(tool=use))
 
         name = self.picker.suiting(sentence)
+        result = EmotionPlayed(emotion_name=name)
+        use = ToolUse("play_emotion", {"name": name}, True, result.text, result.kind, dict(result))
         try:
             move = self.emotions[name].move.facing_as
             self.body.play(move, self._over, on_start=report, come_back=True)
