@@ -25,7 +25,7 @@ def _add_routes(app: App, api: APIRouter) -> None:
 
     @api.post("/messages")
     def leave(to: Name, text: Name) -> None:
-        _the_skills(app).leave(to, text)
+        _the_skills(app).leave_message(text, to)
 
     @api.delete("/messages")
     def delete(id: Name) -> str:

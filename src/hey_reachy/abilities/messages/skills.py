@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -25,6 +26,8 @@ from hey_reachy.words.wording import as_said, listed, plain_words, some_of, soun
 MOST_MESSAGES, MOST_CHARS, MOST_NAME_CHARS, MOST_TOLD = 100, 500, 60, 5
 HEARD_SECONDS = 600.0  # a message stays this long after it is told, as the telling may be cut off
 
+a_change = partial(daily_job, effect="changes")
+
 
 class TooManyMessages(AssistantError):
     apology = "Sorry, I have too many messages. Delete some on my page."
@@ -39,11 +42,9 @@ class Message(BaseModel):
     told_at: float | None = None
 
     def is_named_in(self, words: str) -> bool:
-        own = plain_words(self.to)
-        said = [each.removesuffix("'s") for each in plain_words(words)]
-        return bool(own) and any(
-            sound_of([e]) == sound_of(own[-1:]) and e[:2] == own[-1][:2] for e in said
-        )
+        last = "".join(plain_words(self.to)[-1:])
+        said = (each.removesuffix("'s") for each in plain_words(words))
+        return any(e[:2] == last[:2] and sound_of([e]) == sound_of([last]) for e in said)
 
 
 class Stored(BaseModel):
@@ -83,22 +84,13 @@ class MessageSkills(SkillGroup):
         self.replace(old, new)
         return self.last_change.offer(take_back)
 
-    def leave(self, to: str, text: str) -> Result:
-        require_short(MOST_CHARS, text=text)
-        require_short(MOST_NAME_CHARS, name=to)
-        self.change([], [Message(to=to.strip(), text=text.strip())])
-        whom = to.strip() or result_words("whoever_asks")
-        return Sentence(words=result_words("message_kept", to=whom, text=text.rstrip(".?! ")))
-
     def _bind_leaving(self, wording: Wording) -> Steps:
         to = "" if wording.asked_for else wording.words("name")
         text = wording.take_all() if wording.asked_for else _message_in(wording)
         given = {name: each for name, each in (("to", to), ("text", text)) if each}
         return (Call("leave_message", wording.known | given),)
 
-    @daily_job(
-        effect="changes", repeatable=False, bind=_bind_leaving, undo=lambda _: Call("undo_change")
-    )
+    @a_change(repeatable=False, bind=_bind_leaving, undo=lambda _: Call("undo_change"))
     def leave_message(self, text: str, to: str = "") -> Result:
         """Keep a message on the robot until that person asks for it. It sends nothing.
 
@@ -106,7 +98,11 @@ class MessageSkills(SkillGroup):
             text: the message
             to: optional, a name
         """
-        return self.leave(to, text)
+        require_short(MOST_CHARS, text=text)
+        require_short(MOST_NAME_CHARS, name=to)
+        self.change([], [Message(to=to.strip(), text=text.strip())])
+        whom = to.strip() or result_words("whoever_asks")
+        return Sentence(words=result_words("message_kept", to=whom, text=text.rstrip(".?! ")))
 
     def _bind_reading(self, wording: Wording) -> Steps:
         """In "this is Sam, anything for me?" the reader marks no name."""
@@ -125,13 +121,11 @@ class MessageSkills(SkillGroup):
         """
         kept = self.kept()
         waiting = list(dict.fromkeys(each.to for each in kept if not each.told_at))
-        whose = some_of([each or result_words("whoever_asks") for each in waiting])
-        own = [each for each in kept if not each.to or each.is_named_in(to)]
         if only_whose:
-            return Sentence(
-                words=result_words("messages_for" if waiting else "no_messages", names=whose),
-                is_spoken=bool(waiting),
-            )
+            whose = some_of([each or result_words("whoever_asks") for each in waiting])
+            words = result_words("messages_for" if waiting else "no_messages", names=whose)
+            return Sentence(words=words, is_spoken=bool(waiting))
+        own = [each for each in kept if not each.to or each.is_named_in(to)]
         if not (own := ([e for e in own if not e.told_at] or own)[:MOST_TOLD]):
             if waiting and not to:
                 question = result_words("whose_messages", names=listed(waiting[:MOST_TOLD]))
@@ -140,9 +134,11 @@ class MessageSkills(SkillGroup):
         self.replace([], [e.model_copy(update={"told_at": e.told_at or time.time()}) for e in own])
         return Sentence(words=" ".join(map(_told, own)))
 
-    @daily_job(
-        effect="changes", bind=lambda _, wording: (Call("announce", _announcement(wording)),)
-    )
+    def _bind_announcing(self, wording: Wording) -> Steps:
+        text = wording.take_all() if wording.asked_for else wording.passage("text")
+        return (Call("announce", {"text": text} if text else {}),)
+
+    @a_change(bind=_bind_announcing)
     def announce(self, text: str) -> Result:
         """Say something aloud here, and on the home's other speakers."""
         require_short(MOST_CHARS, text=text)
@@ -159,11 +155,6 @@ def _message_in(wording: Wording) -> str:
     if said and values[-1].role == "text" and values[-1].places.stop < end:
         return f"{said} {as_said(wording.text, words, values[-1].places.stop, end)}"
     return said
-
-
-def _announcement(wording: Wording) -> dict[str, str]:
-    text = wording.take_all() if wording.asked_for else wording.passage("text")
-    return {"text": text} if text else {}
 
 
 def _told(message: Message) -> str:

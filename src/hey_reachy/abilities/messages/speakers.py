@@ -31,15 +31,13 @@ def announce_around(home: Home, text: str, robot_name: str) -> bool:
             names = layout.devices[id].names
             if terms_of(robot_name) in map(terms_of, names):
                 continue
-            for voice in layout.shared("tts")[:1] if id in able else ():
-                calls.setdefault(names or id, ("speak", voice, {"media_player_entity_id": id}))
             if id not in able:
                 calls[names or id] = ("announce", id, {})
+            elif voices := layout.shared("tts"):
+                calls.setdefault(names or id, ("speak", voices[0], {"media_player_entity_id": id}))
         begun = [in_background(call, *each) for each in [*calls.values()][:MOST_SPEAKERS]]
-        errors = [
-            error for each in wait(begun, REFUSAL_SECONDS).done if (error := each.exception())
-        ]
-        for error in errors:
+        errors = [each.exception() for each in wait(begun, REFUSAL_SECONDS).done]
+        for error in filter(None, errors):
             log.warning("An announcement failed. %s", error)
-        return not errors
+        return not any(errors)
     return False

@@ -49,6 +49,5 @@ def read_feed(address: HttpUrl) -> list[Story]:
 
 
 def _text_of(markup: str) -> str:
-    return without_symbols(
-        html.unescape(re.sub(r"<[a-zA-Z/][^<>]*>", " ", markup[:MOST_MARKUP_CHARS]))
-    )
+    without_tags = re.sub(r"<[a-zA-Z/][^<>]*>", " ", markup[:MOST_MARKUP_CHARS])
+    return without_symbols(html.unescape(without_tags))

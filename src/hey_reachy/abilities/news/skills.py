@@ -41,14 +41,13 @@ class NewsSkills(SkillGroup):
 
     def _bind(self, wording: Wording) -> Steps:
         step = wording.way("", "next", "more") if wording.last_tool == "read_news" else ""
-        if step := "more" if wording.asked_for else step:
-            words = wording.take_all()
-            return (
-                Call("read_news", {"step": step} | ({"about": words} if step == "more" else {})),
-            )
-        if (
-            when := time_words(" ".join(e.text for e in wording.unused if e.role == "time"))
-        ) and not when.is_past:
+        if step == "more" or wording.asked_for:
+            return (Call("read_news", {"step": "more", "about": wording.take_all()}),)
+        if step:
+            wording.take_all()
+            return (Call("read_news", {"step": step}),)
+        when = time_words(" ".join(each.text for each in wording.unused if each.role == "time"))
+        if when and not when.is_past:
             wording.take("time")
         about = wording.words("text", "name", "place")
         return (Call("read_news", {"about": about} if about else {}),)
@@ -78,13 +77,11 @@ class NewsSkills(SkillGroup):
 
     def _more(self, about: str) -> Result:
         """It is named by its place in the row, or by a word of its headline."""
-        places = [ordinal(n) for n, _ in enumerate(self._told, 1)]
         asked, scores = content_words(about), []
-        for place, story in zip(places, self._told, strict=True):
-            own = f"{place} {result_words('last_story') * (story is self._told[-1])}"
-            scores.append(
-                2 * len(asked & content_words(own)) + len(asked & content_words(story.headline))
-            )
+        for number, story in enumerate(self._told, 1):
+            last = result_words("last_story") if story is self._told[-1] else ""
+            by_place = len(asked & content_words(f"{ordinal(number)} {last}"))
+            scores.append(2 * by_place + len(asked & content_words(story.headline)))
         if scores.count(max(scores)) > 1:
             ask = Ask(result_words("which_story"), Call("read_news", {"step": "more"}), "about")
             return Question(ask=ask)

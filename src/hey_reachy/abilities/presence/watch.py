@@ -25,6 +25,7 @@ QUESTION = "Describe this picture in one sentence."
 GLANCES_UNTIL_GONE = 3
 CHANGE_LEVELS, CHANGE_SHARE = 14, 0.01  # of 255, in this share of a thumbnail's cells
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_COUNT = "|".join([*_NUMBERS, r"\d+"])
 # For each kind, the words for one and for several.
 _KINDS = {
     "human": (
@@ -48,9 +49,7 @@ def counts_in(description: str) -> dict[str, int]:
     counts = {}
     for kind, (one, several) in _KINDS.items():
         singles = len(re.findall(rf"\ban? (?:[\w-]+ ){{0,3}}?(?:{one})\b", text))
-        groups = re.findall(
-            rf"(?:\b({'|'.join(_NUMBERS)}|\d+) (?:\w+ ){{0,3}}?)?\b(?:{several})\b", text
-        )
+        groups = re.findall(rf"(?:\b({_COUNT}) (?:\w+ ){{0,3}}?)?\b(?:{several})\b", text)
         sizes = [int(n) if n.isdigit() else _NUMBERS.index(n) if n else 2 for n in groups]
         counts[kind] = max(singles, *sizes, int(bool(re.search(rf"\b(?:{one})\b", text))))
     return counts
@@ -114,15 +113,12 @@ class Watch:
     def _glance(self) -> None:
         frame = self.sight.camera.fresh_frame()
         if has_changed(thumbnail := thumbnail_of(frame), self._judged):
-            deadline = time.monotonic() + GLANCE_SECONDS
+            asking, deadline = self.sight.answer(QUESTION, frame), time.monotonic() + GLANCE_SECONDS
             try:
-                run_until(self._describe(frame), deadline, self.give_way, threading.Event())
+                self._description = run_until(asking, deadline, self.give_way, threading.Event())
             except DeadlinePassed as error:
                 raise VisionUnavailable("The vision model took too long.") from error
             self._judged = thumbnail
-
-    async def _describe(self, frame: Frame) -> None:
-        self._description = await self.sight.answer(QUESTION, frame)
 
     def _announce(self, kind: str, count: int) -> None:
         self.publish(PresenceChanged(kind=kind, count=count, description=self._description))

@@ -7,6 +7,7 @@ from hey_reachy.abilities.weather.skills import WeatherSkills
 from hey_reachy.abilities.weather.sources import Sources, find_place
 from hey_reachy.links.home_assistant.feature import the_home
 from hey_reachy.pipeline.models.feature import the_encoder
+from hey_reachy.skills.result import TYPED
 from hey_reachy.wiring.app import App, Feature, Part
 from hey_reachy.wiring.openings import the_whereabouts
 
@@ -19,8 +20,8 @@ def _the_skills(app: App) -> WeatherSkills:
 def _add_routes(app: App, api: APIRouter) -> None:
     @api.get("/weather")
     def forecast() -> list[str]:
-        told = (_the_skills(app).told(when=each).text for each in ("", "tomorrow"))
-        return list(dict.fromkeys(told))
+        results = (_the_skills(app).get_weather(when=each)[TYPED] for each in ("", "tomorrow"))
+        return list(dict.fromkeys(each.text for each in results))
 
 
 def _try_settings(app: App, changed: frozenset[str]) -> None:

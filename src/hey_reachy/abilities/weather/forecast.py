@@ -2,15 +2,11 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
-
-from hey_reachy.words.moments import spoken_day
-from hey_reachy.words.periods import DAY
-from hey_reachy.words.spans import Span
 
 
 class Spell(BaseModel):
@@ -49,11 +45,3 @@ class Forecast:
         """From the finest series that reaches the end, or else from the one that goes furthest."""
         parts = ([e for e in each if e.end > start and e.start < end] for each in self.series)
         return max(filter(None, parts), key=lambda each: min(each[-1].end, end), default=[])
-
-
-def in_whole_days(span: Span, spells: Sequence[Spell], now: datetime) -> Span:
-    """Where the forecast has only the day, it must not be told as that of an hour."""
-    is_coarser = spells[0].end - spells[0].start >= DAY > span.end - span.start
-    return (
-        replace(span, words=spoken_day(spells[0].start.date(), now.date())) if is_coarser else span
-    )

@@ -3,19 +3,19 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import mean
 from typing import Literal
 
-from hey_reachy.abilities.weather.forecast import Forecast, Spell, in_whole_days
-from hey_reachy.skills.result import Result
+from hey_reachy.abilities.weather.forecast import Forecast, Spell
+from hey_reachy.skills.result import Sentence
 from hey_reachy.words.lengths import spoken_length
 from hey_reachy.words.locale import result_words, skill_table
 from hey_reachy.words.moments import spoken_clock, spoken_day
 from hey_reachy.words.periods import DAY
 from hey_reachy.words.repeats import Sun
 from hey_reachy.words.spans import HOUR, Span
-from hey_reachy.words.wording import listed
+from hey_reachy.words.wording import capitalised, listed
 
 Topic = Literal[
     "overall", "temperature", "coat", "rain", "snow", "storm", "fog", "wind", "humidity",
@@ -33,14 +33,9 @@ WAKING_HOURS = range(7, 22)
 OLD_SECONDS = 3600
 
 
-class WeatherReport(Result):
-    words: str
+class WeatherReport(Sentence):
     spells: list[Spell]
     """Those that the words are about, up to a day's."""
-
-    @property
-    def text(self) -> str:
-        return self.words
 
 
 @dataclass
@@ -51,18 +46,19 @@ class Reporter:
     is_about_now: bool
 
     def report(self, topic: Topic) -> WeatherReport:
-        forecast, now = self.forecast, self.forecast.now
-        spells = forecast.between(self.span.start, self.span.end) if self.span.end > now else []
-        age = time.time() - forecast.fetched_at
-        said = []
         if topic in ("sunrise", "sunset"):
             return WeatherReport(words=self._sun(topic), spells=[])
+        forecast, now, said = self.forecast, self.forecast.now, []
+        spells = forecast.between(self.span.start, self.span.end) if self.span.end > now else []
+        age = time.time() - forecast.fetched_at
         if self.is_about_now and age < OLD_SECONDS and topic in ("overall", "temperature"):
-            present = forecast.present
-            sky = result_words("and_sky", sky=_sky([present])) if _sky([present]) else ""
-            said.append(self._say("weather_now", degrees=self._degrees([present]), sky=sky))
+            present = [forecast.present]
+            sky = result_words("and_sky", sky=_sky(present)) if _sky(present) else ""
+            said.append(self._say("weather_now", degrees=self._degrees(present), sky=sky))
         if spells:
-            self.span = in_whole_days(self.span, spells, now)
+            # Where the forecast has only the day, it must not be told as that of an hour.
+            if spells[0].end - spells[0].start >= DAY > self.span.end - self.span.start:
+                self.span = replace(self.span, words=spoken_day(spells[0].start.date(), now.date()))
             said.append(self._about(topic, spells))
         if not spells or spells[-1].end < self.span.end - HOUR:
             key = "forecast_ends" if self.span.end > now else "only_the_forecast"
@@ -73,12 +69,12 @@ class Reporter:
 
     def _about(self, topic: Topic, spells: Sequence[Spell]) -> str:
         if topic in SKIES_WITH:
+            if coming := self._coming(topic, spells):
+                return self._say("expects", what=coming)
             chance = max(each.rain_percent or 0 for each in spells) * (topic == "rain")
             key = "may_rain" if chance >= POSSIBLE_PERCENT else "expects_none"
-            coming = self._coming(topic, spells)
-            kind = skill_table("weather")["kinds"][topic]
             return self._say(
-                "expects" if coming else key, what=coming or kind, percent=round(chance)
+                key, what=skill_table("weather")["kinds"][topic], percent=round(chance)
             )
         if topic in ("wind", "humidity"):
             known = [value for each in spells if (value := getattr(each, topic)) is not None]
@@ -87,20 +83,18 @@ class Reporter:
             return self._say(key, value=value, unit=self.forecast.wind_unit)
         if topic == "other":
             return self._say("not_in_the_forecast")
+        if topic == "temperature":
+            return self._say("will_be", facts=self._degrees(spells))
         by_day = [each for each in spells if each.start.hour in WAKING_HOURS]
         by_day = by_day if len(by_day) > len(spells) / 2 else list(spells)
         falls = (self._coming(each, spells) for each in ("snow", "storm", "rain"))
-        fall = "" if topic == "temperature" else next(filter(None, falls), "")
-        sky = "" if topic == "temperature" else _sky(by_day)
-        degrees = self._degrees(by_day if topic == "coat" else spells)
-        facts = ", ".join(
-            filter(None, (sky, degrees, fall and result_words("with_fall", fall=fall)))
-        )
+        fall = next((result_words("with_fall", fall=each) for each in falls if each), "")
+        facts = (_sky(by_day), self._degrees(by_day if topic == "coat" else spells), fall)
+        outlook = self._say("will_be", facts=", ".join(filter(None, facts)))
         if topic != "coat":
-            return self._say("will_be", facts=facts)
+            return outlook
         is_cold = self._in(min(each.low for each in by_day), fahrenheit=False) < COAT_BELOW_CELSIUS
-        advice = result_words("take_a_coat" if is_cold or fall else "no_coat")
-        return f"{advice} {self._say('will_be', facts=facts)}"
+        return f"{result_words('take_a_coat' if is_cold or fall else 'no_coat')} {outlook}"
 
     def _coming(self, topic: str, spells: Sequence[Spell]) -> str:
         """Such as "rain from about 2:00 PM". Empty if none is expected."""
@@ -142,8 +136,7 @@ class Reporter:
 
     def _say(self, key: str, **values: object) -> str:
         where = result_words("in_town", town=self.forecast.town) if self.forecast.town else ""
-        words = result_words(key, **{"when": self.span.words, "where": where, **values})
-        return words[0].upper() + words[1:]
+        return capitalised(result_words(key, **{"when": self.span.words, "where": where, **values}))
 
 
 def _sky(spells: Sequence[Spell]) -> str:

@@ -27,10 +27,8 @@ class WeatherSkills(SkillGroup):
     def _bind(self, wording: Wording) -> Steps:
         topic = Classifier("weather_topics", self.encoder).likeliest(wording.text)
         given = {"when": wording.words("time"), "place": ", ".join(wording.take("place"))}
-        scale = plain(wording.words("unit"))
-        given["scale"] = next(
-            (k for k in ("celsius", "fahrenheit") if scale in own_phrases("weather", k)), ""
-        )
+        scale, scales = plain(wording.words("unit")), ("celsius", "fahrenheit")
+        given["scale"] = next((k for k in scales if scale in own_phrases("weather", k)), "")
         given["about"] = "" if topic == "same" else topic
         wording.take("text", "name", "state")  # what is asked about, which the topic has
         known = {name: each for name, each in wording.known.items() if name != "if_known"}
@@ -55,23 +53,10 @@ class WeatherSkills(SkillGroup):
             if_known: true to say nothing where there is no source
         """
         require_short(MOST_CHARS, when=when, place=place)
-        return self.told(about, when, place, scale, if_known=if_known)
-
-    def told(
-        self,
-        about: Topic = "overall",
-        when: str = "",
-        place: str = "",
-        scale: str = "",
-        *,
-        if_known: bool = False,
-    ) -> Result:
         place = "" if plain(place) in own_phrases("weather", "here") else place.strip()
         if not (forecast := self.sources.forecast(place)):
-            words = result_words(
-                "only_at_home" if place and self.sources.forecast("") else "no_town"
-            )
-            return Sentence(words=words, is_spoken=not if_known)
+            key = "only_at_home" if place and self.sources.forecast("") else "no_town"
+            return Sentence(words=result_words(key), is_spoken=not if_known)
         usual = {"imperial": True, "metric": False, "auto": forecast.is_in_fahrenheit}
         units = self.sources.settings.weather_units
         in_fahrenheit = scale == "fahrenheit" if scale else usual[units]

@@ -24,9 +24,7 @@ KINDS = {"hourly": (2, 1), "twice_daily": (4, 12), "daily": (1, 24)}
 # The first of the World Meteorological Organization's codes for each sky.
 SKIES = {0: "sunny", 2: "partlycloudy", 3: "cloudy", 45: "fog", 51: "rainy", 71: "snowy"}
 SKIES |= {80: "rainy", 85: "snowy", 95: "lightning-rainy"}
-MEASURES = (
-    "weather_code temperature_2m precipitation_probability wind_speed_10m relative_humidity_2m"
-)
+MEASURES = ("temperature_2m", "precipitation_probability", "wind_speed_10m", "relative_humidity_2m")
 
 
 class WeatherUnavailable(Unavailable):
@@ -101,29 +99,25 @@ class Sources:
         return Forecast("", place["latitude"], place["longitude"], zone, *units, present, series)
 
     def _from_open_meteo(self, town: str) -> Forecast:
-        own, units = (
-            find_place(self.settings, self.settings.weather_town),
-            self.settings.weather_units,
-        )
-        place, country = find_place(self.settings, town) if town else own, own.get("country_code")
+        settings, units = self.settings, self.settings.weather_units
+        own = find_place(settings, settings.weather_town)
+        place, country = find_place(settings, town) if town else own, own.get("country_code")
         is_imperial = units == "imperial" or (units == "auto" and country == "US")
         in_miles = is_imperial or (units == "auto" and country == "GB")
+        zone, keys = ZoneInfo(place["timezone"]), ("time", "weather_code", *MEASURES)
         query = {key: place[key] for key in ("latitude", "longitude", "timezone")} | {
-            **dict.fromkeys(("current", "hourly"), MEASURES.replace(" ", ",")),
+            **dict.fromkeys(("current", "hourly"), ",".join(keys[1:])),
             "temperature_unit": "fahrenheit" if is_imperial else "celsius",
             "wind_speed_unit": "mph" if in_miles else "kmh",
             "timeformat": "unixtime",
             "forecast_days": 14,
         }
         got = json.loads(fetch(f"{self.settings.open_meteo_url.url}/v1/forecast", params=query))
-        zone, keys = ZoneInfo(place["timezone"]), ("time", *MEASURES.split())
         rows = zip(*(got["hourly"][key] for key in keys), strict=True)
         hours = [_hour(zone, *row) for row in rows if row[2] is not None]
         present = _hour(zone, *(got["current"][key] for key in keys))
-        is_abroad = place.get("country_code") != country
-        region = (
-            place.get("country" if is_abroad else "admin1") if country == "US" or is_abroad else ""
-        )
+        region = place.get("admin1") if country == "US" else ""
+        region = region if place.get("country_code") == country else place.get("country")
         name = ", ".join(filter(None, (place["name"], region))) if town else ""
         where = name, place["latitude"], place["longitude"], zone
         return Forecast(*where, is_imperial, "mph" if in_miles else "km/h", present, [hours])
