@@ -32,14 +32,15 @@ from hey_reachy.pipeline.models.feature import the_encoder
 from hey_reachy.pipeline.queue.request import Request
 from hey_reachy.pipeline.toolbox.drop_ins import from_strands
 from hey_reachy.pipeline.toolbox.feature import the_gate_choices, the_tool_files, the_toolbox
-from hey_reachy.pipeline.toolbox.gate import Asker, Gate
+from hey_reachy.pipeline.toolbox.gate import Asker
 from hey_reachy.pipeline.understanding.feature import the_planner, the_reader
 from hey_reachy.pipeline.understanding.situation import OpenQuestion, Situation, Turn
 from hey_reachy.pipeline.undo.feature import the_last_change
 from hey_reachy.pipeline.wake.agent import AgentSession
 from hey_reachy.pipeline.wake.brain import end_undo_after
 from hey_reachy.pipeline.wake.executor import Executor
-from hey_reachy.pipeline.wake.hooks import ModelCallBudget, Pacing, ThinkingMotion
+from hey_reachy.pipeline.wake.hooks import ModelCallBudget, Pacing
+from hey_reachy.pipeline.wake.tool_log import ToolLog
 from hey_reachy.settings import load_settings
 from hey_reachy.skills.plan import Ask, Call, Lookup
 from hey_reachy.wiring.app import Assistant
@@ -144,13 +145,12 @@ class Planning:
                 "",
                 self.skills,
                 ModelCallBudget(12, 12, lambda: None),
-                ThinkingMotion(Mover()),
                 Pacing(Request("text", words, None)),
-                say=len,
-                on_use=lambda use: end_undo_after(use, self.skills, self.last_change),
-                gate=Gate(self.choices, asker),
-                without_secrets=str,
-                show_picture=None,
+                ToolLog(lambda use: end_undo_after(use, self.skills, self.last_change), str),
+                Mover(),
+                self.choices,
+                asker,
+                speak=len,
             )
             executor = Executor(session, self.planner.maker(now), None, words, ends_early=True)
             asyncio.run(executor.carry_out(self.planner.plan(words, now)))

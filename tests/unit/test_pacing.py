@@ -10,7 +10,7 @@ from hey_reachy.devices.voice.sound import Volume, chime
 from hey_reachy.devices.voice.speech import Reply, Voice
 from hey_reachy.pipeline.queue.request import SpokenTurn
 from hey_reachy.pipeline.wake.hooks import hoped_reply, may_answer_a_pause
-from hey_reachy.pipeline.wake.replies import SENTENCE, EarlySpeech
+from hey_reachy.pipeline.wake.replies import EarlySpeech
 from hey_reachy.skills.plan import Call, Plan, Say, Talk
 from hey_reachy.skills.skill import BUILT_IN
 from tests.support.planning import Planning
@@ -81,7 +81,7 @@ def test_a_first_phrase_is_spoken_before_its_sentence_ends(written, said):
     spoken = []
 
     async def write():
-        EarlySpeech(spoken.append, lambda: True, str, lambda: SENTENCE)(written)
+        EarlySpeech(spoken.append, str)(written)
         await asyncio.sleep(0.1)
 
     asyncio.run(write())

@@ -15,7 +15,7 @@ from hey_reachy.pipeline.models.settings import ModelSettings
 from hey_reachy.pipeline.models.spending import Failover, MeteredModel
 from hey_reachy.pipeline.profiles.access import twins_of
 from hey_reachy.pipeline.queue.request import Task
-from hey_reachy.pipeline.toolbox.gate import Asker, Choices, Gate
+from hey_reachy.pipeline.toolbox.gate import Asker, Choices
 from hey_reachy.pipeline.toolbox.gate_answers import Answers
 from hey_reachy.pipeline.toolbox.persona import Persona, Personas
 from hey_reachy.pipeline.understanding.planner import Planner
@@ -24,9 +24,10 @@ from hey_reachy.pipeline.understanding.situation import Situation
 from hey_reachy.pipeline.undo.last_change import LastChange
 from hey_reachy.pipeline.wake.agent import AgentSession
 from hey_reachy.pipeline.wake.history import History
-from hey_reachy.pipeline.wake.hooks import ModelCallBudget, Pacing, ThinkingMotion
+from hey_reachy.pipeline.wake.hooks import ModelCallBudget, Pacing
 from hey_reachy.pipeline.wake.settings import WakeSettings
 from hey_reachy.pipeline.wake.small_models import ConstrainedModel, Examples
+from hey_reachy.pipeline.wake.tool_log import ToolLog
 from hey_reachy.skills.plan import Call, Converse, Plan
 from hey_reachy.skills.skill import Skill
 from hey_reachy.wiring.openings import Feelings, KnownFacts
@@ -127,12 +128,12 @@ class Brain:
             system_prompt=persona.small_prompt if backend.is_constrained else persona.large_prompt,
             skills=persona.permitted,
             budget=ModelCallBudget(limits.max_model_calls, limits.max_tool_calls, daily_limit),
-            thinking_motion=ThinkingMotion(self.body),
             pacing=pacing,
-            say=say,
-            on_use=note,
-            gate=Gate(self.choices, asker),
-            without_secrets=self.without_secrets,
+            tools=ToolLog(note, self.without_secrets),
+            body=self.body,
+            choices=self.choices,
+            asker=asker,
+            speak=say,
             show_picture=realtime.show if (realtime := realtime_model(backend)) else None,
         )
 

@@ -11,7 +11,7 @@ from hey_reachy.pipeline.understanding.later import ending_of, for_later
 from hey_reachy.pipeline.understanding.steps import StepMaker
 from hey_reachy.pipeline.wake.agent import AgentSession
 from hey_reachy.pipeline.wake.history import messages_of, said_by, words_of
-from hey_reachy.pipeline.wake.hooks import EndTurnEarly
+from hey_reachy.pipeline.wake.lead import Lead
 from hey_reachy.pipeline.wake.replier import NoAnswer, Replier
 from hey_reachy.pipeline.wake.replies import LENGTHS
 from hey_reachy.skills import plan
@@ -42,11 +42,11 @@ class Executor:
 
     async def carry_out(self, whole: plan.Plan) -> None:
         """A question comes last, so that the robot listens straight after it."""
-        hook = self.session.gate
-        hook.gate = replace(hook.gate, manner=whole.manner)
+        gate = self.session.gate
+        gate.manner = whole.manner
         await self._take_all(whole.steps)
-        self.session.say(hook.note)
-        self.question = hook.question or self.question
+        self.session.say(gate.note)
+        self.question = gate.question or self.question
         if self.question:
             self.session.say(self.question.question)
 
@@ -60,10 +60,10 @@ class Executor:
         match step:
             case plan.Say():
                 session.say(step.text)
-            case plan.Ask() if not session.gate.may_ask_about(step.call.tool):
-                pass
             case plan.Ask():
-                self.question = self.question or step
+                # A guest must leave no question open, for someone in the room to say yes to.
+                if session.gate.admits(step.call.tool):
+                    self.question = self.question or step
             case plan.Call():
                 if use := await session.run(step):
                     await self._report(use)
@@ -124,13 +124,8 @@ class Executor:
         facts = [fact for score, fact in found if score >= FACT_IS_WORTH_TELLING]
         is_about_now = phrases("about_now").found_in(plain_words(words))
         asked = prompt.with_facts(prompt.with_clock(words) if is_about_now else words, facts)
-        turns = self._turns_that_matter(words)
-        await self.replier.reply_to([*turns, self._sized(asked, step.length)])
-
-    def _sized(self, asked: str, wanted: plan.Length) -> Message:
-        """The system prompt asks for one sentence, and stays as it is, so that it stays cached."""
-        self.replier.length = LENGTHS[wanted]
-        return said_by("user", asked if wanted == "sentence" else prompt.told(wanted, words=asked))
+        messages = [*self._turns_that_matter(words), _sized(asked, step.length)]
+        await self.replier.reply_to(messages, LENGTHS[step.length])
 
     def _turns_that_matter(self, words: str) -> list[Message]:
         """A small machine reads about 30 tokens a second, so it is shown no others."""
@@ -148,22 +143,25 @@ class Executor:
         session, situation = self.session, self.maker.situation
         recent = [use.name for turn in situation.past[-1:] for use in turn.tools if not use.kind]
         session.show(self.persona.shown([*recent, *step.likely]))  # a built-in skill's has a kind
-        early_end = EndTurnEarly(step, session.skills)
-        if self.ends_early and not step.only:
-            session.agent.hooks.add_hook(early_end)
         messages = [each for n, turn in enumerate(situation.past) for each in messages_of(turn, n)]
         facts = [] if step.only else [fact for _, fact in situation.facts_on(self.request)]
         asked = prompt.with_facts(prompt.with_clock(step.prompt), facts)
-        messages.append(self._sized(asked, step.length))
-        session.gate.leads, session.ends_early = step, self.ends_early
-        await self.replier.reply_to(messages, [self.request, *facts])
+        messages.append(_sized(asked, step.length))
+        session.lead = lead = Lead(step, session.skills, session.tools, ends_early=self.ends_early)
+        session.gate.doubtful = step.doubtful
+        await self.replier.reply_to(messages, LENGTHS[step.length], [self.request, *facts])
         questions = map(session.question_from, session.tools.uses[-1:])
         self.question = session.gate.question or next(questions, None)
-        if session.tools.apology() or early_end.ended or self.question or session.gate.has_refused:
+        if session.tools.apology() or lead.ended or self.question or session.gate.has_refused:
             for use in session.tools.done:
                 if session.skills[use.name].effect != "reads" or use.name in step.expected:
                     session.say(session.words_for(use) or "")
         elif not session.said:
             session.chose_silence = True
-        if early_end.stuck and not session.said:
+        if lead.stuck and not session.said:
             raise NoAnswer("The model kept repeating one call. Choose a stronger model.")
+
+
+def _sized(asked: str, wanted: plan.Length) -> Message:
+    """The system prompt asks for one sentence, and stays as it is, so that it stays cached."""
+    return said_by("user", asked if wanted == "sentence" else prompt.told(wanted, words=asked))

@@ -1,39 +1,23 @@
-"""The hooks that bound one wake, pace it, and show that the model is at work."""
+"""The hooks that bound one wake, and pace it."""
 
 import asyncio
-import json
-import threading
 import time
-from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
-from strands.hooks import (
-    AfterModelCallEvent,
-    AfterToolCallEvent,
-    AfterToolsEvent,
-    BeforeModelCallEvent,
-    BeforeToolCallEvent,
-    HookProvider,
-    HookRegistry,
-)
+from strands.hooks import AfterModelCallEvent, BeforeModelCallEvent
 
 from hey_reachy.core.errors import AssistantError
 from hey_reachy.core.events import Stage
 from hey_reachy.core.threads import Stopped
-from hey_reachy.devices.body.mover import Mover
 from hey_reachy.pipeline.queue.request import Request
-from hey_reachy.skills.plan import Call, Converse, Lookup, Plan, Say, Step
+from hey_reachy.skills.plan import Call, Lookup, Plan, Say, Step
 from hey_reachy.skills.skill import BUILT_IN, Skill
-from hey_reachy.words.amounts import repeats_in
-from hey_reachy.words.prompt import told
-from hey_reachy.words.wording import plain_words
 
 
 @dataclass
-class ModelCallBudget(HookProvider):
+class ModelCallBudget:
     """Caps model calls, and tool calls too: one model call can ask for any number of them."""
 
     max_model_calls: int
@@ -50,12 +34,7 @@ class ModelCallBudget(HookProvider):
     _tool_calls: int = 0
     _call_started: float = 0.0
 
-    def register_hooks(self, registry: HookRegistry, **_: Any) -> None:
-        registry.add_callback(BeforeModelCallEvent, self._before_model)
-        registry.add_callback(AfterModelCallEvent, self._after_model)
-        registry.add_callback(BeforeToolCallEvent, self._before_tool)
-
-    def _before_model(self, event: BeforeModelCallEvent) -> None:
+    def before_model(self, event: BeforeModelCallEvent) -> None:
         self._call_started = time.monotonic()
         if self.model_calls >= self.max_model_calls:
             self.exceeded = self.exceeded or f"MAX_MODEL_CALLS={self.max_model_calls}"
@@ -67,81 +46,15 @@ class ModelCallBudget(HookProvider):
             self.is_waiting = True
             self.model_calls += 1
 
-    def _after_model(self, event: AfterModelCallEvent) -> None:
+    def after_model(self, event: AfterModelCallEvent) -> None:
         self.is_waiting = event.stop_response is None
         self.model_seconds += time.monotonic() - self._call_started
 
-    def _before_tool(self, event: BeforeToolCallEvent) -> None:
+    def allows_a_tool_call(self) -> bool:
         self._tool_calls += 1
         if self._tool_calls > self.max_tool_calls:
             self.exceeded = f"MAX_TOOL_CALLS={self.max_tool_calls}"
-            event.cancel_tool = True
-
-
-def end_turn_silently(event: AfterToolsEvent) -> None:
-    event.end_turn = [{"text": ""}]
-
-
-class EndTurnEarly(HookProvider):
-    """For native tool calling. It ends a turn that is done, or goes round in circles.
-
-    In doubt it leaves the turn to the model, which costs only time.
-    """
-
-    def __init__(self, step: Converse, skills: Mapping[str, Skill]) -> None:
-        self.ended = self.stuck = False
-        self._wanted = Counter(step.expected)
-        self._is_plain = bool(step.expected) and all(
-            name in skills and skills[name].needs_no_model_to_report for name in step.expected
-        )
-        self._clauses = step.clauses
-        self._repeats = repeats_in(plain_words(step.prompt))
-        self._done: Counter[str] = Counter()
-        self._made: Counter[str] = Counter()
-        self._failed = self._refused = self._warned = False
-
-    def register_hooks(self, registry: HookRegistry, **_: Any) -> None:
-        registry.add_callback(BeforeToolCallEvent, self._before_tool)
-        registry.add_callback(AfterToolCallEvent, self._after_tool)
-        registry.add_callback(AfterToolsEvent, self._after_tools)
-
-    def _before_tool(self, event: BeforeToolCallEvent) -> None:
-        allowed = max(1, self._wanted[event.tool_use["name"]]) if self._is_plain else self._clauses
-        allowed *= 1 if self._counts_itself(event) else self._repeats
-        if not event.cancel_tool and self._made[_signature(event)] >= allowed:
-            event.cancel_tool = told("already_done")
-            self._refused = True
-
-    def _after_tool(self, event: AfterToolCallEvent) -> None:
-        if event.result["status"] == "success":
-            self._made[_signature(event)] += 1
-            self._done[event.tool_use["name"]] += self._repeats if self._counts_itself(event) else 1
-        elif not event.cancel_message:
-            self._failed = True
-
-    def _after_tools(self, event: AfterToolsEvent) -> None:
-        failed, refused, self._failed, self._refused = self._failed, self._refused, False, False
-        # A count may belong to a whole series, as in "look left and right three times".
-        repeats = self._repeats if len(self._wanted) == 1 else 1
-        is_done = all(self._done[name] >= count * repeats for name, count in self._wanted.items())
-        covered = self._is_plain and is_done and not failed
-        # Where words are owed, a model that repeats itself gets one chance to give them.
-        self.stuck = refused and self._warned and not covered
-        self._warned |= refused
-        if covered or self.stuck or (refused and self._is_plain):
-            self.ended = True
-            end_turn_silently(event)
-
-    def _counts_itself(self, event: BeforeToolCallEvent | AfterToolCallEvent) -> bool:
-        """Whether one call holds all the repeats, as `nod(times=2)` does."""
-        arguments = event.tool_use["input"]
-        if not isinstance(arguments, dict) or self._repeats == 1:
-            return False
-        return not arguments or str(self._repeats) in map(str, arguments.values())
-
-
-def _signature(event: BeforeToolCallEvent | AfterToolCallEvent) -> str:
-    return json.dumps([event.tool_use["name"], event.tool_use["input"]], sort_keys=True)
+        return self._tool_calls <= self.max_tool_calls
 
 
 def hoped_reply(plan: Plan, skills: Mapping[str, Skill]) -> str:
@@ -169,7 +82,7 @@ def may_answer_a_pause(plan: Plan, skills: Mapping[str, Skill], *, is_whole: boo
     return (is_exact or is_whole) and all(map(is_harmless, plan.steps))
 
 
-class Pacing(HookProvider):
+class Pacing:
     """Holds a wake's deeds and words until the person has finished, and times the wait for them.
 
     A wake may begin in a pause. If the person goes on, it stops, and their whole request is run.
@@ -177,16 +90,10 @@ class Pacing(HookProvider):
 
     def __init__(self, request: Request) -> None:
         self._turn, self._stopwatch = request.turn, request.stopwatch
-        self._skills: Mapping[str, Skill] = {}
         self._is_quick = False
-
-    def register_hooks(self, registry: HookRegistry, **_: Any) -> None:
-        registry.add_callback(BeforeModelCallEvent, lambda _: self._stopwatch.begin(Stage.MODEL))
-        registry.add_callback(BeforeToolCallEvent, self._before_tool)
 
     async def follow(self, plan: Plan, skills: Mapping[str, Skill], *, is_model_free: bool) -> None:
         """A model that costs money is not given words that may be withdrawn."""
-        self._skills = skills
         self._is_quick = may_answer_a_pause(plan, skills, is_whole=self._turn.seems_whole)
         if not is_model_free:
             await self._wait_for_the_end()
@@ -199,11 +106,13 @@ class Pacing(HookProvider):
         self._stopwatch.stop()
         return is_over
 
-    async def _before_tool(self, event: BeforeToolCallEvent) -> None:
+    def before_model(self) -> None:
+        self._stopwatch.begin(Stage.MODEL)
+
+    async def before_tool(self, skill: Skill | None) -> None:
         await self._wait_for_the_end()
         self._stopwatch.begin(Stage.TOOLS)
-        skill = self._skills.get(event.tool_use["name"])
-        if skill and skill.effect in ("moves", "shows") and not event.cancel_tool:
+        if skill and skill.effect in ("moves", "shows"):
             self._stopwatch.stop()
 
     async def _wait_for_the_end(self) -> None:
@@ -211,20 +120,3 @@ class Pacing(HookProvider):
             self._stopwatch.begin(Stage.WAITING)
             if not await asyncio.to_thread(self._turn.wait):
                 raise Stopped
-
-
-class ThinkingMotion(HookProvider):
-    def __init__(self, body: Mover) -> None:
-        self._body = body
-        self._over = threading.Event()
-
-    def register_hooks(self, registry: HookRegistry, **_: Any) -> None:
-        registry.add_callback(BeforeModelCallEvent, self._begin)
-        registry.add_callback(AfterModelCallEvent, lambda _: self.end())
-
-    def end(self) -> None:
-        self._over.set()
-
-    def _begin(self, event: BeforeModelCallEvent) -> None:
-        self._over = threading.Event()
-        self._body.show_thinking(self._over)

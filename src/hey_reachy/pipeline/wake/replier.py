@@ -11,7 +11,7 @@ from hey_reachy.core.errors import AssistantError
 from hey_reachy.pipeline.wake import replies
 from hey_reachy.pipeline.wake.agent import AgentSession
 from hey_reachy.pipeline.wake.history import calling, said_by
-from hey_reachy.pipeline.wake.replies import SENTENCE, STORY, EarlySpeech
+from hey_reachy.pipeline.wake.replies import SENTENCE, STORY, EarlySpeech, Length
 from hey_reachy.pipeline.wake.small_models import SCHEMA, TOKENS
 from hey_reachy.words.locale import reply
 from hey_reachy.words.prompt import told
@@ -26,19 +26,12 @@ class Replier:
     """It runs on the wake's event loop."""
 
     def __init__(self, session: AgentSession) -> None:
-        self.length = SENTENCE
-        """Of the next reply that the model writes."""
         self.is_telling = threading.Event()
         """Set once a story begins. The voice's thread reads it, after the agent has gone."""
-        self._session = session
-        self._agent = session.agent
-        self._gate = session.gate
-        self._tools = session.tools
-        self._early = EarlySpeech(
-            session.say, self._may_speak_early, self._trimmed, lambda: self.length
-        )
-        self._agent.hooks.add_hook(self._early)
-        self._agent.callback_handler = self._early
+        self._session, self._agent, self._tools = session, session.agent, session.tools
+        self._agent.callback_handler = self._early = EarlySpeech(session.say, self._early_part)
+        self._agent.add_hook(self._early.begin)
+        self._agent.add_hook(self._early.pause)
 
     async def choose(self, question: str, tools: Sequence[str]) -> str:
         """One model call, whose answer is bound to a schema."""
@@ -56,19 +49,21 @@ class Replier:
             raise NoAnswer("The model chose a tool that it was not offered.")
         return str(chosen)
 
-    async def reply_to(self, messages: Sequence[Message], sources: Sequence[str] = ()) -> None:
+    async def reply_to(
+        self, messages: Sequence[Message], length: Length = SENTENCE, sources: Sequence[str] = ()
+    ) -> None:
         """A model that leads calls tools until it replies, or a hook ends the turn.
 
         Beside this request's results, only `sources` may supply a reading's numbers.
         """
-        self._agent.messages[:] = messages
-        if self.length == STORY:
+        self._agent.messages[:], self._early.length = messages, length
+        if length == STORY:
             self.is_telling.set()
-        leads, was_corrected = self._gate.leads, False
+        leads, was_corrected = self._session.lead, False
         while True:
             content = await self._next_reply()
             text = "".join(block.get("text", "") for block in content)
-            prose = clean_reply(text, self.length.most_chars)
+            prose = clean_reply(text, length.most_chars)
             known = [*sources, *(use.result for use in self._tools.uses)]
             if leads and (calls := replies.written_calls(without_reasoning(text))):
                 self._agent.messages[-1] = calling(calls)
@@ -91,7 +86,7 @@ class Replier:
     async def _next_reply(self) -> list[ContentBlock]:
         """Of one that the token limit cuts, the whole sentences."""
         try:
-            result = await self._session.invoke({TOKENS: self.length.most_tokens})
+            result = await self._session.invoke({TOKENS: self._early.length.most_tokens})
             return result.message["content"]
         except MaxTokensReachedException:
             if not (sentences := self._early.whole_sentences()):
@@ -105,26 +100,28 @@ class Replier:
         return "reads" in self._session.effects() and not has_seen
 
     def _only_tool(self) -> str:
-        return self._gate.leads.only if self._gate.leads else ""
+        return lead.step.only if (lead := self._session.lead) else ""
 
     def _owes_a_tool(self) -> str:
-        leads = self._gate.leads
-        return leads.unless_a_tool_ran if leads and not self._tools.done else ""
+        lead = self._session.lead
+        return lead.step.unless_a_tool_ran if lead and not self._tools.done else ""
 
     def _may_speak(self) -> bool:
         """A model's word on a failure is not trusted, nor on a move that it never played."""
-        if self._gate.leads and self._tools.apology():
+        if self._session.lead and self._tools.apology():
             return False
         return not self._only_tool() or self._tools.has_done(self._only_tool())
 
-    def _may_speak_early(self) -> bool:
+    def _early_part(self, prose: str) -> str:
+        """What may be said of it while the model is still writing."""
         is_held = self._has_read() or self._owes_a_tool() or self._only_tool()
-        return self._may_speak() and not is_held
+        return self._trimmed(prose) if self._may_speak() and not is_held else ""
 
     def _trimmed(self, prose: str) -> str:
         if self._owes_a_tool() and not replies.admits_it_cannot(prose):
             return ""
-        is_fiction = self.length == STORY  # whose people may say anything
+        length = self._early.length
+        is_fiction = length == STORY  # whose people may say anything
         has_acted = is_fiction or bool(self._session.effects() - {"reads"})
         prose = replies.honest_part(prose, has_acted=has_acted)
-        return prose if self._gate.leads or self.length != SENTENCE else first_statement(prose)
+        return prose if self._session.lead or length != SENTENCE else first_statement(prose)

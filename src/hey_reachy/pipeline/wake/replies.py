@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from strands.hooks import AfterModelCallEvent, BeforeModelCallEvent, HookProvider, HookRegistry
+from strands.hooks import AfterModelCallEvent, BeforeModelCallEvent
 
 from hey_reachy.skills.plan import Call
 from hey_reachy.words.locale import phrases
@@ -101,23 +101,21 @@ def _as_call(value: Any) -> Call | None:
 
 
 @dataclass(eq=False)
-class EarlySpeech(HookProvider):
+class EarlySpeech:
     """Passes on each finished phrase while the model is still writing.
 
     It runs on the agent's event loop. What it holds back is judged with the whole reply.
     """
 
     say: Callable[[str], None]
-    allowed: Callable[[], bool]
     trim: Callable[[str], str]
-    length: Callable[[], Length]
+    length: Length = SENTENCE
     _written: str = ""
     _said: str = ""
     _timer: asyncio.TimerHandle | None = None
 
-    def register_hooks(self, registry: HookRegistry, **_: Any) -> None:
-        registry.add_callback(BeforeModelCallEvent, self._begin)
-        registry.add_callback(AfterModelCallEvent, self._pause)
+    def begin(self, event: BeforeModelCallEvent) -> None:
+        self._written = self._said = ""
 
     def __call__(self, data: str = "", **_: Any) -> None:
         """The agent's callback handler, which gets each piece of text."""
@@ -125,7 +123,7 @@ class EarlySpeech(HookProvider):
         if data and self._timer is None:
             self._timer = asyncio.get_running_loop().call_later(SETTLE_SECONDS, self._pass_on)
 
-    def _pause(self, event: AfterModelCallEvent) -> None:
+    def pause(self, event: AfterModelCallEvent) -> None:
         if self._timer:
             self._timer.cancel()
         self._timer = None
@@ -134,23 +132,20 @@ class EarlySpeech(HookProvider):
         """What has not been said yet."""
         return reply.removeprefix(self._said).strip()
 
-    def _begin(self, event: BeforeModelCallEvent) -> None:
-        self._written = self._said = ""
-
     def whole_sentences(self) -> str:
         """Of what the model has written so far."""
         prose = self._prose()
         # "21." may be the start of "21.5", unless a space has followed it.
         last_may_go_on = re.search(r"\d\.$", self._written) is not None
         whole = sentences_of(prose if last_may_go_on else f"{prose} And")[:-1]
-        return clean_reply(" ".join(whole), self.length().most_chars)
+        return clean_reply(" ".join(whole), self.length.most_chars)
 
     def _first_phrases(self) -> str:
         """Of a first sentence that is not finished, up to where a speaker could take a breath.
 
         Each part is at least as long as all before it, as the model writes faster than we speak.
         """
-        words, said = self._prose()[: self.length().most_chars].split(), len(self._said.split())
+        words, said = self._prose()[: self.length.most_chars].split(), len(self._said.split())
         is_small = [word.lower() in phrases("small_words") for word in words]
         # A sentence on itself may turn out to claim a deed.
         is_held = phrases("speaker").found_in(plain_words(" ".join(words)))
@@ -168,8 +163,7 @@ class EarlySpeech(HookProvider):
 
     def _pass_on(self) -> None:
         self._timer = None
-        written = self.whole_sentences() or self._first_phrases()
-        finished = self.trim(written) if self.allowed() else ""
+        finished = self.trim(self.whole_sentences() or self._first_phrases())
         if finished.startswith(self._said) and (new := self.rest_of(finished)):
             self._said = finished
             self.say(new)

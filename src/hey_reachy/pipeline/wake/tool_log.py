@@ -7,14 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any, cast
 
-from strands.hooks import (
-    AfterToolCallEvent,
-    BeforeToolCallEvent,
-    BeforeToolsEvent,
-    HookOrder,
-    HookProvider,
-    HookRegistry,
-)
+from strands.hooks import AfterToolCallEvent, BeforeToolsEvent
 
 from hey_reachy.core.errors import AssistantError, Unavailable
 from hey_reachy.core.events import ToolUse
@@ -26,7 +19,7 @@ log = logging.getLogger(__name__)
 MAX_RESULT_CHARS = 6000
 
 
-class ToolLog(HookProvider):
+class ToolLog:
     def __init__(
         self, on_use: Callable[[ToolUse], object], without_secrets: Callable[[str], str]
     ) -> None:
@@ -38,12 +31,6 @@ class ToolLog(HookProvider):
         self._running = False
         self._lost_abilities: dict[str, str] = {}
         self._latest_mistake: str | None = None
-
-    def register_hooks(self, registry: HookRegistry, **_: Any) -> None:
-        registry.add_callback(BeforeToolsEvent, _make_names_legal)
-        # Last, so that it sees which calls other hooks have refused.
-        registry.add_callback(BeforeToolCallEvent, self._before, order=HookOrder.SDK_LAST)
-        registry.add_callback(AfterToolCallEvent, self._after)
 
     @property
     def done(self) -> list[ToolUse]:
@@ -61,16 +48,13 @@ class ToolLog(HookProvider):
         lost = dict.fromkeys(self._lost_abilities.values())
         return " ".join(lost) or self._latest_mistake
 
-    def _before(self, event: BeforeToolCallEvent) -> None:
-        if event.cancel_tool:
-            return
+    def begin(self, name: str, arguments: dict[str, Any]) -> None:
+        """For a call that no hook has refused."""
         self.first_action_at = self.first_action_at or time.monotonic()
         self._running = True
-        given = event.tool_use["input"]
-        arguments = given if isinstance(given, dict) else {"input": given}
-        self.uses.append(ToolUse(event.tool_use["name"], arguments, False, "It did not finish."))
+        self.uses.append(ToolUse(name, arguments, False, "It did not finish."))
 
-    def _after(self, event: AfterToolCallEvent) -> None:
+    def after_tool(self, event: AfterToolCallEvent) -> None:
         if not self._running:
             return
         self._running = False
@@ -110,7 +94,7 @@ def _facts_of(
     return typed.kind if typed else "", data
 
 
-def _make_names_legal(event: BeforeToolsEvent) -> None:
+def make_names_legal(event: BeforeToolsEvent) -> None:
     """Strands refuses a name like "make coffee!" unseen by hooks. An unknown one, they see."""
     for block in event.message["content"]:
         if call := block.get("toolUse"):

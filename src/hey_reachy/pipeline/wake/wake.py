@@ -144,7 +144,7 @@ class Wake:
             outcome, last_words = _explain(error, backend, agent)
             if is_down := agent.budget.is_waiting and outcome.is_failure:
                 brain.backends.note_down(backend)
-        agent.thinking_motion.end()
+        agent.has_thought.set()
         if realtime:
             realtime.close()
         if outcome == Outcome.ANSWERED and not task.is_unasked:
