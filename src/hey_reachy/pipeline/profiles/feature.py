@@ -4,7 +4,6 @@ import logging
 from contextlib import suppress
 
 from hey_reachy.core.running import Verdict
-from hey_reachy.pipeline.profiles.access import ToolAccess
 from hey_reachy.pipeline.profiles.choice import ProfileChoice
 from hey_reachy.pipeline.profiles.profile import BadProfile
 from hey_reachy.pipeline.profiles.settings import ProfileSettings
@@ -30,11 +29,6 @@ def the_profile_choice(app: App) -> ProfileChoice:
     for problem in choice.shelf.read_all()[1]:
         log.warning("A profile cannot be used. %s", problem)
     return choice
-
-
-@Part
-def the_tool_access(app: App) -> ToolAccess:
-    return ToolAccess(app.data_folder)
 
 
 def profiles(app: App) -> Verdict:

@@ -8,18 +8,14 @@ from hey_reachy.wiring.app import App, Feature, Part
 
 
 @Part
-def the_reports(app: App) -> Reports:
-    return Reports(
+def the_queue(app: App) -> Queue:
+    reports = Reports(
         app.publish,
         lambda: the_backends(app).first,
         lambda: app.settings(ModelSettings).max_model_calls,
         app.without_secrets,
     )
-
-
-@Part
-def the_queue(app: App) -> Queue:
-    return app.keep(Queue(the_reports(app)))
+    return app.keep(Queue(reports))
 
 
 QUEUE = Feature(parts=[the_queue])

@@ -18,7 +18,7 @@ URGENT_ROOM = 4
 
 class Queue:
     def __init__(self, reports: Reports) -> None:
-        self._reports = reports
+        self.reports = reports
         self._changed = threading.Condition()
         self._waiting: deque[Request] = deque()
         self._running: Request | None = None
@@ -71,7 +71,7 @@ class Queue:
                 log.warning("Dropped a stale request. Check the clocks and its sender.")
             elif request.is_wanted():
                 break
-            self._reports.drop(request)
+            self.reports.drop(request)
         return request
 
     def submit(self, request: Request) -> None:
@@ -91,7 +91,7 @@ class Queue:
             is_news, self._is_flooded = not (self._is_flooded or self._closed), True
         if is_news:
             log.warning("The queue is full (%d wait), so requests are dropped.", MAX_WAITING)
-        self._reports.drop(request)
+        self.reports.drop(request)
 
     def hold(self) -> None:
         """Start no wake until `release`, so that the robot does not talk over someone."""
@@ -118,7 +118,7 @@ class Queue:
         for _, end in () if by_guest or self._closed else ringing or self._between_wakes:
             end()
         for request in dropped:
-            self._reports.drop(request)
+            self.reports.drop(request)
 
     def wait_until_idle(self) -> None:
         """Each wake has a deadline, so this ends when requests stop coming."""

@@ -16,7 +16,8 @@ from hey_reachy.devices.eyes.feature import the_camera, the_face_tracker
 from hey_reachy.devices.robot.feature import the_robot
 from hey_reachy.devices.voice.setup import installed_voices
 from hey_reachy.pipeline.models.settings import RealtimeSettings
-from hey_reachy.pipeline.profiles.feature import the_profile_choice, the_tool_access
+from hey_reachy.pipeline.profiles.access import ToolAccess
+from hey_reachy.pipeline.profiles.feature import the_profile_choice
 from hey_reachy.pipeline.queue.feature import the_queue
 from hey_reachy.pipeline.toolbox.drop_ins import load_drop_ins
 from hey_reachy.pipeline.toolbox.extension import Extension
@@ -91,7 +92,7 @@ def the_toolbox(app: App) -> Toolbox:
 @Part
 def the_personas(app: App) -> Personas:
     toolbox, emotions = the_toolbox(app), the_feelings(app).names
-    personas = Personas(the_profile_choice(app), the_tool_access(app), toolbox, emotions)
+    personas = Personas(the_profile_choice(app), ToolAccess(app.data_folder), toolbox, emotions)
     persona = personas.current()
     if off := [tool.name for tool in toolbox.drop_ins if not persona.name_for(tool.name)]:
         log.info("Tools: the profile %s does not list %s.", persona.profile.name, ", ".join(off))
@@ -115,12 +116,11 @@ def the_gate_answers(app: App) -> Answers:
 
 
 def _add_routes(app: App, api: APIRouter) -> None:
-    choice, access, toolbox = the_profile_choice(app), the_tool_access(app), the_toolbox(app)
-    voices, server = partial(installed_voices, app.assets), app.settings(RealtimeSettings)
-    has_realtime = bool(server.hf_realtime_connection_mode)
-    add_profile_routes(api, choice, access, toolbox, voices, has_realtime=has_realtime)
-    add_tool_routes(api, choice, access, toolbox)
-    add_gate_routes(api, the_gate_answers(app), the_gate_choices(app), toolbox)
+    personas, voices = the_personas(app), partial(installed_voices, app.assets)
+    has_realtime = bool(app.settings(RealtimeSettings).hf_realtime_connection_mode)
+    add_profile_routes(api, personas, voices, has_realtime=has_realtime)
+    add_tool_routes(api, personas)
+    add_gate_routes(api, the_gate_answers(app), the_gate_choices(app), personas.toolbox)
 
 
 def mcp(app: App) -> Verdict:

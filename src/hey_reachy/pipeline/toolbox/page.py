@@ -8,8 +8,7 @@ from fastapi import APIRouter, Body
 
 from hey_reachy.core.errors import UsageError, WrongField, carrying_on
 from hey_reachy.core.serving import Name, require_version, version_of
-from hey_reachy.pipeline.profiles.access import Defaults, ToolAccess
-from hey_reachy.pipeline.profiles.choice import ProfileChoice
+from hey_reachy.pipeline.profiles.access import Defaults
 from hey_reachy.pipeline.profiles.profile import (
     DEFAULT,
     MOST_BYTES,
@@ -19,6 +18,7 @@ from hey_reachy.pipeline.profiles.profile import (
 )
 from hey_reachy.pipeline.toolbox.gate import Choices, thing_for
 from hey_reachy.pipeline.toolbox.gate_answers import Answer, Answers
+from hey_reachy.pipeline.toolbox.persona import Personas
 from hey_reachy.pipeline.toolbox.spaces import disable_space, enable_space
 from hey_reachy.pipeline.toolbox.toolbox import Toolbox
 from hey_reachy.skills.deed import Guard, Thing
@@ -29,15 +29,9 @@ Words = Annotated[str, Body()]
 
 
 def add_profile_routes(
-    api: APIRouter,
-    choice: ProfileChoice,
-    access: ToolAccess,
-    toolbox: Toolbox,
-    voices: Callable[[], list[str]],
-    *,
-    has_realtime: bool,
+    api: APIRouter, personas: Personas, voices: Callable[[], list[str]], *, has_realtime: bool
 ) -> None:
-    shelf = choice.shelf
+    choice, access, shelf = personas.choice, personas.access, personas.choice.shelf
 
     @api.get("/profiles")
     def profiles() -> dict[str, Any]:
@@ -78,24 +72,20 @@ def add_profile_routes(
             raise WrongField("instructions", "Say how the robot should behave.")
         if len(instructions.encode(errors="replace")) > MOST_BYTES:
             raise WrongField("instructions", f"Keep it under {MOST_BYTES // 1000} kB.")
-        if voice not in ("", *voices(), *REALTIME_VOICES, is_new or shelf.read(name).voice):
-            raise WrongField("voice", f"The voice {voice[:64]} is not installed.")
-        if (
-            voice in REALTIME_VOICES
-            and not has_realtime
-            and (is_new or voice != shelf.read(name).voice)
-        ):
-            raise WrongField(
-                "voice", "That voice needs a realtime server. Choose one under Settings."
-            )
-        instructions = instructions.strip()
-        if is_new:  # it can do all that the default one can
-            usual = access.of(shelf.read(DEFAULT), toolbox.defaults())
+        old, instructions = None if is_new else shelf.read(name), instructions.strip()
+        if voice not in ("", *voices(), old and old.voice):
+            if voice not in REALTIME_VOICES:
+                raise WrongField("voice", f"The voice {voice[:64]} is not installed.")
+            if not has_realtime:
+                remedy = "Choose one under Settings."
+                raise WrongField("voice", f"That voice needs a realtime server. {remedy}")
+        if old:
+            require_version(version, old, old.instructions)
+            shelf.save(replace(old, instructions=instructions, voice=voice, greeting=greeting))
+        else:  # it can do all that the default one can
+            usual = access.of(shelf.read(DEFAULT), personas.toolbox.defaults())
             shelf.save(Profile(name, instructions, usual.permitted, voice, greeting))
             access.copy_to(name, usual)
-        else:
-            require_version(version, old := shelf.read(name), old.instructions)
-            shelf.save(replace(old, instructions=instructions, voice=voice, greeting=greeting))
 
     @api.delete("/profiles")
     def delete(name: Name) -> None:
@@ -110,9 +100,8 @@ def add_profile_routes(
                 choice.switch_to(DEFAULT)
 
 
-def add_tool_routes(
-    api: APIRouter, choice: ProfileChoice, access: ToolAccess, toolbox: Toolbox
-) -> None:
+def add_tool_routes(api: APIRouter, personas: Personas) -> None:
+    choice, access, toolbox = personas.choice, personas.access, personas.toolbox
     shelf, defaults = choice.shelf, toolbox.defaults
     ours = Defaults.of(toolbox.all_ours)
 

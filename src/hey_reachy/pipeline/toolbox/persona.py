@@ -9,7 +9,7 @@ from hey_reachy.core.errors import Notice, Unavailable
 from hey_reachy.core.installation import command
 from hey_reachy.pipeline.profiles.access import Access, ToolAccess, twins_of
 from hey_reachy.pipeline.profiles.choice import ProfileChoice
-from hey_reachy.pipeline.profiles.profile import Profile, usual_profile
+from hey_reachy.pipeline.profiles.profile import Profile
 from hey_reachy.pipeline.toolbox.toolbox import Toolbox
 from hey_reachy.skills.skill import BUILT_IN, Skill
 from hey_reachy.words import prompt
@@ -24,20 +24,21 @@ class Persona:
     """With the built-in skills that are switched off, so that it can say that they are."""
     listed: Sequence[str]
     """Those that a large model is shown at every wake, if there is room."""
-    large_prompt: str
-    small_prompt: str
     most_shown: int
-    has_own_manner: bool
+    emotions: Sequence[str]
 
     def name_for(self, tool: str) -> str | None:
         """The tool itself or its twin, if the profile permits one."""
         return next((name for name in twins_of(tool) if name in self.permitted), None)
 
-    def prefix(self, *, is_constrained: bool) -> tuple[str, list[ToolSpec]]:
+    def system_prompt(self, *, is_small: bool) -> str:
+        identity = self.profile.instructions
+        return prompt.system_prompt(identity, self.listed, self.emotions, is_small=is_small)
+
+    def prefix(self, *, is_small: bool) -> tuple[str, list[ToolSpec]]:
         """The system prompt and the tools that every wake starts with."""
-        if is_constrained:
-            return self.small_prompt, []
-        return self.large_prompt, [self.permitted[name].spec for name in self.shown()]
+        tools = [] if is_small else [self.permitted[name].spec for name in self.shown()]
+        return self.system_prompt(is_small=is_small), tools
 
     def shown(self, likely: Sequence[str] = ()) -> list[str]:
         """For native tool calling. The likely ones follow those that never change."""
@@ -50,25 +51,27 @@ class Persona:
 
 @dataclass
 class Personas:
-    """Any thread may ask. A persona is built again only when a part of it has changed."""
+    """Any thread may ask."""
 
     choice: ProfileChoice
     access: ToolAccess
     toolbox: Toolbox
     emotions: Sequence[str]
-    _last: tuple[object, Persona] | None = None
-    _notice: Notice = field(default_factory=Notice)
+    _unreadable: Notice = field(default_factory=Notice)
+    _lacking: Notice = field(default_factory=Notice)
 
     def current(self, name: str | None = None) -> Persona:
         """`name` chooses a profile for one wake."""
         profile = self.choice.find(name) if name else self.choice.current()
-        skills, access = self.toolbox.skills(), self._access_of(profile)
-        key = (profile, access, list(skills.values()))
-        if (last := self._last) and last[0] == key:
-            return last[1]
-        known = {*skills, *self.toolbox.all_ours}  # one of ours may be there only with its settings
-        if lacking := [each for each in access.permitted if each not in known]:
-            self._notice.warn(
+        skills = self.toolbox.skills()
+        try:
+            access = self.access.of(profile, self.toolbox.defaults())
+        except Unavailable as error:
+            self._unreadable.warn(f"{error} Until then each profile has its own tools.")
+            access = Access(profile.default_tools, (), is_overridden=False)
+        names = {*skills, *self.toolbox.all_ours}  # one of ours may be there only with its settings
+        if lacking := [each for each in access.permitted if each not in names]:
+            self._lacking.warn(
                 f"Profile {profile.name}: no tool is installed as {some_of(lacking, 10)}. "
                 f"The rest works. For a Space's tools, run {command('tool-spaces add NAME')}."
             )
@@ -77,23 +80,7 @@ class Personas:
             for k, s in skills.items()
             if s.workings.is_on == "always" or (s.workings.comes_with or k) in access.permitted
         }
+        known = {k: s for k, s in skills.items() if k in permitted or s.origin == BUILT_IN}
         listed = [each for each in skills if each in access.offered]
-        persona = Persona(
-            profile,
-            permitted,
-            {k: s for k, s in skills.items() if k in permitted or s.origin == BUILT_IN},
-            listed,
-            prompt.system_prompt(profile.instructions, listed, self.emotions, is_small=False),
-            prompt.system_prompt(profile.instructions, listed, self.emotions, is_small=True),
-            self.toolbox.settings.max_offered_tools,
-            has_own_manner=profile.instructions != usual_profile().instructions,
-        )
-        self._last = (key, persona)
-        return persona
-
-    def _access_of(self, profile: Profile) -> Access:
-        try:
-            return self.access.of(profile, self.toolbox.defaults())
-        except Unavailable as error:
-            self._notice.warn(f"{error} Until then each profile has its own tools.")
-            return Access(profile.default_tools, (), is_overridden=False)
+        most_shown = self.toolbox.settings.max_offered_tools
+        return Persona(profile, permitted, known, listed, most_shown, self.emotions)

@@ -1,26 +1,26 @@
 """What outlives the wakes, and what each one takes from it."""
 
-import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-from hey_reachy.core.errors import Unavailable
+from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.events import Subscriber, ToolFinished, ToolUse
-from hey_reachy.devices.body.mover import Mover
+from hey_reachy.devices.body.feature import the_body
 from hey_reachy.pipeline.models.backends import Backend
+from hey_reachy.pipeline.models.feature import the_backends, the_realtime_server
 from hey_reachy.pipeline.models.realtime.model import RealtimeModel
-from hey_reachy.pipeline.models.realtime.server import RealtimeServer
 from hey_reachy.pipeline.models.settings import ModelSettings
-from hey_reachy.pipeline.models.spending import Failover, MeteredModel
+from hey_reachy.pipeline.models.spending import MeteredModel
 from hey_reachy.pipeline.profiles.access import twins_of
 from hey_reachy.pipeline.queue.request import Task
-from hey_reachy.pipeline.toolbox.gate import Asker, Choices
-from hey_reachy.pipeline.toolbox.gate_answers import Answers
-from hey_reachy.pipeline.toolbox.persona import Persona, Personas
-from hey_reachy.pipeline.understanding.planner import Planner
+from hey_reachy.pipeline.toolbox.feature import the_gate_answers, the_gate_choices, the_personas
+from hey_reachy.pipeline.toolbox.gate import Asker
+from hey_reachy.pipeline.toolbox.persona import Persona
+from hey_reachy.pipeline.understanding.feature import the_planner
 from hey_reachy.pipeline.understanding.routing import plan_for
 from hey_reachy.pipeline.understanding.situation import Situation
+from hey_reachy.pipeline.undo.feature import the_last_change
 from hey_reachy.pipeline.undo.last_change import LastChange
 from hey_reachy.pipeline.wake.agent import AgentSession
 from hey_reachy.pipeline.wake.history import History
@@ -30,10 +30,9 @@ from hey_reachy.pipeline.wake.small_models import ConstrainedModel, Examples
 from hey_reachy.pipeline.wake.tool_log import ToolLog
 from hey_reachy.skills.plan import Call, Converse, Plan
 from hey_reachy.skills.skill import Skill
-from hey_reachy.wiring.openings import Feelings, KnownFacts
+from hey_reachy.wiring.app import App
+from hey_reachy.wiring.openings import the_feelings, the_known_facts
 from hey_reachy.words.locale import result_words
-
-log = logging.getLogger(__name__)
 
 
 def realtime_model(backend: Backend) -> RealtimeModel | None:
@@ -47,23 +46,18 @@ def end_undo_after(use: ToolUse, skills: Mapping[str, Skill], last_change: LastC
         last_change.offer(lambda: result_words("cannot_undo"))
 
 
-@dataclass(frozen=True)
 class Brain:
-    settings: WakeSettings
-    limits: ModelSettings
-    backends: Failover
-    realtime: RealtimeServer
-    personas: Personas
-    examples: Examples
-    planner: Planner
-    facts: KnownFacts
-    history: History
-    choices: Choices
-    answers: Answers
-    last_change: LastChange
-    body: Mover
-    feelings: Feelings
-    without_secrets: Callable[[str], str]
+    """It takes all its parts at once, so that a running wake meets no change of the settings."""
+
+    def __init__(self, app: App, history: History, examples: Examples) -> None:
+        self.history, self.examples = history, examples
+        self.settings, self.limits = app.settings(WakeSettings), app.settings(ModelSettings)
+        self.backends, self.realtime = the_backends(app), the_realtime_server(app)
+        self.personas, self.planner = the_personas(app), the_planner(app)
+        self.facts, self.last_change = the_known_facts(app), the_last_change(app)
+        self.choices, self.answers = the_gate_choices(app), the_gate_answers(app)
+        self.body, self.feelings = the_body(app), the_feelings(app)
+        self.without_secrets = app.without_secrets
 
     def explain(self, task: Task) -> Plan:
         """The plan that a wake would start from."""
@@ -125,7 +119,7 @@ class Brain:
         model = ConstrainedModel(backend, examples) if backend.is_constrained else backend.model
         return AgentSession(
             model=MeteredModel(model, backend, spending),
-            system_prompt=persona.small_prompt if backend.is_constrained else persona.large_prompt,
+            system_prompt=persona.system_prompt(is_small=backend.is_constrained),
             skills=persona.permitted,
             budget=ModelCallBudget(limits.max_model_calls, limits.max_tool_calls, daily_limit),
             pacing=pacing,
@@ -138,8 +132,6 @@ class Brain:
         )
 
     def _facts_on(self, words: str) -> list[tuple[float, str]]:
-        try:
+        with carrying_on("Until then the model is told no facts."):
             return self.facts.relevant(words)
-        except Unavailable as error:
-            log.warning("The model was told no facts. %s", error)
-            return []
+        return []

@@ -2,17 +2,14 @@
 
 import logging
 
-from hey_reachy.devices.body.feature import the_body
 from hey_reachy.devices.voice.feature import the_voice
 from hey_reachy.devices.voice.speech import LONGEST_SPEECH_SECONDS
 from hey_reachy.pipeline.models.backends import Backend
-from hey_reachy.pipeline.models.feature import the_backends, the_realtime_server
+from hey_reachy.pipeline.models.feature import the_backends
 from hey_reachy.pipeline.models.settings import ModelSettings
-from hey_reachy.pipeline.queue.feature import the_queue, the_reports
-from hey_reachy.pipeline.toolbox.feature import the_gate_answers, the_gate_choices, the_personas
+from hey_reachy.pipeline.queue.feature import the_queue
+from hey_reachy.pipeline.toolbox.feature import the_personas
 from hey_reachy.pipeline.toolbox.persona import Persona
-from hey_reachy.pipeline.understanding.feature import the_planner
-from hey_reachy.pipeline.undo.feature import the_last_change
 from hey_reachy.pipeline.wake.brain import Brain
 from hey_reachy.pipeline.wake.history import History
 from hey_reachy.pipeline.wake.priming import Primer
@@ -20,7 +17,6 @@ from hey_reachy.pipeline.wake.settings import WakeSettings
 from hey_reachy.pipeline.wake.small_models import Examples
 from hey_reachy.pipeline.wake.wake import Wake
 from hey_reachy.wiring.app import App, Feature, Part
-from hey_reachy.wiring.openings import the_feelings, the_known_facts
 from hey_reachy.words.prompt import MAX_SMALL_PROFILE_CHARS, warn_if_tight
 
 log = logging.getLogger(__name__)
@@ -45,26 +41,10 @@ def _the_examples(app: App) -> Examples:
 
 @Part
 def the_brain(app: App) -> Brain:
-    backends, personas, models = the_backends(app), the_personas(app), app.settings(ModelSettings)
-    for backend in backends.all:
-        _warn_of_a_long_prompt(personas.current(), backend, models)
-    return Brain(
-        settings=app.settings(WakeSettings),
-        limits=models,
-        backends=backends,
-        realtime=the_realtime_server(app),
-        personas=personas,
-        examples=_the_examples(app),
-        planner=the_planner(app),
-        facts=the_known_facts(app),
-        history=_the_history(app),
-        choices=the_gate_choices(app),
-        answers=the_gate_answers(app),
-        last_change=the_last_change(app),
-        body=the_body(app),
-        feelings=the_feelings(app),
-        without_secrets=app.without_secrets,
-    )
+    brain = Brain(app, _the_history(app), _the_examples(app))
+    for backend in brain.backends.all:
+        _warn_of_a_long_prompt(brain.personas.current(), backend, brain.limits)
+    return brain
 
 
 @Part
@@ -83,7 +63,7 @@ def _the_worker(app: App) -> None:
     def run_the_next_wake() -> float:
         if request := queue.take():
             app.whole.wait_for_a_change()
-            Wake(request, the_brain(app), the_voice(app), the_reports(app)).run()
+            Wake(request, the_brain(app), the_voice(app), queue.reports).run()
         return 0
 
     def is_healthy() -> bool:
@@ -104,7 +84,7 @@ def _warn_of_a_long_prompt(persona: Persona, backend: Backend, settings: ModelSe
             MAX_SMALL_PROFILE_CHARS,
         )
     if backend.name == "ollama":
-        prefix = persona.prefix(is_constrained=backend.is_constrained)
+        prefix = persona.prefix(is_small=backend.is_constrained)
         warn_if_tight(*prefix, settings.ollama_context_tokens)
 
 

@@ -56,7 +56,7 @@ class Primer:
 
     async def _ask_for_one_token(self) -> None:
         is_constrained, persona = self.backend.is_constrained, self.personas.current()
-        system, tools = persona.prefix(is_constrained=is_constrained)
+        system, tools = persona.prefix(is_small=is_constrained)
         examples = await self.examples.for_model(self.backend, persona) if is_constrained else []
         messages = [*examples, said_by("user", "Hi")]
         async for _ in self.backend.limited(1, None).stream(messages, tools, system):

@@ -19,6 +19,7 @@ from strands.types.tools import ToolSpec
 from hey_reachy.core.threads import in_background, run_until
 from hey_reachy.pipeline.models.backends import Backend
 from hey_reachy.pipeline.models.providers import WrappedModel
+from hey_reachy.pipeline.profiles.profile import usual_profile
 from hey_reachy.pipeline.toolbox.persona import Persona
 from hey_reachy.pipeline.wake.history import said_by
 from hey_reachy.pipeline.wake.replies import SENTENCE
@@ -74,7 +75,7 @@ class Examples:
 
     async def for_model(self, backend: Backend, persona: Persona) -> Messages:
         talk = table("prompts")["talk_examples"]
-        if persona.has_own_manner and backend.is_free:
+        if backend.is_free and persona.profile.instructions != usual_profile().instructions:
             try:
                 talk = await asyncio.wrap_future(self._started(backend, persona))
             except Exception as error:  # the call that follows names the fault and its remedy
@@ -89,20 +90,17 @@ class Examples:
         self._closing.set()
 
     def _started(self, backend: Backend, persona: Persona) -> Future[Pairs]:
-        key, kept = (backend.model_id, persona.small_prompt), self._kept
+        prompt, deadline = persona.system_prompt(is_small=True), time.monotonic() + LONGEST_SECONDS
+        key, kept = (backend.model_id, prompt), self._kept
         with self._lock:
             work = kept.pop(key, None)
             if not work or (work.done() and work.exception()):
-                work = in_background(self._answer_all, backend, persona.small_prompt)
+                answers = _in_character(backend, prompt)
+                work = in_background(run_until, answers, deadline, self._closing, threading.Event())
             kept[key] = work
             if len(kept) > MOST_KEPT:
                 del kept[next(iter(kept))]
             return work
-
-    def _answer_all(self, backend: Backend, system_prompt: str) -> Pairs:
-        deadline = time.monotonic() + LONGEST_SECONDS
-        answering = _in_character(backend, system_prompt)
-        return run_until(answering, deadline, self._closing, threading.Event())
 
 
 async def _in_character(backend: Backend, system_prompt: str) -> Pairs:

@@ -83,13 +83,10 @@ class RealtimeServer:
         with self._handing_over:
             session, self._spare = self._spare, None
         if not session or session.is_over:
-            session = self._open()
+            session = Session(partial(open_socket, self._settings))
         session.wipe()
         self._set_up(session)
         return session
-
-    def _open(self) -> Session:
-        return Session(partial(open_socket, self._settings))
 
     def _set_up(self, session: Session) -> None:
         settings, pcm = self._settings, {"type": "audio/pcm", "rate": None}
