@@ -29,7 +29,7 @@ def models_for(size, folder):
     chosen = EarSettings(whisper_model=size)
     assets = Assets(SourceSettings(reachy_models_dir=test_models()), Consent(True), None)
     made = fetch_adapted_model(assets, chosen).name
-    names = (made, f"whisper-{size}-ct2", VOSK_NAME, "all-MiniLM-L6-v2")
+    names = (made, "whisper-base.en-ct2", VOSK_NAME, "all-MiniLM-L6-v2")
     folder.mkdir()
     for each in (*(test_models() / name for name in names), *test_models().glob("*ljspeech*")):
         (folder / each.name).symlink_to(each)

@@ -240,10 +240,10 @@ def test_set_up_wants_the_larger_size_only_on_a_quick_machine(tmp_path, monkeypa
     assert setup.whisper_model(assets, EarSettings()).name == WHISPER_FOLDERS[0]
 
 
-def test_a_slow_machine_gets_the_smaller_size_for_both_jobs(tmp_path, monkeypatch):
-    def make(_, size):
-        names = f"whisper-{size}-ct2", f"{setup.ADAPTATIONS[size]}-ct2"
-        return [(tmp_path / name).mkdir() or tmp_path / name for name in names]
+def test_a_slow_machine_gets_the_smaller_size_only_for_requests(tmp_path, monkeypatch):
+    def make(_, size, with_plain):
+        (made := tmp_path / f"{setup.ADAPTATIONS[size]}-ct2").mkdir()
+        return [made]
 
     for name in WHISPER_FOLDERS:
         (tmp_path / name).symlink_to(test_models() / name)
@@ -254,7 +254,7 @@ def test_a_slow_machine_gets_the_smaller_size_for_both_jobs(tmp_path, monkeypatc
     made = setup.fetch_to_suit(assets, EarSettings())
 
     assert (setup.adapted_model(assets, EarSettings()), "tiny.en" in made.name) == (made, True)
-    assert setup.whisper_model(assets, EarSettings()).name == "whisper-tiny.en-ct2"
+    assert setup.whisper_model(assets, EarSettings()).name == "whisper-base.en-ct2"
 
 
 def news_in(*parts):

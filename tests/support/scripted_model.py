@@ -41,6 +41,7 @@ class ScriptedModel:
         self.may_prime.set()
         self.last_headers = {}
         self.turns = deque()
+        self.template = ""
         self.sees = "I see a grey wall."
         self.afterwards = says("Done.")
         self.refuses = lambda body: None
@@ -75,7 +76,8 @@ class _Handler(BaseHTTPRequestHandler):
         model.requests.append(self.path)
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path == "/api/show":
-            return self._answer(200, {"capabilities": ["completion", "tools"], "model_info": {}})
+            shown = {"capabilities": ["completion", "tools"], "template": model.template}
+            return self._answer(200, shown | {"model_info": {}})
         if self.path == "/look":
             return self._answer(200, {"answer": model.sees})
         if (body.get("options") or {}).get("num_predict", body.get("max_tokens")) == 1:

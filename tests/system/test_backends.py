@@ -54,6 +54,21 @@ def test_a_real_openai_compatible_server_answers(openai, ollama):
     assert wake["tokens_in"] > 0
 
 
+@pytest.mark.parametrize(
+    ("opening", "thinks"),
+    [("<think>\n", True), ("{{ if not $.Think -}}\n<think>\n\n</think>\n{{ end }}", False)],
+)
+def test_a_model_that_always_thinks_gets_room_for_it(product, model, opening, thinks):
+    model.template = "{{- if $last }}<|im_start|>assistant\n" + opening + "{{ end }}"
+    model.script(says("It is blue."))
+
+    [wake] = product.wakes("Why is the sky blue?")
+
+    chat = model.chats[-1]
+    assert (wake["reply"], chat["think"]) == ("It is blue.", thinks)
+    assert (chat["options"]["num_predict"] > 1000) == thinks
+
+
 def test_an_openai_server_is_told_not_to_think(openai, model):
     openai.wakes("Why is the sky blue?", TOOL_CALLING="constrained")
 

@@ -13,6 +13,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from hey_reachy.abilities.sensors.stores.database import writing
 from tests.support.browser import card, link_in, press, save, tab_on, visit
 from tests.support.processes import free_port, wait_for
 from tests.support.scripted_model import says
@@ -241,3 +242,7 @@ def test_a_backup_moves_all_but_keys_and_programs_to_another_robot(product, api,
     assert api.get("tables").json()["tables"][0]["row_count"] == 1
     assert b"tea" in zipfile.ZipFile(tmp_path / "other/before-restore.zip").read("lists.v1.json")
     assert not [*tmp_path.rglob("evil.py"), *tmp_path.rglob("outside.json")]
+
+    with writing(tmp_path / "other/lake.duckdb") as lake:
+        lake.execute("UPDATE reachy.format SET version = 99")
+    assert "newer release" in api.put("backup", content=plain).json()["detail"]

@@ -66,3 +66,9 @@ def the_routines(app: App) -> Callable[[str], Steps]:
 def the_whereabouts(app: App) -> Callable[[], tuple[float, float] | None]:
     """Gives the home's latitude and longitude, if they are known. It may block."""
     return lambda: None
+
+
+@Part
+def the_check_before_a_restore(app: App) -> Callable[[], None]:
+    """It refuses if data that is not JSON is from a newer release."""
+    return lambda: None

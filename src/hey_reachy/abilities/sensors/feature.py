@@ -1,6 +1,7 @@
 """Opens the sensor tables, and records SENSOR_TOPICS into them."""
 
 import logging
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter
@@ -13,6 +14,7 @@ from hey_reachy.abilities.sensors.record.recorder import Recorder
 from hey_reachy.abilities.sensors.record.retention import Retention, coming_pruning
 from hey_reachy.abilities.sensors.settings import LakeSettings
 from hey_reachy.abilities.sensors.skills import LakeSkills
+from hey_reachy.abilities.sensors.stores.database import refuse_newer
 from hey_reachy.abilities.sensors.stores.store import Query, span_of
 from hey_reachy.core.errors import carrying_on
 from hey_reachy.core.running import Verdict
@@ -23,6 +25,7 @@ from hey_reachy.pipeline.models.feature import the_encoder
 from hey_reachy.pipeline.queue.feature import the_queue
 from hey_reachy.pipeline.queue.request import Request, Say
 from hey_reachy.wiring.app import App, Feature, Part
+from hey_reachy.wiring.openings import the_check_before_a_restore
 
 log = logging.getLogger(__name__)
 
@@ -103,4 +106,9 @@ FEATURE = Feature(
     routes=[_add_routes],
     checks=[lake],
     demos=[lambda app: load_demo(app.settings(LakeSettings))],
+    fills=[
+        the_check_before_a_restore.filled_by(
+            lambda app: partial(refuse_newer, app.settings(LakeSettings).lake_file)
+        )
+    ],
 )

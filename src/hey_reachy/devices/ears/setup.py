@@ -71,12 +71,8 @@ def fetch_vosk_model(
     return folder / VOSK_NAME
 
 
-def _size(assets: Assets, settings: EarSettings) -> str:
-    return settings.whisper_model or (SMALLER_SIZE if assets.is_for_a_slow_machine else USUAL_SIZE)
-
-
 def whisper_model(assets: Assets, settings: EarSettings) -> Path | None:
-    if (model := _size(assets, settings)) in WHISPER_SIZES:
+    if (model := settings.whisper_model or USUAL_SIZE) in WHISPER_SIZES:
         return assets.find(f"whisper-{model}-ct2")
     if (folder := Path(model).expanduser()).joinpath("model.bin").is_file():
         return folder
@@ -88,29 +84,26 @@ def whisper_model(assets: Assets, settings: EarSettings) -> Path | None:
 
 def adapted_model(assets: Assets, settings: EarSettings) -> Path | None:
     """For a size that has no adaptation, it is the plain model."""
-    sizes = (
-        [settings.whisper_model]
-        if settings.whisper_model
-        else [LARGER_SIZE, _size(assets, settings)]
-    )
+    suited = SMALLER_SIZE if assets.is_for_a_slow_machine else LARGER_SIZE
+    sizes = [settings.whisper_model] if settings.whisper_model else [suited, USUAL_SIZE]
     if sizes[0] not in ADAPTATIONS:
         return whisper_model(assets, settings)
     return next(filter(None, (assets.find(f"{ADAPTATIONS[each]}-ct2") for each in sizes)), None)
 
 
 def fetch_whisper_model(assets: Assets, settings: EarSettings) -> Path:
-    size = _size(assets, settings)
+    size = settings.whisper_model or USUAL_SIZE
     return whisper_model(assets, settings) or _make_models(assets, size)[0]
 
 
 def fetch_adapted_model(assets: Assets, settings: EarSettings) -> Path:
     fetch_whisper_model(assets, settings)
-    size = _size(assets, settings)
+    size = settings.whisper_model or USUAL_SIZE
     return adapted_model(assets, settings) or _make_models(assets, size)[-1]
 
 
 def fetch_to_suit(assets: Assets, settings: EarSettings) -> Path | str:
-    """The larger size only writes the requests down. The smaller one judges the wake phrase too."""
+    """Another size only writes the requests down. The smaller one would miss a wake in four."""
     from hey_reachy.devices.ears.whisper import Whisper
 
     found = adapted_model(assets, settings)
@@ -119,7 +112,7 @@ def fetch_to_suit(assets: Assets, settings: EarSettings) -> Path | str:
     usual = whisper_model(assets, settings)
     seconds = Whisper(usual).seconds_to_encode() if usual else SLOW_SECONDS
     if seconds > SLOW_SECONDS:
-        made = _make_models(assets, SMALLER_SIZE)[-1]
+        made = _make_models(assets, SMALLER_SIZE, with_plain=False)[-1]
         (assets.downloads / SLOW_MARK).touch()
         return made
     if seconds > QUICK_SECONDS:

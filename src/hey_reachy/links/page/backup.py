@@ -22,6 +22,7 @@ from hey_reachy.core.storage import LOCK_SECONDS, MOST_BYTES, editing_lock, expl
 from hey_reachy.launcher.assets import require_room
 from hey_reachy.links.page import preferences
 from hey_reachy.wiring.app import App
+from hey_reachy.wiring.openings import the_check_before_a_restore
 
 MARK, SETTINGS, EARLIER = "hey-reachy-backup.json", "settings.v1.json", "before-restore.zip"
 DATA = r"[\w.-]+\.(json|ics)|lake\.duckdb|(sessions|user_personalities)(/\w[\w'\u2019.-]*)+"
@@ -64,6 +65,7 @@ def restore(given: IO[bytes], app: App) -> list[str]:
         for name in (each for each in names if each.endswith(".json")):
             found = re.search(rb'"version": ?(\d+)', Path(scratch, name).read_bytes())
             refuse_newer(folder / name, int(found[1]) if found else 1)
+        the_check_before_a_restore(app)()
         with (folder / EARLIER).open("wb") as earlier:
             write(folder, earlier, with_keys=True)
         with _held_still(folder):

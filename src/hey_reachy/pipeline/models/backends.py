@@ -25,6 +25,7 @@ from hey_reachy.pipeline.models.settings import DEFAULT_BEDROCK_MODEL, ModelSett
 
 CONNECT_SECONDS = 5
 TEMPERATURE = 0.0  # the same request should get the same tools
+THINKING_TOKENS = 1500
 OLLAMA_MAX_TOKENS = 600  # enough for a story
 # Larger where thinking cannot be switched off, as it counts against the limit.
 REMOTE_MAX_TOKENS = 2048
@@ -73,13 +74,18 @@ class Backend:
         return round(total / 1e6, 8)
 
 
-def backend_named(name: str, settings: ModelSettings, ollama_model: str) -> Backend:
+def backend_named(
+    name: str, settings: ModelSettings, ollama_model: str, *, thinks: bool = False
+) -> Backend:
     if name == "bedrock":
         return bedrock_backend(settings)
-    return openai_backend(settings) if name == "openai" else ollama_backend(settings, ollama_model)
+    if name == "openai":
+        return openai_backend(settings)
+    return ollama_backend(settings, ollama_model, thinks=thinks)
 
 
-def ollama_backend(settings: ModelSettings, model_id: str) -> Backend:
+def ollama_backend(settings: ModelSettings, model_id: str, *, thinks: bool = False) -> Backend:
+    """Told that a model `thinks`, Ollama keeps its thoughts out of the reply."""
     host = settings.ollama_host
     connection: dict[str, Any] = {
         "timeout": httpx.Timeout(settings.wake_timeout_seconds + 1, connect=CONNECT_SECONDS),
@@ -98,11 +104,12 @@ def ollama_backend(settings: ModelSettings, model_id: str) -> Backend:
         max_tokens=OLLAMA_MAX_TOKENS,
         options={"num_ctx": settings.ollama_context_tokens},
         keep_alive=settings.ollama_keep_alive,
-        additional_args={"think": False},
+        additional_args={"think": thinks},
     )
 
     def limited(tokens: int, schema: dict[str, Any] | None) -> Model:
-        more = {"think": False, "format": schema}
+        more = {"think": thinks, "format": schema}
+        tokens += THINKING_TOKENS if thinks and tokens > 1 else 0  # one token only loads a prompt
         return _changed(model, max_tokens=tokens, additional_args=more)
 
     def is_loaded() -> bool:

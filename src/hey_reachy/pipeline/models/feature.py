@@ -14,7 +14,11 @@ from hey_reachy.launcher.setup import Setup
 from hey_reachy.pipeline.models import checks
 from hey_reachy.pipeline.models.backends import backend_named
 from hey_reachy.pipeline.models.encoder import fetch_encoder
-from hey_reachy.pipeline.models.ollama_models import LanguageModels, needs_constraining
+from hey_reachy.pipeline.models.ollama_models import (
+    LanguageModels,
+    always_thinks,
+    needs_constraining,
+)
 from hey_reachy.pipeline.models.ollama_server import ensure_ollama
 from hey_reachy.pipeline.models.realtime.server import RealtimeServer
 from hey_reachy.pipeline.models.settings import ModelSettings, RealtimeSettings
@@ -37,8 +41,11 @@ def the_backends(app: App) -> Failover:
             in_ollama = models.fetch(again=False)
     backends = []
     for name in settings.backends:
-        backend = backend_named(name, settings, in_ollama)
-        is_constrained = needs_constraining(models, name, backend.model_id)
+        shown = models.described(in_ollama) if name == "ollama" else None
+        if thinks := always_thinks(shown):
+            log.warning("%s always thinks first, which is slow. Try its instruct form.", in_ollama)
+        backend = backend_named(name, settings, in_ollama, thinks=thinks)
+        is_constrained = needs_constraining(settings, name, backend.model_id, shown)
         calling = "constrained" if is_constrained else "native"
         log.info("Model: %s on %s, with %s tool calling.", backend.model_id, name, calling)
         backends.append(replace(backend, is_constrained=is_constrained))

@@ -88,6 +88,13 @@ class LanguageModels:
             return self.first_present([*KNOWN, IMPORTED_NAME])
         return self.first_present([*self._suited, IMPORTED_NAME, *reversed(KNOWN)])
 
+    def described(self, model: str) -> ollama.ShowResponse | None:
+        try:
+            return self.client(LIST_SECONDS).show(model)
+        except OLLAMA_ERRORS as error:
+            log.debug("Going by the model's name, as Ollama did not describe it: %r", error)
+            return None
+
     def fetch(self, *, again: bool) -> str:
         """With `again`, a stand-in is not enough. A start does not go to the registry for that."""
         named, present = self.settings.ollama_model, self.installed()
@@ -181,21 +188,20 @@ def _store() -> Path:
     return Path(os.environ.get("OLLAMA_MODELS") or usual)
 
 
-def needs_constraining(models: LanguageModels, backend: str, model: str) -> bool:
-    if models.settings.tool_calling != "auto" or backend == "bedrock":
-        return models.settings.tool_calling == "constrained" and backend != "bedrock"
-    parameters = size_in(model)
-    if backend == "ollama":
-        try:
-            shown = models.client(LIST_SECONDS).show(model)
-        except OLLAMA_ERRORS as error:
-            log.debug("Going by the model's name, as Ollama did not describe it: %r", error)
-        else:
-            if shown.capabilities and "tools" not in shown.capabilities:
-                return True
-            stated = shown.details and shown.details.parameter_size
-            parameters = size_in(stated or "") or parameters
-    return 0 < parameters < FEWEST_PARAMETERS_FOR_NATIVE
+def needs_constraining(
+    settings: ModelSettings, backend: str, model: str, shown: ollama.ShowResponse | None
+) -> bool:
+    if settings.tool_calling != "auto" or backend == "bedrock":
+        return settings.tool_calling == "constrained" and backend != "bedrock"
+    if shown and shown.capabilities and "tools" not in shown.capabilities:
+        return True
+    stated = shown.details.parameter_size if shown and shown.details else None
+    return 0 < (size_in(stated or "") or size_in(model)) < FEWEST_PARAMETERS_FOR_NATIVE
+
+
+def always_thinks(shown: ollama.ShowResponse | None) -> bool:
+    """Its template opens each answer with a thought, as that of plain qwen3:4b does."""
+    return bool(shown and re.search(r"assistant\s*<think>\s*\{\{-? *end", shown.template or ""))
 
 
 def size_in(name: str) -> float:

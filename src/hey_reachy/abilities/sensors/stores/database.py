@@ -126,6 +126,20 @@ def reading(path: Path) -> Iterator[Connection]:
         yield connection
 
 
+class NewerLake(LakeUnavailable):
+    pass
+
+
+def refuse_newer(path: Path) -> None:
+    """Call it before the file is replaced. A damaged one may be."""
+    try:
+        with reading(path):
+            return
+    except LakeUnavailable as error:
+        if isinstance(error, NewerLake):
+            raise
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[Connection]:
     """One transaction: if the block fails, nothing has changed."""
@@ -169,4 +183,4 @@ def _check_format(connection: Connection, path: Path) -> None:
     except duckdb.Error as error:
         raise LakeUnavailable(f"{path} is not a sensor lake. Move it away.") from error
     if version > FORMAT_VERSION:
-        raise LakeUnavailable(f"{path} has format {version}, from a newer release. Upgrade.")
+        raise NewerLake(f"{path} has format {version}, from a newer release. Upgrade.")
