@@ -1,16 +1,15 @@
 """What the assistant reports, and how that reaches each subscriber. docs/commands.md has more."""
 
 import json
-import queue
 import time
 from collections.abc import Callable
-from concurrent.futures import wait
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, dataclass_transform
 
-from hey_reachy.core.errors import Notice
-from hey_reachy.core.threads import unattended
+from pydantic.alias_generators import to_snake
+
+from hey_reachy.core.threads import Mailbox
 
 Source = Literal["voice", "mqtt", "text", "timer", "presence", "home", "touch"]
 BACKLOG_EVENTS = 20_000
@@ -54,88 +53,70 @@ class ToolUse:
     """The facts from which `result` was written."""
 
 
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
 @dataclass(frozen=True, kw_only=True)
 class Event:
+    """Each subclass is a frozen dataclass, and its name is public: WakeStarted is wake_started."""
+
     name: ClassVar[str]
     ts: float = field(default_factory=time.time)
 
+    def __init_subclass__(cls) -> None:
+        cls.name = to_snake(cls.__name__)
+        dataclass(frozen=True, kw_only=True)(cls)
 
-@dataclass(frozen=True, kw_only=True)
+
 class Ready(Event):
     """Requests are accepted, and a reachable broker is subscribed."""
 
-    name = "ready"
 
-
-@dataclass(frozen=True, kw_only=True)
 class BrokerConnected(Event):
     """The action topic is subscribed, for the first time or again."""
 
-    name = "broker_connected"
 
-
-@dataclass(frozen=True, kw_only=True)
 class RobotAttached(Event):
     """It has been plugged in, and takes the simulator's place."""
 
-    name = "robot_attached"
 
-
-@dataclass(frozen=True, kw_only=True)
 class Listening(Event):
     """A request is being taken down, after the wake phrase or as a follow-up."""
 
-    name = "listening"
     follow_up: bool
 
 
-@dataclass(frozen=True, kw_only=True)
 class MuteChanged(Event):
-    name = "mute_changed"
     muted: bool
 
 
-@dataclass(frozen=True, kw_only=True)
 class ProfileChanged(Event):
-    name = "profile_changed"
     profile: str
 
 
-@dataclass(frozen=True, kw_only=True)
 class SleepChanged(Event):
-    name = "sleep_changed"
     asleep: bool
 
 
-@dataclass(frozen=True, kw_only=True)
 class PresenceChanged(Event):
     """A kind of visitor has come, or with a count of 0 has gone."""
 
-    name = "presence_changed"
     kind: str
     count: int
     description: str
 
 
-@dataclass(frozen=True, kw_only=True)
 class ToolFinished(Event):
-    name = "tool_finished"
     tool: ToolUse
 
 
-@dataclass(frozen=True, kw_only=True)
 class WakeStarted(Event):
-    name = "wake_started"
     source: Source
     request_id: str | int
     request: str
 
 
-@dataclass(frozen=True, kw_only=True)
 class WakeFinished(Event):
     """The one closing event of a request. docs/commands.md describes each field."""
 
-    name = "wake_finished"
     source: Source
     request_id: str | int
     request: str
@@ -178,7 +159,7 @@ class EventBus:
     """Each subscriber has its own thread and backlog, so none can slow a wake."""
 
     def __init__(self) -> None:
-        self._mailboxes: list[_Mailbox] = []
+        self._mailboxes: list[Mailbox[Event]] = []
         self._standing: dict[type[Event], Event] = {}
         """The latest of those that still hold, for a subscriber that comes later."""
 
@@ -187,9 +168,10 @@ class EventBus:
 
         def end() -> None:
             self._mailboxes.remove(mailbox)
-            mailbox.close()
+            mailbox.close(FLUSH_SECONDS)
 
-        mailbox = _Mailbox(subscriber)
+        overflow = f"{subscriber} is not keeping up, and misses events."
+        mailbox = Mailbox(subscriber, BACKLOG_EVENTS, overflow)
         for event in tuple(self._standing.values()):
             mailbox.post(event)
         self._mailboxes.append(mailbox)
@@ -200,30 +182,3 @@ class EventBus:
             self._standing[type(event)] = event
         for mailbox in tuple(self._mailboxes):
             mailbox.post(event)
-
-
-class _Mailbox:
-    def __init__(self, subscriber: Subscriber) -> None:
-        self._subscriber = subscriber
-        self._backlog: queue.Queue[Event | None] = queue.Queue(BACKLOG_EVENTS)
-        self._overflow = Notice()
-        self._delivering = unattended(self._deliver)
-
-    def post(self, event: Event | None) -> None:
-        try:
-            self._backlog.put_nowait(event)
-            self._overflow.clear()
-        except queue.Full:
-            self._overflow.warn(f"{self._subscriber} is not keeping up, and misses events.")
-
-    def close(self) -> None:
-        self.post(None)
-        wait([self._delivering], FLUSH_SECONDS)
-
-    def _deliver(self) -> None:
-        notice = Notice()  # a full or closed stream fails for every event
-        while (event := self._backlog.get()) is not None:
-            try:
-                self._subscriber(event)
-            except Exception as error:
-                notice.warn(f"{self._subscriber} failed on an event, with {error!r}.", error)

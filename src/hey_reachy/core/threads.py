@@ -6,6 +6,7 @@ All are daemon threads, so that one that hangs in a driver or a user's tool cann
 import asyncio
 import logging
 import os
+import queue
 import sys
 import threading
 import time
@@ -13,7 +14,7 @@ from collections.abc import Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from hey_reachy.core.errors import Notice, Unavailable, carrying_on
 
@@ -120,6 +121,35 @@ class Loop:
                 notice.warn(f"{self.name} failed with {error!r}, and starts again.", error)
             if self._nudged.wait(pause):
                 self._nudged.clear()
+
+
+class Mailbox(Generic[T]):
+    """A thread of its own gives each item to `take`. With `most` waiting, it warns of overflow."""
+
+    def __init__(self, take: Callable[[T], object], most: int, overflow: str) -> None:
+        self._take, self._overflow, self._notice = take, overflow, Notice()
+        self._backlog: queue.Queue[T | None] = queue.Queue(most)
+        self._delivering = unattended(self._deliver)
+
+    def post(self, item: T | None) -> None:
+        try:
+            self._backlog.put_nowait(item)
+            self._notice.clear()
+        except queue.Full:
+            self._notice.warn(self._overflow)
+
+    def close(self, seconds: float) -> None:
+        """What still waits has so long to be taken."""
+        self.post(None)
+        wait([self._delivering], seconds)
+
+    def _deliver(self) -> None:
+        notice = Notice()  # a full or closed stream fails for every item
+        while (item := self._backlog.get()) is not None:
+            try:
+                self._take(item)
+            except Exception as error:
+                notice.warn(f"{self._take} failed with {error!r}.", error)
 
 
 class DaemonThreads(ThreadPoolExecutor):

@@ -2,12 +2,12 @@
 
 import logging
 import os
-import queue
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import wait
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
@@ -17,9 +17,9 @@ import boto3
 import botocore.config
 from botocore.exceptions import BotoCoreError, ClientError
 
-from hey_reachy.core.errors import VisionUnavailable
+from hey_reachy.core.errors import VisionUnavailable, carrying_on
 from hey_reachy.core.events import Event, Outcome, PresenceChanged, WakeFinished, WakeStarted
-from hey_reachy.core.threads import unattended
+from hey_reachy.core.threads import Mailbox, unattended
 from hey_reachy.devices.eyes.camera import Camera, Frame
 from hey_reachy.devices.eyes.settings import ClipSettings
 
@@ -39,11 +39,11 @@ class ClipStore:
     def __init__(self, settings: ClipSettings) -> None:
         self._settings = settings
         self._folder = settings.reachy_data_dir / "clips"
-        self._waiting: queue.Queue[Path | None] = queue.Queue(MOST_WAITING)
         self._trimming = threading.Lock()
-        self._s3 = s3_client(settings) if settings.s3_bucket else None
+        self._s3: Any = s3_client(settings) if settings.s3_bucket else None
         self.uploads = self._s3 is not None
-        self._uploading = unattended(self._upload)
+        overflow = f"Clips: uploads are behind, so some stay in {self._folder}."
+        self._outbox = Mailbox(self._upload, MOST_WAITING, overflow)
 
     def url_of(self, name: str) -> str | None:
         """Signing needs no network, so the address is known before the upload."""
@@ -68,15 +68,10 @@ class ClipStore:
             partial.unlink(missing_ok=True)
         self._trim(clip)
         if self._s3:
-            try:
-                self._waiting.put_nowait(clip)
-            except queue.Full:
-                log.warning("Clips: uploads are behind, so %s stays here.", clip)
+            self._outbox.post(clip)
 
     def close(self) -> None:
-        with suppress(queue.Full):
-            self._waiting.put_nowait(None)
-        wait([self._uploading], CLOSE_SECONDS)
+        self._outbox.close(CLOSE_SECONDS)
 
     def _object(self, name: str) -> dict[str, str | None]:
         return {"Bucket": self._settings.s3_bucket, "Key": f"{self._settings.robot_name}/{name}"}
@@ -91,16 +86,14 @@ class ClipStore:
                 if (room := room - clip.stat().st_size) < 0:
                     clip.unlink()
 
-    def _upload(self) -> None:
-        while self._s3 and (clip := self._waiting.get()):
-            try:
-                where = self._object(clip.name)
-                with clip.open("rb") as body:
-                    self._s3.put_object(Body=body, ContentType="video/mp4", **where)
-                with self._trimming:
-                    clip.unlink(missing_ok=True)
-            except (BotoCoreError, ClientError, OSError) as error:
-                log.warning("Clips: %s was not uploaded: %s. Check S3_BUCKET.", clip, error)
+    def _upload(self, clip: Path) -> None:
+        try:
+            with clip.open("rb") as body:
+                self._s3.put_object(Body=body, ContentType="video/mp4", **self._object(clip.name))
+            with self._trimming:
+                clip.unlink(missing_ok=True)
+        except (BotoCoreError, ClientError, OSError) as error:
+            log.warning("Clips: %s was not uploaded: %s. Check S3_BUCKET.", clip, error)
 
 
 def s3_client(settings: ClipSettings) -> Any:
@@ -124,6 +117,12 @@ def s3_client(settings: ClipSettings) -> Any:
     return None
 
 
+@dataclass(eq=False)
+class _Clip:
+    name: str
+    ends_at: float
+
+
 class Clips:
     """An event subscriber that never waits."""
 
@@ -131,8 +130,8 @@ class Clips:
         self._settings = settings
         self._camera = camera
         self._store = store
-        self._filming: list[_Filming] = []
-        self._of_wake: _Filming | None = None
+        self._filming: dict[_Clip, Future[None]] = {}
+        self._of_wake: _Clip | None = None
         self._noted = threading.Condition()
         self._names: dict[float, str] = {}  # by their events' times
 
@@ -163,65 +162,50 @@ class Clips:
         return self._store.url_of(name) if name else None
 
     def close(self) -> None:
-        for clip in self._filming:
+        for clip in list(self._filming):
             clip.ends_at = 0
-        wait([clip.running for clip in self._filming], FINISH_SECONDS)
+        wait(list(self._filming.values()), FINISH_SECONDS)
         self._store.close()
 
     def _may_have_an_address(self, event: Event) -> bool:
         has_run = isinstance(event, WakeFinished) and event.outcome != Outcome.DROPPED
         return self._store.uploads and (has_run or isinstance(event, PresenceChanged))
 
-    def _start(self, kind: str, seconds: float) -> "_Filming | None":
-        self._filming = [clip for clip in self._filming if not clip.running.done()]
+    def _start(self, kind: str, seconds: float) -> _Clip | None:
+        self._filming = {clip: work for clip, work in self._filming.items() if not work.done()}
         if len(self._filming) >= MOST_AT_ONCE:
             log.debug("A clip was left out, as %d are being filmed.", MOST_AT_ONCE)
             return None
-        name = f"{datetime.now():%Y%m%d-%H%M%S-%f}-{kind}.mp4"
-        clip = _Filming(name, seconds, self._settings.video_fps, self._camera, self._store)
-        self._filming.append(clip)
+        clip = _Clip(f"{datetime.now():%Y%m%d-%H%M%S-%f}-{kind}.mp4", time.monotonic() + seconds)
+        self._filming[clip] = unattended(self._keep, clip)
         return clip
 
-
-class _Filming:
-    def __init__(self, name: str, seconds: float, fps: int, camera: Camera, store: ClipStore):
-        self.name = name
-        self.ends_at = time.monotonic() + seconds
-        self._fps = fps
-        self._camera = camera
-        self._store = store
-        self.running = unattended(self._run)
-
-    def _run(self) -> None:
+    def _keep(self, clip: _Clip) -> None:
         import av
 
         try:
-            with self._store.adding(self.name) as file:
-                self._film(self._camera.fresh_frame(), file)
+            with self._store.adding(clip.name) as file:
+                self._film(clip, self._camera.fresh_frame(), file)
         except (VisionUnavailable, OSError, av.FFmpegError) as error:
             log.warning("No clip was kept. %s", error)
 
-    def _film(self, first: Frame, file: Path) -> None:
+    def _film(self, clip: _Clip, first: Frame, file: Path) -> None:
         import av
 
+        frame, fps = first, self._settings.video_fps
         height, width = first.fitted(LONGEST_SIDE_PIXELS).shape[:2]
         with av.open(str(file), "w", "mp4", options={"movflags": "faststart"}) as video:
             options = {"preset": "ultrafast", "crf": "28", "threads": "1"}
-            stream: Any = video.add_stream("libx264", self._fps, options)
+            stream: Any = video.add_stream("libx264", fps, options)
             stream.width, stream.height = width // 2 * 2, height // 2 * 2  # as H.264 needs
-            frame: Frame | None = first
-            while frame:
-                picture = av.VideoFrame.from_ndarray(frame.fitted(LONGEST_SIDE_PIXELS), "bgr24")
-                picture.pts = number = int((frame.taken_at - first.taken_at) * self._fps)
-                picture.time_base = Fraction(1, self._fps)
-                video.mux(stream.encode(picture))
-                frame = self._frame_after(first.taken_at + (number + 1) / self._fps)
+            with carrying_on("A clip was cut short."):
+                while True:
+                    picture = av.VideoFrame.from_ndarray(frame.fitted(LONGEST_SIDE_PIXELS), "bgr24")
+                    picture.pts = number = int((frame.taken_at - first.taken_at) * fps)
+                    picture.time_base = Fraction(1, fps)
+                    video.mux(stream.encode(picture))
+                    time.sleep(max(0, first.taken_at + (number + 1) / fps - time.monotonic()))
+                    if time.monotonic() >= clip.ends_at:
+                        break
+                    frame = self._camera.fresh_frame()
             video.mux(stream.encode())
-
-    def _frame_after(self, moment: float) -> Frame | None:
-        time.sleep(max(0, moment - time.monotonic()))
-        try:
-            return self._camera.fresh_frame() if time.monotonic() < self.ends_at else None
-        except VisionUnavailable as error:
-            log.warning("A clip was cut short. %s", error)
-            return None
