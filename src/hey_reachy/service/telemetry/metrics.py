@@ -3,11 +3,11 @@
 import logging
 import socket
 import threading
-from socketserver import ThreadingMixIn
+from http.server import ThreadingHTTPServer
 from typing import Any
-from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, make_wsgi_app
+from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
+from prometheus_client.exposition import MetricsHandler
 
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.events import Event, Outcome, WakeFinished
@@ -20,22 +20,17 @@ MOST_CONNECTIONS = 16
 CONNECTION_SECONDS = 5
 
 
-class _Handler(WSGIRequestHandler):
+class _Handler(MetricsHandler):
     timeout = CONNECTION_SECONDS
 
-    def log_message(self, *_: Any) -> None:
-        pass
 
-
-class _FewConnections(ThreadingMixIn, WSGIServer):
+class _FewConnections(ThreadingHTTPServer):
     """One more is closed at once. Each has a thread."""
 
-    daemon_threads = True
-
-    def __init__(self, host: str, port: int) -> None:
+    def __init__(self, host: str, port: int, registry: CollectorRegistry) -> None:
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         self._room = threading.Semaphore(MOST_CONNECTIONS)
-        super().__init__((host, port), _Handler)
+        super().__init__((host, port), _Handler.factory(registry))
 
     def verify_request(self, *_: Any) -> bool:
         return self._room.acquire(blocking=False)
@@ -71,10 +66,9 @@ class Metrics:
         self._wall = histogram("wake", "From a request to its end.")
         self._first = histogram("first_response", "From a request to the first move or sound.")
         try:
-            self._server = _FewConnections(host, port)
+            self._server = _FewConnections(host, port, registry)
         except OSError as error:
             raise Unavailable(f"METRICS_PORT: cannot serve on {host}:{port}: {error}.") from error
-        self._server.set_app(make_wsgi_app(registry))
         unattended(self._server.serve_forever)
 
     def __call__(self, event: Event) -> None:

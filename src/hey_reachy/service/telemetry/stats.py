@@ -2,7 +2,8 @@
 
 import math
 import threading
-from collections import Counter
+from collections import Counter, deque
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any, Literal
@@ -15,6 +16,7 @@ from hey_reachy.core.storage import Document
 from hey_reachy.core.threads import after
 
 MOST_DAYS = 400
+MOST_UNSAVED = 10_000  # wakes wait while the disk cannot be written
 STEP = 1.1  # times are counted in steps of a tenth
 SAVE_SECONDS = 1.0
 
@@ -28,14 +30,16 @@ class Day(BaseModel):
     model_calls: int = 0
     cost_usd: float = 0.0
 
-    def add(self, other: "Day") -> None:
-        self.outcomes += other.outcomes
-        self.first_ms += other.first_ms
-        self.wall_ms += other.wall_ms
-        for stage, counts in other.stages_ms.items():
-            self.stages_ms[stage] = self.stages_ms.get(stage, Counter()) + counts
-        self.model_calls += other.model_calls
-        self.cost_usd += other.cost_usd
+    def count(self, wake: WakeFinished) -> None:
+        self.outcomes[wake.outcome.value] += 1
+        if wake.outcome != Outcome.DROPPED:
+            self.wall_ms[_in_steps(wake.wall_ms)] += 1
+        if wake.first_response_ms is not None:
+            self.first_ms[_in_steps(wake.first_response_ms)] += 1
+            for stage, ms in wake.stages_ms.items():
+                self.stages_ms.setdefault(stage.value, Counter())[_in_steps(ms)] += 1
+        self.model_calls += wake.model_calls
+        self.cost_usd += wake.cost_usd
 
 
 class _Stored(BaseModel):
@@ -48,7 +52,7 @@ class Stats:
 
     def __init__(self, folder: Path) -> None:
         self._document = Document(folder / "stats.v1.json", _Stored)
-        self._unsaved: dict[date, Day] = {}
+        self._unsaved: deque[WakeFinished] = deque(maxlen=MOST_UNSAVED)
         self._notice = Notice()
         self._changing = threading.Lock()
         self._is_due = False
@@ -57,7 +61,7 @@ class Stats:
         if not isinstance(event, WakeFinished):
             return
         with self._changing:
-            self._unsaved.setdefault(date.fromtimestamp(event.ts), Day()).add(_day_of(event))
+            self._unsaved.append(replace(event, request="", reply="", tools=()))
             if not self._is_due:  # one write serves a flood
                 self._is_due = True
                 after(SAVE_SECONDS, self.save)
@@ -69,10 +73,10 @@ class Stats:
                 return
             try:
                 with self._document.editing() as stored:
-                    for day, counts in self._unsaved.items():
-                        stored.days.setdefault(day, Day()).add(counts)
+                    for wake in self._unsaved:
+                        stored.days.setdefault(date.fromtimestamp(wake.ts), Day()).count(wake)
                     stored.days = dict(sorted(stored.days.items())[-MOST_DAYS:])
-                self._unsaved = {}
+                self._unsaved.clear()
                 self._notice.clear()
             except Unavailable as error:
                 self._notice.warn(f"Wakes are not counted on disk. {error}")
@@ -98,23 +102,8 @@ class Stats:
         ]
 
 
-def _day_of(wake: WakeFinished) -> Day:
-    return Day(
-        outcomes=Counter([wake.outcome.value]),
-        first_ms=_counted(wake.first_response_ms),
-        wall_ms=_counted(None if wake.outcome == Outcome.DROPPED else wake.wall_ms),
-        stages_ms={
-            stage.value: _counted(ms)
-            for stage, ms in wake.stages_ms.items()
-            if wake.first_response_ms is not None
-        },
-        model_calls=wake.model_calls,
-        cost_usd=wake.cost_usd,
-    )
-
-
-def _counted(ms: int | None) -> Counter[int]:
-    return Counter([] if ms is None else [round(STEP ** round(math.log(max(ms, 1), STEP)))])
+def _in_steps(ms: int) -> int:
+    return round(math.pow(STEP, round(math.log(max(ms, 1), STEP))))
 
 
 def _quantile(counts: Counter[int], share: float) -> int | None:
