@@ -7,20 +7,14 @@ from contextlib import closing
 import numpy as np
 from botocore.exceptions import BotoCoreError, ClientError
 
-from hey_reachy.core.installation import command
+from hey_reachy.core.errors import VisionUnavailable
 from hey_reachy.core.running import SWITCHED_OFF, Verdict
 from hey_reachy.core.settings import is_none
 from hey_reachy.devices.eyes.camera import Camera, Frame
 from hey_reachy.devices.eyes.clips import s3_client
 from hey_reachy.devices.eyes.settings import ClipSettings, EyeSettings
-from hey_reachy.devices.eyes.setup import (
-    libraries_installed,
-    ollama_vision_model,
-    start_vision_server,
-    vision_model,
-)
-from hey_reachy.devices.eyes.sight import Sight, VisionServer
-from hey_reachy.launcher.processes import probe
+from hey_reachy.devices.eyes.setup import ollama_vision_model, start_vision_server
+from hey_reachy.devices.eyes.sight import Sight
 from hey_reachy.pipeline.models.ollama_models import OLLAMA_ERRORS, LanguageModels
 from hey_reachy.pipeline.models.settings import ModelSettings
 from hey_reachy.wiring.app import App, the_children, the_running_assistant
@@ -52,13 +46,13 @@ def vision(app: App) -> Verdict:
         if "vision" not in sees:
             return "fail", f"{name} cannot see. Set OLLAMA_VISION_MODEL to a vision model."
         return "ok", f"Ollama has {name}."
-    if not (settings.cosmos_url or probe(settings.vision_server, "/health")):
-        if not (libraries_installed() and vision_model(assets, settings)):
-            return "warn", f"Not installed, so the robot cannot see. Run {command('setup')}."
+    try:
         if server := start_vision_server(assets, settings, the_children(app)):
             server.wait_until_ready()
+    except VisionUnavailable as error:  # the robot can do without, unless its owner named a server
+        return ("fail" if settings.cosmos_url else "warn"), str(error)
     grey, began = Frame(np.full((64, 64, 3), 128, np.uint8), 0), time.monotonic()
-    sight = Sight(Camera("none", 1), VisionServer(settings.vision_server))
+    sight = Sight(Camera("none", 1), settings.vision_server)
     asyncio.run(sight.answer("Which colour is this? Answer in one word.", grey))
     return "ok", f"It answered about a picture in {time.monotonic() - began:.0f} s."
 

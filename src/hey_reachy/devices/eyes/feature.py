@@ -13,7 +13,7 @@ from hey_reachy.devices.eyes.clips import Clips, ClipStore
 from hey_reachy.devices.eyes.feeds import RobotFeed
 from hey_reachy.devices.eyes.settings import ClipSettings, EyeSettings
 from hey_reachy.devices.eyes.setup import name_downloads, ollama_vision_model, start_vision_server
-from hey_reachy.devices.eyes.sight import OllamaVision, Sight, VisionServer
+from hey_reachy.devices.eyes.sight import Sight
 from hey_reachy.devices.eyes.skills import EyeSkills
 from hey_reachy.devices.eyes.tracking import FaceTracker
 from hey_reachy.devices.robot.feature import the_robot
@@ -61,8 +61,8 @@ def the_sight(app: App) -> Sight:
         if not camera.is_off and (server := start_vision_server(app.assets, settings, children)):
             app.before_ready(carrying_on()(server.wait_until_ready))
     if name:
-        return Sight(camera, OllamaVision(app.settings(ModelSettings).ollama_host, name))
-    return Sight(camera, VisionServer(settings.vision_server))
+        return Sight(camera, app.settings(ModelSettings).ollama_host, name)
+    return Sight(camera, settings.vision_server)
 
 
 @Part

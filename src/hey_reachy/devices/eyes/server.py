@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import wait
-from typing import TYPE_CHECKING
 
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
@@ -19,9 +18,6 @@ from hey_reachy.core.addresses import names_this_machine
 from hey_reachy.core.errors import VisionUnavailable
 from hey_reachy.core.installation import command
 from hey_reachy.core.serving import WebServer, listen_on, size_refusal
-
-if TYPE_CHECKING:
-    from hey_reachy.devices.eyes.vision_model import TransformersModel
 
 log = logging.getLogger(__name__)
 
@@ -37,19 +33,13 @@ class Look(BaseModel):
 
 
 class VisionService:
-    def __init__(self, model_name: str) -> None:
-        self._model_name = model_name
-        self._model: TransformersModel | None = None
+    def __init__(self) -> None:
+        self.model: Callable[[str, Image.Image, int, threading.Event], str] | None = None
+        """None until it is loaded."""
         self._one_at_a_time = threading.Lock()
 
-    def load(self) -> None:
-        from hey_reachy.devices.eyes.vision_model import TransformersModel
-
-        self._model = TransformersModel(self._model_name)
-        log.info("Vision: %s is ready on %s.", self._model_name, self._model.device)
-
     def health(self) -> JSONResponse:
-        ready = self._model is not None
+        ready = self.model is not None
         return JSONResponse({"ready": ready}, status_code=200 if ready else 503)
 
     async def look(self, look: Look, request: Request) -> dict[str, str | float]:
@@ -65,7 +55,7 @@ class VisionService:
             hanging_up.cancel()
 
     def _answer(self, look: Look, unwanted: threading.Event) -> dict[str, str | float]:
-        if self._model is None:
+        if self.model is None:
             raise HTTPException(503, "The model is still loading.", {"Retry-After": "1"})
         started = time.monotonic()
         image = _decode(look.image_b64)
@@ -73,7 +63,7 @@ class VisionService:
             raise HTTPException(503, "The model is busy.")
         try:
             question = look.question or "Describe what you see."
-            answer = self._model.answer(question, image, look.max_new_tokens, unwanted)
+            answer = self.model(question, image, look.max_new_tokens, unwanted)
         finally:
             self._one_at_a_time.release()
         return {"answer": answer, "seconds": round(time.monotonic() - started, 3), "mode": "image"}
@@ -100,7 +90,7 @@ async def _guard(request: Request, proceed: Callable[[Request], Awaitable[Respon
 
 def serve(model_name: str, port: int) -> None:
     """Answer /health at once, load the model meanwhile, and serve until interrupted."""
-    service = VisionService(model_name)
+    service = VisionService()
     api = FastAPI(openapi_url=None)
     api.middleware("http")(_guard)
     api.get("/health")(service.health)
@@ -108,10 +98,14 @@ def serve(model_name: str, port: int) -> None:
     server = WebServer(api, listen_on("127.0.0.1", port, "Free that port, or set COSMOS_PORT."))
     server.start()
     try:
-        service.load()
+        from hey_reachy.devices.eyes.vision_model import TransformersModel
+
+        model = TransformersModel(model_name)
     except (OSError, ValueError, ImportError, RuntimeError) as error:
         raise VisionUnavailable(
             f"Cannot load the vision model {model_name}: {error} "
             f"Run {command('setup')}, or set COSMOS_MODEL."
         ) from error
+    service.model = model.answer
+    log.info("Vision: %s is ready on %s.", model_name, model.device)
     wait(server.serving)

@@ -20,46 +20,39 @@ LOADING_SECONDS = 60
 @dataclass(frozen=True)
 class Sight:
     camera: Camera
-    model: "VisionServer | OllamaVision"
+    server: Address
+    ollama_model: str | None = None
+    """None where the server is a vision server, and not Ollama."""
 
     async def answer(self, question: str, frame: Frame) -> str:
-        answer = await self.model.answer(question, base64.b64encode(frame.jpeg()).decode())
-        if not answer.strip():
-            raise VisionUnavailable("The vision model gave an empty answer.")
-        return answer.strip()
-
-
-@dataclass(frozen=True)
-class VisionServer:
-    address: Address
-
-    async def answer(self, question: str, image_b64: str) -> str:
-        body = {"question": question, "image_b64": image_b64, "max_new_tokens": ANSWER_TOKENS}
+        image = base64.b64encode(frame.jpeg()).decode()
+        if self.ollama_model:
+            body = {"model": self.ollama_model, "prompt": question, "images": [image]}
+            how = {"stream": False, "think": False, "options": {"num_predict": ANSWER_TOKENS}}
+            remedy = f"Start Ollama, and run `ollama pull {self.ollama_model}`."
+            return await self._ask("/api/generate", body | how, "response", remedy)
+        look = {"question": question, "image_b64": image, "max_new_tokens": ANSWER_TOKENS}
         remedy = (
             f"Run {command('setup')} to install vision, or set COSMOS_URL or OLLAMA_VISION_MODEL."
         )
-        return await _ask(self.address, "/look", body, "answer", remedy)
+        return await self._ask("/look", look, "answer", remedy)
+
+    async def _ask(self, route: str, body: dict[str, Any], key: str, remedy: str) -> str:
+        try:
+            response = await _post_patiently(self.server, route, body)
+            if response.is_error:
+                raise ValueError(f"{response.status_code} {response.text[:200]}")
+            answer = str(response.json()[key] or "").strip()
+        except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
+            raise VisionUnavailable(
+                f"The vision model at {self.server.url} did not answer ({error!r}). {remedy}"
+            ) from error
+        if not answer:
+            raise VisionUnavailable("The vision model gave an empty answer.")
+        return answer
 
 
-@dataclass(frozen=True)
-class OllamaVision:
-    address: Address
-    model: str
-
-    async def answer(self, question: str, image_b64: str) -> str:
-        body = {
-            "model": self.model,
-            "prompt": question,
-            "images": [image_b64],
-            "stream": False,
-            "think": False,
-            "options": {"num_predict": ANSWER_TOKENS},
-        }
-        remedy = f"Start Ollama, and run `ollama pull {self.model}`."
-        return await _ask(self.address, "/api/generate", body, "response", remedy)
-
-
-async def _ask(server: Address, route: str, body: dict[str, Any], key: str, remedy: str) -> str:
+async def _post_patiently(server: Address, route: str, body: dict[str, Any]) -> httpx.Response:
     patiently = tenacity.AsyncRetrying(  # a server that is still loading says when to come back
         retry=tenacity.retry_if_result(
             lambda r: r.status_code == 503 and "Retry-After" in r.headers
@@ -68,17 +61,6 @@ async def _ask(server: Address, route: str, body: dict[str, Any], key: str, reme
         stop=tenacity.stop_after_delay(LOADING_SECONDS),
         retry_error_callback=lambda tries: tries.outcome and tries.outcome.result(),
     )
-    try:
-        async with httpx.AsyncClient(
-            timeout=httpx.Timeout(ANSWER_SECONDS, connect=3),
-            trust_env=not server.is_local,
-            auth=server.login,
-        ) as client:
-            response: httpx.Response = await patiently(client.post, server.url + route, json=body)
-        if response.is_error:
-            raise ValueError(f"{response.status_code} {response.text[:200]}")
-        return str(response.json()[key] or "")
-    except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
-        raise VisionUnavailable(
-            f"The vision model at {server.url} did not answer ({error!r}). {remedy}"
-        ) from error
+    timeout, trust_env = httpx.Timeout(ANSWER_SECONDS, connect=3), not server.is_local
+    async with httpx.AsyncClient(timeout=timeout, trust_env=trust_env, auth=server.login) as client:
+        return await patiently(client.post, server.url + route, json=body)

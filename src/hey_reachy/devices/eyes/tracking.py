@@ -121,17 +121,14 @@ class FaceTracker:
         if self.enabled and may_look:
             frame = self._camera.fresh_frame()
             if bearing := self._finder.bearing_in(frame):
-                self._note(bearing, frame, head_at(frame.taken_at - LAG_SECONDS))
+                if frame.on_head:
+                    yaw, pitch = head_at(frame.taken_at - LAG_SECONDS)
+                    bearing = (yaw + GAIN * bearing[0], pitch + GAIN * bearing[1])
+                if math.dist(bearing, self._direction) > DEAD_BAND_DEGREES:
+                    self._direction = bearing
+                self._seen_at = frame.taken_at
         return WITH_A_FACE_SECONDS if self.gaze() else WITH_NONE_SECONDS
 
     @cached_property
     def _finder(self) -> FaceFinder:
         return FaceFinder()
-
-    def _note(self, bearing: Direction, frame: Frame, head: Direction) -> None:
-        direction = bearing
-        if frame.on_head:
-            direction = (head[0] + GAIN * bearing[0], head[1] + GAIN * bearing[1])
-        if math.dist(direction, self._direction) > DEAD_BAND_DEGREES:
-            self._direction = direction
-        self._seen_at = frame.taken_at
