@@ -43,7 +43,7 @@ class Child:
     process: psutil.Process | None = None
     """Given for one that a killed assistant left running."""
     log_file: Path = Path(os.devnull)
-    started_at: float = 0.0
+    started_at: float = field(default_factory=time.monotonic)
     pause_seconds: float = 0.0
     """The least time between two starts. Not tenacity's, whose waits would hold the others up."""
 
@@ -113,31 +113,25 @@ class Children:
         self._closing = threading.Event()
         self._is_suspicious = False
 
-    def start(self, wanted: Child) -> Child:
-        child = replace(
-            wanted,
-            env={**wanted.env, MARK: f"{self._key} {wanted.name} {os.getpid()}"},
-            log_file=self._log_folder / f"{wanted.name.replace(' ', '-').lower()}.log",
-            started_at=time.monotonic(),
-        )
-        others = [each for each in self._started if each.name != child.name]
+    def start(self, child: Child) -> Child:
+        child.env = {**child.env, MARK: f"{self._key} {child.name} {os.getpid()}"}
+        child.log_file = self._log_folder / f"{child.name.replace(' ', '-').lower()}.log"
         if not child.process:
             child.start()
-        elif len(others) == len(self._started):
-            log.info("The %s was left running, and is looked after again.", child.name)
-        self._started = [*others, child]
+        self._started = [*(each for each in self._started if each.name != child.name), child]
         return child
 
     def orphan(self, name: str, answers: Callable[[], object] = lambda: True) -> Child | None:
         """The one of this name from before a restart or a kill. `start` adopts it."""
         if own := next((e for e in self._started if e.name == name and e.is_running), None):
-            return replace(own, answers=answers)
+            return replace(own, answers=answers, started_at=time.monotonic())
         for process in psutil.process_iter() if self._may_adopt else ():
             with suppress(psutil.Error, OSError):  # it has ended, or is another user's
                 if process.uids().real != os.getuid() or os.getpgid(process.pid) != process.pid:
                     continue
                 what, _, starter = (env := process.environ()).get(MARK, "").rpartition(" ")
                 if what == f"{self._key} {name}" and starter != str(process.ppid()):
+                    log.info("The %s was left running, and is looked after again.", name)
                     return Child(name, process.cmdline(), answers, env, process=process)
         return None
 

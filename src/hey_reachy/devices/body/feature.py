@@ -12,7 +12,6 @@ from hey_reachy.devices.body.dances import DanceSkills, dance_names
 from hey_reachy.devices.body.idle import IdleBehaviour
 from hey_reachy.devices.body.motion import Body
 from hey_reachy.devices.body.mover import Mover, Pushes
-from hey_reachy.devices.body.reach import Reach
 from hey_reachy.devices.body.settings import BodySettings
 from hey_reachy.devices.body.skills import BodySkills
 from hey_reachy.devices.body.status import StatusSkills
@@ -73,9 +72,7 @@ def the_pushes(app: App) -> Pushes:
 
 
 def _body_skills(app: App) -> BodySkills:
-    return BodySkills(
-        the_body(app), Reach(), the_camera(app), the_face_tracker(app), app.is_quiet_now
-    )
+    return BodySkills(the_body(app), the_camera(app), the_face_tracker(app), app.is_quiet_now)
 
 
 def _status_skills(app: App) -> StatusSkills:

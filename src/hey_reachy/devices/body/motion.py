@@ -49,7 +49,7 @@ class Body(Mover):
         self._turn = threading.Lock()
         self._ticked = threading.Condition()  # guards the composer
         self._composer: Composer | None = None  # None while the robot is limp or out of touch
-        neutral = Target(self._reach.motors.angles_for(Pose()), Pose())
+        neutral = Target(self.reach.motors.angles_for(Pose()), Pose())
         self._following = Following(robot, neutral)
         self._why_let_go = robot.unavailable()
         self._unheard_seconds = 0.0
@@ -68,7 +68,7 @@ class Body(Mover):
         """As the daemon has it, whoever put it there."""
         self._robot.connect()
         pose = self._robot.pose()
-        return pose.z > ASLEEP_BELOW_MM and self._reach.allows(pose)
+        return pose.z > ASLEEP_BELOW_MM and self.reach.allows(pose)
 
     def head_at(self, moment: float) -> tuple[float, float]:
         """The yaw and pitch that were last sent by that monotonic time, up to 2 s ago."""
@@ -86,7 +86,7 @@ class Body(Mover):
     ) -> Pose:
         with self._holding(cancel) as composer:
             move = plan(composer.rest)
-            self._reach.check(move)
+            self.reach.check(move)
             with self._ticked:
                 composer.play(move, come_back=come_back, is_cue=is_cue)
                 self._ticked.notify_all()
@@ -189,12 +189,12 @@ class Body(Mover):
         actual = Target(self._robot.angles(), self._robot.pose())
         self._robot.enable_motors()
         if (composer := self._composer) and self._following.is_as_left():
-            if not self._reach.allows(composer.target.pose):  # it is still rising
+            if not self.reach.allows(composer.target.pose):  # it is still rising
                 self._wait(composer, cancel, lambda: composer.is_playing)
             return composer
         needs_to_rise = self._was_mid_move or not (were_on and self.is_upright())
         with self._ticked:
-            self._composer = fresh = Composer(self._reach, actual)
+            self._composer = fresh = Composer(self.reach, actual)
             if needs_to_rise:
                 fresh.rise()
             self.was_lost = self._was_mid_move = False

@@ -22,7 +22,7 @@ class Mover:
     """By itself it moves nothing, for a dry run, and only checks each move. `Body` moves."""
 
     def __init__(self) -> None:
-        self._reach = Reach()
+        self.reach = Reach()
 
     def play(
         self,
@@ -37,8 +37,8 @@ class Mover:
         `on_start` is called at the move's first frame. `come_back` returns to the earlier pose.
         """
         move = plan(Pose())
-        self._reach.check(move)
-        return self._reach.nearest(move.at(move.duration))
+        self.reach.check(move)
+        return self.reach.nearest(move.at(move.duration))
 
     def rouse(self) -> None:
         """Switch the motors on, and rise if need be."""

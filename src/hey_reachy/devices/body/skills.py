@@ -12,7 +12,6 @@ from strands import ToolContext
 
 from hey_reachy.devices.body import gestures
 from hey_reachy.devices.body.mover import Mover
-from hey_reachy.devices.body.reach import Reach
 from hey_reachy.devices.eyes.camera import Camera
 from hey_reachy.devices.eyes.tracking import FaceTracker
 from hey_reachy.devices.robot.moves import Move, Pose, travel
@@ -25,8 +24,8 @@ from hey_reachy.words.locale import reply, result_words
 from hey_reachy.words.moments import time_words
 from hey_reachy.words.wording import plain_words
 
-# Each way's axis, and its usual degrees.
 MAY_NAME_NO_WAY = 0.3  # from this probability it asks which way
+# Each way's axis, and its usual degrees.
 HEAD = {
     "left": ("yaw", 45),
     "right": ("yaw", -45),
@@ -121,7 +120,6 @@ def _pointing(name: str, pose: Arguments | None) -> Steps:
 class BodySkills(SkillGroup):
     table = "body"
     body: Mover
-    reach: Reach
     camera: Camera
     tracker: FaceTracker
     is_quiet_now: Callable[[], bool]
@@ -234,6 +232,6 @@ class BodySkills(SkillGroup):
         wanted = {axis: _clamp(value, -360, 360) for axis, value in axes.items()}
 
         def plan(held: Pose) -> Move:
-            return travel(held, self.reach.nearest(held._replace(**wanted)), seconds)
+            return travel(held, self.body.reach.nearest(held._replace(**wanted)), seconds)
 
         return self.body.play(plan, wake_over(context))

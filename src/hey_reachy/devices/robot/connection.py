@@ -3,7 +3,8 @@
 import json
 import logging
 import threading
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from typing import Any
 
@@ -14,6 +15,7 @@ from reachy_mini import ReachyMini
 from hey_reachy.core.addresses import Address, as_daemon_host
 from hey_reachy.core.errors import RobotUnavailable
 from hey_reachy.core.threads import in_background
+from hey_reachy.devices.robot.daemon import is_simulated
 from hey_reachy.devices.robot.motors import NAMES, Angles, Motors, Target
 from hey_reachy.devices.robot.moves import Pose, pose_rows, roll_pitch_yaw
 
@@ -55,10 +57,8 @@ class Robot:
             client = self._linked().client
             # The SDK also reconnects by itself, and another daemon may be there by then.
             known, self._socket = self._socket, client._ws
-            status = client.get_status(wait=False)
-            if known is not self._socket and not _is_simulated(status):
-                in_background(_open_the_mixer, client.host, client.port)
-                in_background(_tune_the_microphones, client.host, client.port)
+            if known is not self._socket and not is_simulated(vars(client.get_status(wait=False))):
+                in_background(_prepare_the_sound, f"http://{client.host}:{client.port}/api")
 
     def sdk(self) -> Any:
         self.connect()
@@ -85,16 +85,12 @@ class Robot:
             return
         self.close()
         self.connect()
-        try:
+        with self._reaching():
             self._linked().enable_motors()
-        except OSError as error:
-            raise self.unavailable() from error
 
     def disable_motors(self) -> None:
-        try:
+        with self._reaching():
             self._linked().disable_motors()
-        except OSError as error:
-            raise self.unavailable() from error
 
     def pose(self) -> Pose:
         head_servos, antennas = self._linked().get_current_joint_positions()
@@ -128,11 +124,9 @@ class Robot:
             return bool(json.load(daemon.getresponse()).get("status") == "ignored")
 
     def send(self, target: Target) -> None:
-        try:
+        with self._reaching():
             for command in self._motors.commands_for(target):
                 self._linked().client.send_command(command)
-        except OSError as error:
-            raise self.unavailable() from error
 
     def state(self) -> dict[str, Any]:
         """The robot's part of an MQTT state message, in metres and radians."""
@@ -148,7 +142,7 @@ class Robot:
             "daemon": {
                 "state": status.state.value,
                 "version": status.version,
-                "simulated": _is_simulated(status),
+                "simulated": is_simulated(vars(status)),
             },
         }
 
@@ -163,6 +157,13 @@ class Robot:
             f"The robot daemon at {self._daemon.url} does not answer, so the robot cannot move. "
             "Check the robot's power and cable, and REACHY_HOST."
         )
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise self.unavailable() from error
 
     def _linked(self) -> Any:
         if (mini := self._mini) is None:
@@ -182,10 +183,8 @@ class Robot:
                 log.debug("The robot's media cannot be used: %r", error)
                 if self._had_media:
                     raise self.unavailable() from error
-        try:
+        with self._reaching():
             self._mini, self.streams = self._connected("no_media"), False
-        except OSError as error:
-            raise self.unavailable() from error
 
     def _connected(self, media_backend: str) -> Any:
         return ReachyMini(
@@ -200,27 +199,18 @@ class Robot:
         )
 
 
-def _is_simulated(status: Any) -> bool:
-    return bool(status.mockup_sim_enabled or status.simulation_enabled)
-
-
-def _open_the_mixer(host: str, port: int) -> None:
-    """The speaker is faint until the daemon raises a hidden ALSA control, which it does when it
-    is first asked for the volume.
-    """
-    url = f"http://{host}:{port}/api/volume/current"
+def _prepare_the_sound(api: str) -> None:
+    # The speaker is faint until the daemon raises a hidden ALSA control, which it does when it
+    # is first asked for the volume.
     try:
-        httpx.get(url, timeout=10, trust_env=False).raise_for_status()
+        httpx.get(f"{api}/volume/current", timeout=10, trust_env=False).raise_for_status()
     except httpx.HTTPError as error:
         log.warning("The robot's speaker may be faint, as its daemon gave no volume: %r.", error)
-
-
-def _tune_the_microphones(host: str, port: int) -> None:
-    """Else our levels would depend on whether Pollen's app has run since the last boot."""
+    # Untuned, our levels would depend on whether Pollen's app has run since the last boot.
     config = [{"name": name, "values": values} for name, values in ARRAY_TUNING.items()]
-    url = f"http://{host}:{port}/api/audio/config/apply"
+    given = {"config": config, "verify": False}  # some arrays fail to read a value back
     try:
-        given = {"config": config, "verify": False}  # some arrays fail to read a value back
+        url = f"{api}/audio/config/apply"
         httpx.post(url, json=given, timeout=10, trust_env=False).raise_for_status()
     except httpx.HTTPError as error:
         log.debug("The microphone array keeps its own gain: %r", error)

@@ -3,7 +3,8 @@
 import logging
 import socket
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from reachy_mini.utils.daemon import find_serial_port
@@ -51,9 +52,13 @@ def find_or_start_daemon(
     on_replaced: Callable[[], None] = lambda: None,
 ) -> Daemon:
     def started(child: Child, port: int) -> Daemon:
-        child = _supervised(settings, child, port, simulate=simulate)
-        child = replace(child, on_replaced=on_replaced)
-        return Daemon(Address("http", "localhost", port), children.start(child))
+        own = Address("http", "localhost", port)
+        child.answers = lambda: daemon_status(own).get("state") in ("running", "error")
+        child.is_well = lambda: daemon_status(own).get("state") != "error"  # as with its power off
+        if not simulate:
+            child.better_command = partial(_for_a_robot_just_plugged_in, settings, port)
+            child.on_replaced = on_replaced
+        return Daemon(own, children.start(child))
 
     address = settings.reachy_host
     is_named = not address.is_local or address.port != DAEMON_PORT
@@ -96,26 +101,17 @@ def _command(settings: Settings, port: int, *, is_simulator: bool) -> list[str]:
     ]
 
 
-def _supervised(settings: Settings, child: Child, port: int, *, simulate: bool) -> Child:
-    def for_a_robot_just_plugged_in(command: Sequence[str]) -> list[str] | None:
-        try:
-            if simulate or "--mockup-sim" not in command or not find_serial_port():
-                return None
-        except (OSError, TypeError) as error:  # pyserial, on a device that is just coming or going
-            log.debug("The USB ports could not be listed: %r", error)
+def _for_a_robot_just_plugged_in(
+    settings: Settings, port: int, command: Sequence[str]
+) -> list[str] | None:
+    try:
+        if "--mockup-sim" not in command or not find_serial_port():
             return None
-        log.info("Robot: found on USB. Its daemon takes the simulator's place.")
-        return _command(settings, port, is_simulator=False)
-
-    def state() -> object:
-        return daemon_status(Address("http", "localhost", port)).get("state")
-
-    return replace(
-        child,
-        answers=lambda: state() in ("running", "error"),
-        is_well=lambda: state() != "error",  # as with its power off
-        better_command=for_a_robot_just_plugged_in,
-    )
+    except (OSError, TypeError) as error:  # pyserial, on a device that is just coming or going
+        log.debug("The USB ports could not be listed: %r", error)
+        return None
+    log.info("Robot: found on USB. Its daemon takes the simulator's place.")
+    return _command(settings, port, is_simulator=False)
 
 
 def _on_the_network(name: str) -> Address | None:
