@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 
 from hey_reachy.abilities import of_each_ability
-from hey_reachy.cli import evaluate, explain, maintenance, tool_spaces, wakes
+from hey_reachy.cli import evaluate, maintenance, tool_spaces, wakes
 from hey_reachy.core.environment import prepare_environment
 from hey_reachy.core.errors import AssistantError, UsageError
 from hey_reachy.core.heap import collect_rarely, use_one_heap
@@ -58,7 +58,7 @@ def _commands() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for command in (wakes.run, wakes.ask, explain.explain, maintenance.setup, maintenance.doctor):
+    for command in (wakes.run, wakes.ask, wakes.explain, maintenance.setup, maintenance.doctor):
         commands.command()(command)
     commands.command("eval")(evaluate.evaluate)
     files = profiles, tool_spaces, eyes, pollen, mqtt, ears, telemetry, lifecycle

@@ -3,41 +3,39 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Generator
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from rich.filesize import decimal
 
 from hey_reachy.core.errors import AssistantError
-from hey_reachy.core.running import Status, Verdict
+from hey_reachy.core.running import Verdict
 from hey_reachy.wiring.app import App, the_running_assistant
 
 HELLO_SECONDS = 20.0
 LITTLE_DISK_BYTES, NO_DISK_BYTES = 1_000_000_000, 50_000_000
 
 
-@dataclass(frozen=True)
-class Finding:
-    check: str
-    status: Status
-    detail: str
-
-
-def examine(app: App) -> Generator[Finding]:
-    try:
-        if hello := the_running_assistant(app).greet(HELLO_SECONDS):
-            stuck = "".join(f"Its {part} is stuck. Restart it." for part in hello.stuck[:1])
-            yield Finding("assistant", "fail" if stuck else "ok", stuck or "It is running.")
-    except AssistantError as error:
-        yield Finding("assistant", "fail", str(error))
-    for check in (disk, *(each for feature in app.whole.features for each in feature.checks)):
+def examine(app: App) -> Iterator[dict[str, str]]:
+    of_features = (each for feature in app.whole.features for each in feature.checks)
+    for check in (assistant, disk, *of_features):
         try:
-            status, detail = check(app)
+            verdict = check(app)
         except AssistantError as error:
-            status, detail = "fail", str(error)
+            verdict = "fail", str(error)
         except Exception as error:  # the other parts still want checking
-            status, detail = "fail", f"The check itself failed: {error!r}. Please report this."
-        yield Finding(check.__name__, status, app.without_secrets(detail))
+            verdict = "fail", f"The check itself failed: {error!r}. Please report this."
+        if verdict:
+            status, detail = verdict
+            yield {"check": check.__name__, "status": status, "detail": app.without_secrets(detail)}
+
+
+def assistant(app: App) -> Verdict | None:
+    """It comes first, as one that runs is then asked to try the devices that it holds."""
+    if not (hello := the_running_assistant(app).greet(HELLO_SECONDS)):
+        return None
+    if hello.stuck:
+        return "fail", f"Its {hello.stuck[0]} is stuck. Restart it."
+    return "ok", "It is running."
 
 
 def disk(app: App) -> Verdict:

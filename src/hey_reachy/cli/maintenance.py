@@ -1,7 +1,6 @@
 """The commands that look after an installation: setup and doctor."""
 
 import logging
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -42,14 +41,11 @@ def doctor(context: typer.Context, *, json: JsonFlag = False, robot_name: RobotN
 
     settings = load_settings(robot_name=robot_name)
     logging.getLogger("hey_reachy").setLevel(logging.ERROR)  # the findings say it all
-    json_stream = claim_stdout() if json else None
-    failed = False
+    out, failed = claim_stdout(), False
     assets = Assets(settings[SourceSettings], Consent(), context.obj)
     with Assistant(FEATURES, settings, assets, Mode()) as assistant:
         for finding in examine(assistant.app):
-            failed = failed or finding.status == "fail"
-            if json_stream:
-                print(to_json(asdict(finding)), file=json_stream, flush=True)
-            else:
-                print(f"{finding.status.upper():5}{finding.check:12}{finding.detail}", flush=True)
+            failed |= finding["status"] == "fail"
+            line = f"{finding['status'].upper():5}{finding['check']:12}{finding['detail']}"
+            print(to_json(finding) if json else line, file=out, flush=True)
     raise typer.Exit(1 if failed else 0)

@@ -24,8 +24,7 @@ KNOCK_SECONDS = 10.0
 MOST_CONNECTIONS = 128  # a command knocks, greets and asks, each on a connection of its own
 PROBE_SECONDS = 90.0
 SILENCE_SECONDS = 30.0  # it sends a line each second while a request waits or runs
-Status = Literal["ok", "warn", "fail"]
-Verdict = tuple[Status, str]
+Verdict = tuple[Literal["ok", "warn", "fail"], str]
 SWITCHED_OFF: Verdict = ("ok", "Switched off.")
 
 
