@@ -187,7 +187,7 @@ def ticks(chosen, folder):
 
         for name, work in {
             "at rest": lambda: time.sleep(1),
-            "under load": lambda: submit_typed(lambda: running, ["Tell me about owls."]),
+            "under load": lambda: submit_typed(running, ["Tell me about owls."]),
         }.items():
             times.clear()
             began = time.monotonic()

@@ -74,7 +74,7 @@ def soak(assistant, wakes, model, sender, settings, background, call):
             for _ in range(count):
                 model.script(*turns)
                 if isinstance(request, str):
-                    submit_typed(lambda: assistant, [request])
+                    submit_typed(assistant, [request])
                 else:
                     sender.publish(settings.action_topic, json.dumps(request).encode())
                 wake = wakes.get(timeout=200)
