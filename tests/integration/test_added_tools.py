@@ -114,8 +114,7 @@ UNMEANT = [
 def test_a_ban_a_question_a_story_or_a_supposition_changes_nothing(planning, words):
     [for_a_large_model] = planning.plan(words, model_is_large=True).steps
 
-    for step in planning.plan(words).steps:
-        assert isinstance(step, Say | Talk) or planning.skills[step.tool].effect == "reads"
+    assert all(isinstance(step, Say | Talk) for step in planning.plan(words).steps)
     assert "walk_treadmill" in for_a_large_model.forbidden | for_a_large_model.doubtful
 
 

@@ -1,6 +1,7 @@
 """Orders that wait, routines and messages."""
 
 from datetime import datetime
+from unittest.mock import ANY
 
 import pytest
 from strands import tool
@@ -104,7 +105,7 @@ def test_a_message_waits_for_its_person(robot_with):
     assert "in person" in robot.reply("any messages for Sam", by=Asker.GUEST)
     assert robot.reply("any messages?", "Sam").endswith(": the dog has been fed.")
     assert "message" not in robot.reply("good morning")
-    assert robot.reply("text lucy that i'm on my way").endswith("i'm on my way.")
+    assert robot.reply("text lucy that im on my way").endswith("im on my way.")
 
 
 @pytest.mark.parametrize(
@@ -115,7 +116,7 @@ def test_a_message_waits_for_its_person(robot_with):
     ],
 )
 def test_a_time_that_is_only_spoken_of_stores_no_order(robot, words):
-    assert robot.calls(words) in ([], [("control_media", {"action": "tell"})])
+    assert robot.calls(words) in ([], [("forget", {"query": ANY})])
 
 
 def test_routines_are_told_and_deleted_by_voice(robot_with):

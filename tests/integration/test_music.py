@@ -110,13 +110,16 @@ def test_the_radio_names_its_song_as_text(robot, net):
 class Meter:
     """A speaker that keeps the mean of each block of music."""
 
-    audible = True
+    audible, name = True, "meter"
 
     def __init__(self):
-        self.means, self.play = [0], Mock()
+        self.means, self.play, self.shaped = [0], Mock(), lambda sound: sound
+        self.is_frozen = False
 
-    def flow(self, blocks):
+    def flow(self, blocks, cut):
+        self.cut = cut
         for block in blocks:
+            wait_for(lambda: not self.is_frozen)
             self.means.append(round(float(block.samples.mean()), 3))
             time.sleep(0.02)
 
@@ -144,6 +147,7 @@ def test_it_ducks_and_comes_back(cause, is_talk, level):
 
     setattr(queue, cause, True)
     assert wait_for(lambda: meter.means[-1] == level)
+    assert meter.cut.is_set() == (cause == "is_held")
     setattr(queue, cause, False)
     assert wait_for(lambda: meter.means[-1] == 0.4)
     player.stop()
@@ -160,6 +164,18 @@ def test_speech_sounds_over_the_music_and_outlasts_it():
 
     assert sum(each in (0.5, 0.1) for each in meter.means) == 30
     assert not meter.play.called
+
+
+def test_a_speaker_that_freezes_under_music_is_reported(caplog):
+    player, _, voice, meter = playing_a_hum()
+    meter.is_frozen = True
+    time.sleep(0.1)
+
+    voice.play(SILENCE, threading.Event())
+
+    assert "stopped taking sound" in caplog.text
+    meter.is_frozen = False
+    player.stop()
 
 
 def a_player():

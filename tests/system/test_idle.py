@@ -164,8 +164,8 @@ def test_every_optional_tool_has_a_reflex_and_the_model_sees_twelve(product, mod
 def test_optional_tools_can_be_offered_to_the_model(product, model):
     model.script(calls("robot_status", topic="name"))
 
-    done = product.command("ask", "--json", "--dry-run", "Who?", EXTRA_TOOLS="dance, robot_status")
-    wrong = product.command("ask", "--dry-run", "Who?", EXTRA_TOOLS="fly")
+    done = product.command("ask", "--json", "--dry-run", "Why?", EXTRA_TOOLS="dance, robot_status")
+    wrong = product.command("ask", "--dry-run", "Why?", EXTRA_TOOLS="fly")
 
     assert "reachy_mini" in wakes_of(done)[0]["tools"][0]["result"]
     assert {"dance", "robot_status"} <= {*offered_in(model.chats[0])[:14]}

@@ -87,7 +87,7 @@ def test_another_model_takes_over_and_nothing_piles_up(product, change, model):
 
     other.script(says("I am the other one."))
     assert change(OLLAMA_HOST=other.url) is None
-    assert running.ask("Who is there?")["reply"] == "I am the other one."
+    assert running.ask("How are you?")["reply"] == "I am the other one."
     threads, files = process.num_threads(), process.num_fds()
     for hours in ("01:00-01:01", "02:00-02:01", ""):
         assert change(QUIET_HOURS=hours) is None

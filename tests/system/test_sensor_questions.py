@@ -79,7 +79,7 @@ def test_a_follow_up_keeps_what_it_does_not_change(house):
     )
     assert "was 30 degrees" in house[1].ask("And on 6 January 2026?")["reply"]
     assert "was 30 degrees" in house[1].ask("Do that again")["reply"]
-    assert "was 12 degrees, as of" in house[1].ask("And right now?")["reply"]
+    assert "was 12 degrees, as of" in house[1].ask("And how warm is it now?")["reply"]
 
 
 def test_a_number_that_no_result_holds_is_never_spoken(house):

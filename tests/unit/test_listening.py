@@ -38,8 +38,12 @@ def test_an_unfinished_sentence_earns_a_longer_pause(words):
 @pytest.mark.parametrize(
     "words", ["What can you do?", "No.", "Stop.", "What are you looking at?", "Lights cinema."]
 )
-def test_a_finished_sentence_gets_the_usual_pause(words):
-    assert pause_needed(reader().wholeness(words), 0.6) == 0.6
+def test_a_finished_sentence_gets_at_most_the_usual_pause(words):
+    assert 0.44 < pause_needed(reader().wholeness(words), 0.6) <= 0.6
+
+
+def test_a_change_that_often_goes_on_gets_nearly_all_of_the_pause():
+    assert pause_needed(reader().wholeness("Turn off the lights"), 0.6) > 0.56
 
 
 @pytest.mark.parametrize("words", ["", "?", "\ud800", "word " * 5000])

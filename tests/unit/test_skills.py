@@ -7,6 +7,7 @@ from hey_reachy.pipeline.wake.replies import honest_part
 from hey_reachy.skills.schema import parameters_of
 from hey_reachy.skills.skill import Skill, SkillWords
 from hey_reachy.words.locale import skill_tables
+from hey_reachy.words.mishearings import repair_slips
 
 
 @pytest.mark.parametrize(
@@ -64,6 +65,11 @@ def test_types_are_read_through_references_and_alternatives():
 )
 def test_a_model_claims_no_deed_and_is_no_chatbot(written, said):
     assert honest_part(written, has_acted=False) == said
+
+
+def test_mishearings_are_repaired_only_where_a_command_stands():
+    assert repair_slips("not for times than look up") == "nod four times then look up"
+    assert repair_slips("once, not twice") == "once, not twice"
 
 
 def test_no_two_features_use_one_name_for_their_words():

@@ -113,7 +113,7 @@ class Dictation:
         if not words.text:  # a cough, or the phrase once more
             speech.forget()
             return None
-        return self.finish()
+        return self._heard(words)
 
     def finish(self) -> Heard:
         if self._speech.began is None:

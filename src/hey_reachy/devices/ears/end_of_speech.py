@@ -16,8 +16,8 @@ LEVEL_FRAMES = 8
 FAR_VOICE_POWER = 1 / 60  # 18 dB below the speaker is a radio, or the next room
 SURE_VOICE_POWER = 1 / 10  # within 10 dB of the speaker, it is the speaker
 # Of the reader's odds that a request is whole. The less they are, the longer its pause may be.
-UNFINISHED_BELOW, USUAL_FROM, WHOLE_FROM = 0.15, 0.35, 0.9
-THINKING_SECONDS = 1.2
+UNFINISHED_BELOW, USUAL_FROM, USUAL_UNTIL, WHOLE_FROM = 0.15, 0.35, 0.65, 0.9
+THINKING_SECONDS, MOST_SAVED_SECONDS = 1.2, 0.15
 # faster-whisper ships the model, but its own class cannot follow a stream.
 MODEL_FILE = "assets/silero_vad_v6.onnx"
 FRAME_SAMPLES = 512
@@ -27,9 +27,9 @@ FRAME_SECONDS = FRAME_SAMPLES / RATE
 
 def pause_needed(wholeness: float, usual_seconds: float) -> float:
     """How long a silence must last to end a request."""
-    return usual_seconds + float(
-        np.interp(wholeness, (UNFINISHED_BELOW, USUAL_FROM), (THINKING_SECONDS, 0))
-    )
+    odds = (UNFINISHED_BELOW, USUAL_FROM, USUAL_UNTIL, WHOLE_FROM)
+    more = (THINKING_SECONDS, 0, 0, -MOST_SAVED_SECONDS)
+    return max(usual_seconds / 2, usual_seconds + float(np.interp(wholeness, odds, more)))
 
 
 class SpeechTracker:

@@ -12,6 +12,7 @@ from hey_reachy.devices.ears.settings import EarSettings
 from hey_reachy.devices.ears.setup import ADAPTATIONS, fetch_adapted_model, fetch_whisper_model
 from hey_reachy.devices.ears.spotter import Candidate
 from hey_reachy.launcher.assets import Assets
+from hey_reachy.words.mishearings import repair_slips
 
 MARGIN_SECONDS = 0.3  # soft first and last sounds are not taken for a voice
 LONGEST_PIECE_SECONDS = 28.0
@@ -50,7 +51,7 @@ class Transcriber:
         parts = [transcribe(first, opening), *map(transcribe, rest)]
         if not all(each.text for each in parts):
             return Transcript()
-        text = " ".join(each.text for each in parts)
+        text = repair_slips(" ".join(each.text for each in parts))
         return Transcript(text, any(e.is_unsure for e in parts), () if rest else parts[0].rivals)
 
     def words_in_recording(self, blocks: Iterable[Samples]) -> str:

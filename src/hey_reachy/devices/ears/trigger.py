@@ -20,6 +20,7 @@ from hey_reachy.pipeline.queue.queue import Queue
 from hey_reachy.pipeline.queue.request import Action, Request, Say, SpokenTurn, Stop, Task
 from hey_reachy.pipeline.understanding.routing import Router
 from hey_reachy.words.locale import reply
+from hey_reachy.words.mishearings import repair_slips
 from hey_reachy.words.wording import plain
 
 # With a radio on there is always an answer, so the turns after one wake phrase are counted.
@@ -186,7 +187,7 @@ class VoiceTrigger:
             and self._is_for_the_server(heard)
             and (words := self.realtime.words_in(heard.samples[samples_in(heard.call_seconds) :]))
         ):
-            words = self.listener.phrase.removed_from_start(words)
+            words = repair_slips(self.listener.phrase.removed_from_start(words))
             if plain(words) != plain(heard.text):
                 self._withdraw()
             heard = replace(heard, words=Transcript(words))

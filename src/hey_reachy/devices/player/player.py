@@ -168,7 +168,8 @@ class Player:
                     if self.is_paused:
                         source.is_over.wait(BLOCK_SECONDS)
                     else:
-                        self._voice().flow(self._until_a_pause(source), least)
+                        cut = threading.Event()
+                        self._voice().flow(self._until_a_pause(source, cut), cut, least)
                 if not source.is_over.is_set():
                     self.skip(1)
         finally:
@@ -182,11 +183,14 @@ class Player:
         is_wanted = (queue.busy and not self._is_danced_to) or self._voice().saying
         return LEVEL_UNDER_US if is_wanted or (queue.is_ringing and not track.is_an_alarm) else 1
 
-    def _until_a_pause(self, source: _Source) -> Iterator[Sound]:
+    def _until_a_pause(self, source: _Source, cut: threading.Event) -> Iterator[Sound]:
         """Silence fills each gap, as speech is heard only while blocks come."""
         ends_at, level, voice = 0.0, 0.0, self._voice()
         while not (source.is_spent or self.is_paused) and voice is self._voice():
             before, level = level, self._level_for(source.track)
+            if level == LEVEL_UNDER_A_REQUEST < before:  # at once, as the request has begun
+                before = level
+                cut.set()
             must_wait = source.blocks.empty() or (source.track.is_talk and level < 1)
             block = SILENCE if must_wait else source.blocks.get()
             ends_at = max(ends_at, time.monotonic()) + block.seconds
@@ -196,3 +200,5 @@ class Player:
             fading = np.linspace(before, level, len(block.samples), dtype=np.float32)
             yield Sound(block.samples * fading, block.rate)
         self._last.clear()
+        if source.is_over.is_set() and not voice.saying:
+            cut.set()

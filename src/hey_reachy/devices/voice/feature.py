@@ -27,6 +27,7 @@ from hey_reachy.devices.voice.setup import (
     installed_voices,
     name_downloads,
     piper_voice,
+    usual_voice,
 )
 from hey_reachy.devices.voice.skills import VoiceSkills
 from hey_reachy.devices.voice.sound import Sound, Volume
@@ -78,7 +79,8 @@ def _add_routes(app: App, api: APIRouter) -> None:
     def choices() -> dict[str, Any]:
         voices = OFFERED_VOICES | dict.fromkeys(installed_voices(app.assets), 0)
         speakers = the_sound_cards(app).names("output")
-        return {"megabytes": voices, "volume": volume.percent, "speakers": speakers}
+        usual = usual_voice(app.assets, app.settings(VoiceSettings))
+        return {"megabytes": voices, "usual": usual, "volume": volume.percent, "speakers": speakers}
 
     @api.put("/volume")
     def set_volume(percent: Annotated[int, Body(embed=True)]) -> None:

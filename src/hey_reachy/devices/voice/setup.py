@@ -37,10 +37,13 @@ def name_downloads(app: App, setup: Setup) -> None:
 
 
 def fetch_to_suit(assets: Assets, settings: VoiceSettings) -> Path:
-    voice = fetch_piper_voice(assets, settings)
+    voice = fetch_piper_voice(assets, settings, settings.piper_voice)
+    mark = assets.downloads / QUICK_MARK
     if Piper(voice).pace() > SLOWEST_PACE:
         voice = fetch_piper_voice(assets, settings, QUICK_VOICE)
-        (assets.downloads / QUICK_MARK).touch()
+        mark.touch()
+    else:
+        mark.unlink(missing_ok=True)
     return voice
 
 

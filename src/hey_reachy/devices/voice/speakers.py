@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Protocol
@@ -52,8 +52,15 @@ class Speaker(Protocol):
     def play(self, sounds: Iterable[Sound], stop: threading.Event) -> None:
         """Play the parts of one reply as they come. Return at its end, or once `stop` is set."""
 
-    def flow(self, sounds: Iterator[Sound]) -> None:
-        """Play the parts of one long sound with no gaps. It takes each shortly before its turn."""
+    def flow(self, sounds: Iterator[Sound], cut: threading.Event) -> None:
+        """Play the parts of one long sound with no gaps. It takes each shortly before its turn.
+
+        Each time that `cut` is set, it drops what it has taken and not yet played.
+        """
+
+    def shaped(self, sound: Sound) -> Sound:
+        """As `play` would make it sound."""
+        return sound
 
 
 def open_speaker(cards: SoundCards, audio_out: str | None) -> Speaker:
@@ -67,7 +74,7 @@ def open_speaker(cards: SoundCards, audio_out: str | None) -> Speaker:
         ) from error
 
 
-class DeviceSpeaker:
+class DeviceSpeaker(Speaker):
     """It is looked for at each sound, as at boot a USB card may come after us."""
 
     audible = True
@@ -76,7 +83,7 @@ class DeviceSpeaker:
         self.name = cards.find("output", wanted).name if is_present else wanted or "the speaker"
         self._cards = cards
         self._wanted = wanted
-        self._is_well = True
+        self._is_well, self._is_robots = True, False
         self._one_at_a_time = threading.Lock()
 
     def play(self, sounds: Iterable[Sound], stop: threading.Event) -> None:
@@ -97,29 +104,34 @@ class DeviceSpeaker:
             playing.result()
             self._is_well = True
 
-    def flow(self, sounds: Iterator[Sound]) -> None:
+    def flow(self, sounds: Iterator[Sound], cut: threading.Event) -> None:
         coming: deque[Frames] = deque()  # `_paced` bounds it
 
         def fill(block: Any, frames: int, *_: object) -> None:  # on PortAudio's thread
             block[:], filled = 0, 0
-            while coming and filled < frames:
-                part = coming.popleft()
-                if len(part) > frames - filled:
-                    coming.appendleft(part[frames - filled :])
-                block[filled : filled + len(part)] = part[: frames - filled]
-                filled += len(part)
+            with suppress(IndexError):  # nothing has come, or a cut has dropped it
+                while filled < frames:
+                    part = coming.popleft()
+                    if len(part) > frames - filled:
+                        coming.appendleft(part[frames - filled :])
+                    block[filled : filled + len(part)] = part[: frames - filled]
+                    filled += len(part)
 
         if not self._one_at_a_time.acquire(timeout=LONGEST_TURN_SECONDS):
             raise self._frozen()
         try:
             with self._cards.stream("output", self._wanted, fill) as (device, stream):
+                self._is_robots = device.is_robots
                 stream.start()
-                for frames in _paced(sounds, device.rate, device.channels):
+                for frames in _paced(sounds, device.rate, device.channels, cut, coming.clear):
                     if sum(map(len, tuple(coming))) > STALL_SECONDS * device.rate:
                         raise TimeoutError("it stopped taking sound")
                     coming.append(frames)
         finally:
             self._one_at_a_time.release()
+
+    def shaped(self, sound: Sound) -> Sound:
+        return equalised(sound) if self._is_robots else sound
 
     def _frozen(self) -> Unavailable:
         return Unavailable(f"The speaker {self.name} does not answer. Check its cable and server.")
@@ -149,7 +161,7 @@ class DeviceSpeaker:
                     raise TimeoutError("it stopped taking sound")
 
 
-class RobotSpeaker:
+class RobotSpeaker(Speaker):
     """Through the SDK's media, which neither resamples nor tells when a sound has ended."""
 
     name = "the robot's, through the SDK"
@@ -166,9 +178,9 @@ class RobotSpeaker:
                 if stop.wait(sound.seconds + LAG_SECONDS):
                     media.audio.clear_player()  # `stop_playing` would stop the microphone too
 
-    def flow(self, sounds: Iterator[Sound]) -> None:
+    def flow(self, sounds: Iterator[Sound], cut: threading.Event) -> None:
         with self._turn() as (media, rate, channels):
-            for frames in _paced(sounds, rate, channels):
+            for frames in _paced(sounds, rate, channels, cut, media.audio.clear_player):
                 media.push_audio_sample(frames)
 
     @contextmanager
@@ -181,19 +193,30 @@ class RobotSpeaker:
             yield media, rate, channels
 
 
-def _paced(sounds: Iterator[Sound], rate: int, channels: int) -> Iterator[Frames]:
+def _paced(
+    sounds: Iterator[Sound],
+    rate: int,
+    channels: int,
+    cut: threading.Event,
+    drop: Callable[[], object],
+) -> Iterator[Frames]:
     """For a device of that rate, each a little before it must sound. It ends when the last has."""
     resampler, ends_at = None, 0.0
     for sound in sounds:
+        if cut.is_set():
+            cut.clear()
+            drop()
+            ends_at = 0.0
         resampler = resampler or soxr.ResampleStream(sound.rate, rate, 1)
         samples = np.clip(resampler.resample_chunk(sound.samples), -1, 1)
         yield np.repeat(samples[:, None], channels, axis=1)
         ends_at = max(ends_at, time.monotonic()) + sound.seconds
         time.sleep(max(0, ends_at - AHEAD_SECONDS - time.monotonic()))
-    time.sleep(max(0, ends_at + LAG_SECONDS - time.monotonic()))
+    if cut.wait(ends_at + LAG_SECONDS - time.monotonic()):
+        drop()
 
 
-class FolderSpeaker:
+class FolderSpeaker(Speaker):
     audible = False
 
     def __init__(self, folder: Path) -> None:
@@ -216,5 +239,5 @@ class FolderSpeaker:
         except (OSError, soundfile.SoundFileError) as error:
             raise Unavailable(f"AUDIO_OUT: cannot write {path}: {error}") from error
 
-    def flow(self, sounds: Iterator[Sound]) -> None:
+    def flow(self, sounds: Iterator[Sound], cut: threading.Event) -> None:
         raise Unavailable("AUDIO_OUT is a folder, which keeps only replies.")

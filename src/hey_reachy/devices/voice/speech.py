@@ -168,11 +168,11 @@ class Voice:
             except (Unavailable, soundfile.SoundFileError) as error:
                 log.warning("Could not play a sound: %s", error)
 
-    def flow(self, blocks: Iterator[Sound], least_percent: int = 0) -> None:
+    def flow(self, blocks: Iterator[Sound], cut: threading.Event, least_percent: int = 0) -> None:
         """For music, over which all other sounds play until its blocks end."""
         if not self._speaker:
             raise Unavailable("AUDIO_OUT is none.")
-        self._speaker.flow(self._volume.applied_to(each, least_percent) for each in blocks)
+        self._speaker.flow((self._volume.applied_to(each, least_percent) for each in blocks), cut)
 
     def _as_loud_as_set(self, sound: Sound, least_percent: int) -> Sound:
         is_hushed = self._volume.is_hushed and not (least_percent or self.is_spoken_to)

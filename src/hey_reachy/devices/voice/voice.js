@@ -15,9 +15,12 @@ async function playSample({ target }) {
   await sample.play();
 }
 
+// Set-up may have chosen a quicker voice than the setting's default.
+const withVoice = (all, in_force) => (Object.assign(all.PIPER_VOICE, { in_force }), all);
+
 const Voice = () => html`
-  <${SettingsForm} title="Voice">${(all) => html`<${Loaded} route="voice">${({ megabytes }) => html`
-    <${Setting} all=${all} name="PIPER_VOICE" label="Speak with" options=${Object.entries(megabytes).map(described)}>
+  <${SettingsForm} title="Voice">${(all) => html`<${Loaded} route="voice">${({ megabytes, usual }) => html`
+    <${Setting} all=${withVoice(all, usual)} name="PIPER_VOICE" label="Speak with" options=${Object.entries(megabytes).map(described)}>
       <${Button} text="Play a sample" act=${playSample} />
     <//>`}<//>`}<//>`;
 

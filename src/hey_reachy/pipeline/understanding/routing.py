@@ -14,6 +14,7 @@ from hey_reachy.pipeline.understanding.situation import Situation
 from hey_reachy.skills.plan import Call, Choose, Converse, Plan, Say, Talk
 from hey_reachy.wiring.openings import Feelings
 from hey_reachy.words.locale import reply
+from hey_reachy.words.mishearings import repair_slips
 from hey_reachy.words.prompt import MAX_REQUEST_CHARS, fitted, told
 
 PLAIN_LEAD = 2.0  # in log odds, of words that are surely a request over words that are not
@@ -61,7 +62,7 @@ class Router:
         prefix = r"\W+".join(map(re.escape, self.emotion_prefix.split()))
         if prefixed := re.match(rf"\s*{prefix}(?!\w)[\s,.:;!-]*", text, flags=re.IGNORECASE):
             return self.emotion(text[prefixed.end() :])
-        return Task(text.strip(), text.strip())
+        return Task(text.strip(), repair_slips(text.strip()))
 
     def emotion(self, sentence: str) -> Task:
         """The one path of the spoken prefix and an MQTT `message`."""
