@@ -8,7 +8,7 @@ from tests.support.processes import free_port
 from tests.support.product import Product, tools_of, wakes_of
 from tests.support.scripted_model import MODEL, ScriptedModel, Turn, calls, says
 
-REQUEST = "you decide"
+REQUEST = "decide for me"
 
 
 @pytest.fixture(scope="module")

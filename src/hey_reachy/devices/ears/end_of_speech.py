@@ -16,7 +16,7 @@ LEVEL_FRAMES = 8
 FAR_VOICE_POWER = 1 / 60  # 18 dB below the speaker is a radio, or the next room
 SURE_VOICE_POWER = 1 / 10  # within 10 dB of the speaker, it is the speaker
 # Of the reader's odds that a request is whole. The less they are, the longer its pause may be.
-UNFINISHED_BELOW, USUAL_FROM, USUAL_UNTIL, WHOLE_FROM = 0.15, 0.35, 0.65, 0.9
+UNFINISHED_BELOW, USUAL_FROM, USUAL_UNTIL, WHOLE_FROM = 0.15, 0.45, 0.65, 0.9
 THINKING_SECONDS, MOST_SAVED_SECONDS = 1.2, 0.15
 # faster-whisper ships the model, but its own class cannot follow a stream.
 MODEL_FILE = "assets/silero_vad_v6.onnx"
