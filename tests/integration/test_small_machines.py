@@ -1,13 +1,14 @@
 """What set-up chooses for a machine like the Wireless robot, and what stops its start."""
 
 import socket
+from unittest.mock import Mock
 
 import pytest
 
 from hey_reachy import main
 from hey_reachy.core.errors import Unavailable
 from hey_reachy.core.settings import SourceSettings
-from hey_reachy.devices.eyes.feature import the_face_tracker
+from hey_reachy.devices.eyes.feature import the_camera, the_face_tracker
 from hey_reachy.devices.voice import setup
 from hey_reachy.devices.voice.settings import VoiceSettings
 from hey_reachy.launcher import memory
@@ -38,7 +39,7 @@ def test_a_voice_that_cannot_keep_up_gives_way(tmp_path, monkeypatch, slowest, v
 def test_a_slow_machine_follows_faces_only_when_told_to(tmp_path, given, tracks):
     (tmp_path / SLOW_MARK).touch()
 
-    app = assistant_in(tmp_path, **given).app
+    app = assistant_in(tmp_path, stand_ins={the_camera: Mock()}, **given).app
 
     assert the_face_tracker(app).enabled == tracks
 
