@@ -1,4 +1,4 @@
-"""Repairs a misheard count, and "not twice", which the reader may take for a correction."""
+"""Repairs misheard values, and "not twice", which the reader may take for a correction."""
 
 import re
 
@@ -9,6 +9,7 @@ _NUMBERS = {"won": "one", "too?": "two", "[ft]ree": "three", "for": "four", "sic
 _SLIPS = (
     *((rf"\b{heard}(?= times{_STEP_ENDS})", meant) for heard, meant in _NUMBERS.items()),
     (r"\bwon time\b", "one time"),
+    (r"\b(bed|bath) room\b", r"\1room"),
     (r"(times|twice|once) than\b", r"\1 then"),
     (
         rf"{_STEP_BEGINS}(?:not|knock|no|knot|gnawed|nord)"
